@@ -1,0 +1,1 @@
+"""An autograding kit for teaching convolution."""

@@ -1,0 +1,169 @@
+"""The API for `solutions/<id>/cases.py` and `mistakes.py`. See `docs/authoring.md`."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from convgrader.kit.suite import Pattern
+from convgrader.kit.wire import strided_view
+
+__all__ = [
+    "Array",
+    "Behaviour",
+    "Examples",
+    "Exercise",
+    "Mistakes",
+    "Rng",
+    "Shape",
+    "Shapes",
+    "Values",
+    "strided_view",
+]
+
+Array = NDArray[Any]
+Rng = np.random.Generator
+Shape = Mapping[str, Any]
+"""Keyword arguments for an exercise's `make`: all that defines a case but its values."""
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+_SMALL_INTEGERS = np.array([-3.0, -2.0, -1.0, 1.0, 2.0, 3.0, 4.0])
+
+
+@dataclass(frozen=True)
+class Values:
+    """Random arrays. In a `simple` case they hold numbers that a person can work with by hand."""
+
+    rng: Rng
+    simple: bool
+
+    def reals(self, shape: Sequence[int]) -> Array:
+        """Standard normal `float64`; small non-zero integers in a simple case."""
+        if self.simple:
+            picks = self.rng.random(tuple(shape)) * len(_SMALL_INTEGERS)
+            return _SMALL_INTEGERS[picks.astype(np.intp)]
+        return self.rng.standard_normal(tuple(shape))
+
+    def fractions(self, shape: Sequence[int]) -> Array:
+        """Like `reals`, but odd halves in a simple case, so that truncation shows."""
+        return self.reals(shape) - 0.5 if self.simple else self.reals(shape)
+
+    def integers(self, shape: Sequence[int], dtype: DTypeLike = np.int64) -> Array:
+        """Pixel values up to 255, so that `uint8` arithmetic wraps; 1 to 5 in a simple case."""
+        return self.rng.integers(1, 6 if self.simple else 256, tuple(shape)).astype(dtype)
+
+
+@dataclass(frozen=True)
+class Shapes:
+    """A criterion that compares with the reference: `fixed` shapes, then `count` from `draw`.
+
+    List the smallest fixed shapes first: the first two are also run with simple values.
+    """
+
+    fixed: Sequence[Shape]
+    draw: Callable[[Rng], Shape] | None = None
+    count: int = 2
+
+
+@dataclass(frozen=True)
+class Examples:
+    """A criterion of literal argument tuples: the handout's worked examples."""
+
+    arguments: Sequence[tuple[Any, ...]]
+
+
+@dataclass(frozen=True)
+class Behaviour:
+    """A criterion with many right answers.
+
+    `judge` names a function in the public `assignments/<id>/behaviour.py`. It is called as
+    `judge(returned, *arguments)` and gives None, or `(message, {label: array to draw})`.
+    """
+
+    judge: str
+    arguments: Sequence[tuple[Any, ...]]
+
+
+@dataclass(frozen=True)
+class Exercise:
+    """The cases of one exercise. Points and titles are in `assignment.yaml`."""
+
+    criteria: Mapping[str, Shapes | Examples | Behaviour]
+    make: Callable[..., tuple[Any, ...]] | None = None
+    """`make(values, **shape)` gives the arguments of one case."""
+    sums: str | Mapping[str, str] = ""
+    """What one output entry adds up, such as "x*w + b", or one such text for each part."""
+    raises: tuple[type[Exception], ...] = ()
+    """Errors that are the right answer wherever the reference raises them."""
+    magnitude: Callable[..., float] | None = None
+    """The size of the terms behind a result, given the arguments; the tolerance scales with it.
+
+    By default: the reference's result on absolute values where `sums` is set, else the result.
+    """
+
+
+@dataclass(frozen=True)
+class _Wrapper:
+    mistake: str
+    function: Callable[..., Any]
+
+
+@dataclass(frozen=True)
+class _Model:
+    slips: tuple[str, ...]
+    function: Callable[..., Any]
+
+
+@dataclass
+class Mistakes:
+    """The known mistakes of one assignment. Their wording is in `solutions/mistakes.yaml`."""
+
+    wrappers: dict[str, list[_Wrapper]] = field(default_factory=dict)
+    models: dict[str, _Model] = field(default_factory=dict)
+    patterns: dict[str, list[Pattern]] = field(default_factory=dict)
+
+    def variant(self, mistake: str, *exercises: str) -> Callable[[Function], Function]:
+        """Register `wrong(right, *arguments)`, which makes a mistake around a call of `right`.
+
+        Call `right`, not the reference: that is how two mistakes are combined.
+        """
+
+        def register(function: Function) -> Function:
+            for exercise in exercises:
+                self.wrappers.setdefault(exercise, []).append(_Wrapper(mistake, function))
+            return function
+
+        return register
+
+    def model(self, exercise: str, *slips: str) -> Callable[[Function], Function]:
+        """Register `wrong(made, *arguments)`, which makes whichever `slips` are in the set `made`.
+
+        Use it for mistakes in the middle of a computation. A slip is a mistake's id, or
+        "id/form" where a mistake has several forms. With no slip made it must be right.
+        """
+
+        def register(function: Function) -> Function:
+            self.models[exercise] = _Model(slips, function)
+            return function
+
+        return register
+
+    def pattern(
+        self,
+        mistake: str,
+        *exercises: str,
+        fails: Sequence[str],
+        passes: Sequence[str],
+        spoils: Sequence[str] = (),
+    ) -> None:
+        """Name a mistake that has too many forms to list, by where the failures fall.
+
+        It is named when a criterion in `fails` has failures that no variant explains, and none
+        in `passes` has. It then also accounts for failures in `spoils`, such as mixed cases.
+        """
+        found = Pattern(mistake, tuple(fails), tuple(passes), tuple(spoils))
+        for exercise in exercises:
+            self.patterns.setdefault(exercise, []).append(found)

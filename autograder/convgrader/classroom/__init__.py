@@ -1,0 +1,1 @@
+"""A whole class: parallel runs, regrades, deadlines and gradebooks."""

@@ -1,0 +1,116 @@
+"""The YAML files of a course, validated."""
+
+import difflib
+import math
+from collections.abc import Hashable
+from pathlib import Path
+from typing import Annotated, Any, Self, TypeVar
+
+import yaml
+from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError, model_validator
+
+from convgrader.errors import UsageError
+
+Name = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]*$")]
+Identifier = Annotated[str, Field(pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")]
+DottedName = Annotated[str, Field(pattern=r"^[A-Za-z_]\w*(\.\w+)*$")]
+Positive = Annotated[float, Field(gt=0, allow_inf_nan=False)]
+Loaded = TypeVar("Loaded")
+
+
+class _Strict(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)
+
+
+class CourseSpec(_Strict):
+    id: Name
+
+
+class MistakeSpec(_Strict):
+    title: str = Field(min_length=1)
+    explanation: str = Field(min_length=1)
+    hint: str = Field(min_length=1)
+
+
+class Limits(_Strict):
+    cpu_seconds: Positive = 10  # for each exercise; one call may take a fifth of it
+    wall_seconds: Positive = 30
+    memory_mb: Positive = 256
+    output_kb: Positive = 2
+    result_mb: Positive = 8
+    scratch_mb: Positive = 16
+    submission_mb: Positive = 50
+
+
+class CriterionSpec(_Strict):
+    points: Positive
+    title: str
+
+
+class ExerciseSpec(_Strict):
+    criteria: dict[Name, CriterionSpec] = Field(min_length=1)
+    parts: dict[Identifier, Positive] = {}
+    may_call: list[Identifier] = []
+
+    @property
+    def points(self) -> float:
+        return round(sum(criterion.points for criterion in self.criteria.values()), 6)
+
+
+class AssignmentSpec(_Strict):
+    title: str
+    total_points: Positive
+    question_points: float = Field(default=0, ge=0, allow_inf_nan=False)
+    charge_once: bool = True
+    forbidden: list[DottedName] = []
+    limits: Limits = Limits()
+    exercises: dict[Identifier, ExerciseSpec] = Field(min_length=1)
+
+    @model_validator(mode="after")
+    def _points_add_up(self) -> Self:
+        total = sum(exercise.points for exercise in self.exercises.values())
+        if not math.isclose(total, self.total_points):
+            raise ValueError(
+                f"total_points: is {self.total_points:g}, but the criteria add up to {total:g}"
+            )
+        return self
+
+
+class _Loader(yaml.CSafeLoader):
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Hashable, Any]:
+        # YAML lets the second of two equal keys win silently, which would drop a criterion.
+        seen = set()
+        for key, _ in node.value:
+            if str(key.value) in seen:
+                raise yaml.MarkedYAMLError(None, None, f"{key.value} appears twice", key.start_mark)
+            seen.add(str(key.value))
+        return super().construct_mapping(node, deep)
+
+
+def load_yaml(path: Path, shape: type[Loaded]) -> Loaded:
+    """Read `path` as `shape`, or raise a one-line UsageError with the file and the key."""
+    try:
+        return TypeAdapter(shape).validate_python(yaml.load(path.read_bytes(), _Loader) or {})
+    except OSError as error:
+        raise UsageError(f"{path}: {error.strerror}") from None
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else 1
+        raise UsageError(f"{path}: line {line}: not valid YAML: {error.problem}") from None
+    except yaml.YAMLError:
+        raise UsageError(f"{path}: not readable as text; save it as UTF-8") from None
+    except ValidationError as error:
+        raise UsageError(f"{path}: {_first_problem(error)}") from None
+
+
+def _first_problem(error: ValidationError) -> str:
+    # A misspelt key is also a missing one; the spelling is the cause.
+    problem = min(error.errors(), key=lambda each: each["type"] != "extra_forbidden")
+    key = ".".join(str(step) for step in problem["loc"])
+    message = problem["msg"].removeprefix("Value error, ")
+    if problem["type"] == "extra_forbidden":
+        known = [name for model in _Strict.__subclasses__() for name in model.model_fields]
+        close = difflib.get_close_matches(str(problem["loc"][-1]).lower(), known, 1)
+        message = "unknown key" + (f"; did you mean {close[0]}?" if close else "")
+    elif problem["type"] in ("model_type", "dict_type"):
+        message = "should be a mapping of keys to values"
+    return f"{key}: {message}" if key else message

@@ -1,0 +1,26 @@
+"""Where one student's work is. Nothing here has been opened yet."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Part:
+    """A file, folder or zip on disk, or one member of a class's download zip."""
+
+    path: Path
+    name: str = ""  # a file's path as the student gave it; by default, its name on disk
+    member: str | None = None
+
+
+@dataclass(frozen=True)
+class Submission:
+    student: str
+    parts: tuple[Part, ...]
+    name: str = ""
+    submitted: datetime | None = None  # naive where the source gives no time zone
+    marked_late: bool = False  # Canvas gives no time, only this
+    lms_prefix: str = ""  # how Moodle names this student's folder
+    commit: str = ""
+    flags: tuple[str, ...] = ()  # passed on to the instructor

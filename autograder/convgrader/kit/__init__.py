@@ -1,0 +1,1 @@
+"""Comparing, diagnosing and rendering. Students receive this package, so it needs NumPy alone."""

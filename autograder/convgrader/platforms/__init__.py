@@ -1,0 +1,1 @@
+"""Adapters for nbgrader, Gradescope and CI services."""

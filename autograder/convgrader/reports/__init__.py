@@ -1,0 +1,1 @@
+"""Outputs. Each is a pure function of Results."""
