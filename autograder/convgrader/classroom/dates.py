@@ -1,0 +1,68 @@
+"""Dates and times as people type them. One that has two readings is refused, never guessed."""
+
+import re
+from datetime import UTC, datetime, timedelta, timezone, tzinfo
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+from dateutil import parser
+
+_ADVICE = "write it as 2026-03-31 or 2026-03-31 17:00"
+_NAMED_ZONE = re.compile(r"\s([A-Za-z]+(?:/[\w+-]+)+)$")
+_CLOCK = re.compile(r"\d:\d\d|\d\s*[ap]\.?m\b|\dT\d", re.IGNORECASE)
+
+
+def parse_time(text: str) -> datetime:
+    """A date alone means its last minute. A ValueError says what is wrong with `text`."""
+    text = " ".join(text.split())
+    rest, zone = _split_zone(text)
+    if not re.search(r"(?<![\d+])(19|20)\d\d", rest):
+        raise ValueError(f"{text!r} is not a date with a four-digit year; {_ADVICE}")
+    day_first_choices = [False] if re.match(r"\d{4}", rest) else [False, True]
+    try:
+        # Whatever the text leaves out would come from the default, so two defaults reveal it.
+        readings = [
+            parser.parse(rest, default=default, dayfirst=day_first, tzinfos=_offset)
+            for day_first in day_first_choices
+            for default in (datetime(2000, 1, 1), datetime(2004, 3, 15))
+        ]
+    except (parser.ParserError, OverflowError):
+        raise ValueError(f"{text!r} is not a date; {_ADVICE}") from None
+    if readings[0] != readings[1]:
+        raise ValueError(f"{text!r} is not a whole date; {_ADVICE}")
+    moment, other = readings[0], readings[-1]
+    if moment != other:
+        raise ValueError(
+            f"{text!r} is ambiguous; write it as {moment:%Y-%m-%d} or {other:%Y-%m-%d}"
+        )
+    if not _CLOCK.search(rest):
+        if moment.hour or moment.minute:
+            raise ValueError(f"{text!r} has no clear time of day; {_ADVICE}")
+        moment = moment.replace(hour=23, minute=59)
+    return moment.replace(tzinfo=zone or moment.tzinfo)
+
+
+def _split_zone(text: str) -> tuple[str, tzinfo | None]:
+    if named := _NAMED_ZONE.search(text):
+        try:
+            return text[: named.start()], ZoneInfo(named[1])
+        except (ZoneInfoNotFoundError, OSError):
+            raise ValueError(f"{named[1]!r} is not a time zone such as Europe/Paris") from None
+    # dateutil wants a time before a zone, and reads UTC+2 as POSIX does: two hours behind.
+    if offset := re.search(r"\s(?:UTC|GMT)(?:([+-])([01]?\d)(?::?([0-5]\d))?)?$", text, re.I):
+        ahead = timedelta(hours=int(offset[2] or 0), minutes=int(offset[3] or 0))
+        return text[: offset.start()], timezone(-ahead if offset[1] == "-" else ahead)
+    return text, None
+
+
+def _offset(abbreviation: str | None, seconds: int | None) -> tzinfo | None:
+    if seconds is not None:
+        return timezone(timedelta(seconds=seconds)) if seconds else UTC
+    if abbreviation:
+        raise ValueError(
+            f"{abbreviation!r} can mean several time zones; write one such as America/New_York"
+        )
+    return None
+
+
+def show_time(moment: datetime) -> str:
+    return f"{moment:%Y-%m-%d %H:%M %Z}".strip()

@@ -1,0 +1,1 @@
+"""The gradebook files that Canvas, Moodle and Blackboard export."""

@@ -1,0 +1,53 @@
+"""`grades.csv`: one line for each submission."""
+
+import csv
+import io
+import re
+from collections.abc import Sequence
+
+from convgrader.reports.summary import Row
+
+_BEFORE_EXERCISES = ("student", "score", "max_score", "name", "raw_score", "late_penalty")
+_AFTER_EXERCISES = ("mistakes", "problem", "flags", "commit", "folder")
+# A spreadsheet that is set to semicolons starts a new cell after one, whatever the quoting.
+_FORMULA_START = re.compile(r"(^|[;\t\r\n])(?=[ \"]*[=+\-@])")
+
+
+def grades_csv(rows: Sequence[Row]) -> str:
+    exercises = list(dict.fromkeys(exercise.name for row in rows for exercise in row.exercises))
+    taken = _BEFORE_EXERCISES + _AFTER_EXERCISES
+    headings = [f"{name} (exercise)" if name in taken else name for name in exercises]
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow([*_BEFORE_EXERCISES, *headings, *_AFTER_EXERCISES])
+    writer.writerows(map(_cell, _values(row, exercises)) for row in rows)
+    # A file name that is not valid UTF-8 would make the whole text unwritable.
+    return text.getvalue().encode(errors="replace").decode()
+
+
+def _values(row: Row, exercises: Sequence[str]) -> list[str | float | None]:
+    scores = {exercise.name: exercise.score for exercise in row.exercises}
+    lost = None if row.score is None or row.raw_score is None else row.raw_score - row.score
+    mistakes = [f"{each.name}: {mistake.id}" for each in row.exercises for mistake in each.mistakes]
+    return [
+        row.student,
+        row.score,
+        row.max_score,
+        row.name,
+        row.raw_score,
+        lost if row.late else None,
+        *map(scores.get, exercises),
+        "; ".join(mistakes),
+        f"The grader failed: {row.fault}" if row.fault else row.problem,
+        " | ".join(row.flags),
+        row.commit,
+        row.folder,
+    ]
+
+
+def _cell(value: str | float | None) -> str:
+    if value is None:
+        return ""
+    if isinstance(value, str):
+        return _FORMULA_START.sub(r"\1'", value.replace("\0", ""))
+    return f"{round(value, 6):.12g}"

@@ -1,0 +1,59 @@
+"""Results and rows made without grading anything."""
+
+from collections.abc import Sequence
+
+from convgrader.kit.findings import Advice, CriterionResult, ExerciseResult
+from convgrader.reports.summary import Row
+from convgrader.result import Result
+
+CRITERIA = {
+    "example": "The worked example",
+    "baseline": "Square image and kernel",
+    "non-square": "Non-square image and kernel",
+    "stride": "Stride with a remainder",
+    "padding": "Padding of 2 or more",
+}
+
+
+def exercise(name: str = "corr2d", failing: Sequence[str] = (), **fields) -> ExerciseResult:
+    """An exercise of 50 points that loses 10 for each criterion in `failing`."""
+    criteria = [
+        CriterionResult(key, title, 0, 10, "wrong")
+        if key in failing
+        else CriterionResult(key, title, 10, 10, "correct")
+        for key, title in CRITERIA.items()
+    ]
+    advice = [
+        Advice(id, id.replace("-", " ").capitalize(), "Why it is wrong.", "What to try.")
+        for id in fields.get("mistakes", [])
+    ]
+    defaults = {
+        "score": sum(criterion.score for criterion in criteria),
+        "max_score": 50,
+        "status": "wrong" if failing else "correct",
+        "criteria": criteria,
+        "advice": advice,
+    }
+    return ExerciseResult(name, **defaults | fields)
+
+
+def result(student: str = "s1", **fields) -> Result:
+    """Full marks on two exercises, but for what `fields` say."""
+    exercises = fields.pop("exercises", None) or [exercise("corr2d"), exercise("conv2d")]
+    scores = [each.score for each in exercises]
+    score = fields.get("score", None if None in scores else sum(scores))
+    defaults = {
+        "course": "test-course",
+        "assignment": "01-sliding-window",
+        "title": "The sliding window",
+        "seed": 1,
+        "score": score,
+        "raw_score": score,
+        "max_score": sum(each.max_score for each in exercises),
+        "sandbox": "none",
+    }
+    return Result(student=student, exercises=exercises, **defaults | fields)
+
+
+def row(student: str = "s1", folder: str | None = None, **fields) -> Row:
+    return Row.of(result(student, **fields), folder or student)
