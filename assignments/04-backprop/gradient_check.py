@@ -47,7 +47,7 @@ def check_gradients(
     if forward is None:
         return Verdict(
             False,
-            "Not checked: this needs your own forward pass. "
+            "Not checked: this needs your own forward pass.\n"
             "Put it in the helpers cell, run that cell, then run this one again.",
         )
     arrays = {name: np.array(value, float) for name, value in inputs.items() if np.ndim(value)}

@@ -117,7 +117,7 @@ def image(
     data = base64.b64encode(_png(rgb.round().astype(np.uint8))).decode()
     tag = (
         f'<img src="data:image/png;base64,{data}" alt="{escape(description)}" '
-        f'width="{width * zoom}" style="display:block;max-width:100%;margin:0;'
+        f'width="{width * zoom}" style="display:block;max-width:100%;margin:1px;'
         'image-rendering:pixelated;outline:1px solid rgba(128,128,128,.5)">'
     )
     return Figure(_titled(title, tag), description)
