@@ -17,6 +17,9 @@ def parse_time(text: str) -> datetime:
     rest, zone = _split_zone(text)
     if not re.search(r"(?<![\d+])(19|20)\d\d", rest):
         raise ValueError(f"{text!r} is not a date with a four-digit year; {_ADVICE}")
+    # dateutil would take the offset for the time of day.
+    if re.fullmatch(r"[^:]+\s[+-]\d\d:?\d\d", rest):
+        raise ValueError(f"{text!r} has an offset but no time; write it as 2026-03-31 17:00-05:00")
     day_first_choices = [False] if re.match(r"\d{4}", rest) else [False, True]
     try:
         # Whatever the text leaves out would come from the default, so two defaults reveal it.

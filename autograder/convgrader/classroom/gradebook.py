@@ -18,6 +18,7 @@ from convgrader.intake.submission import Submission
 from convgrader.reports.summary import Row
 
 _CENT = Decimal("0.01")
+_FORMATTED_NUMBER = re.compile(r"\d([.,]\d+)?[Ee]\+\d+|\d{1,3}([.,\s]\d{3})+")
 
 
 @dataclass
@@ -143,6 +144,10 @@ def load_gradebook(path: Path, assignment_id: str, title: str, column: str | Non
         layout = moodle_layout(table, column)
     if not layout.entries:
         raise table.error("lists no students")
+    for entry in layout.entries:
+        if _FORMATTED_NUMBER.fullmatch(entry.ids[0]):
+            cause = f"a spreadsheet has turned an id into {entry.ids[0]!r}; export the file again"
+            raise table.error(cause, entry.record)
     return Gradebook(layout)
 
 

@@ -29,7 +29,7 @@ def class_report(rows: Sequence[Row]) -> str:
         rows=rows,
         exercises=list(dict.fromkeys(each.name for row in rows for each in row.exercises)),
         median=statistics.median(scores) if scores else None,
-        mean=statistics.fmean(scores) if scores else None,
+        mean=round(statistics.fmean(scores), 1) if scores else None,
         bands=class_statistics.score_bands(rows),
         pass_rates=class_statistics.pass_rates(rows),
         mistakes=class_statistics.mistake_groups(rows),

@@ -28,7 +28,7 @@ class PassRates:
 @dataclass
 class MistakeGroup:
     mistake: Mistake
-    exercises: Counter[str] = field(default_factory=Counter)
+    exercises: set[str] = field(default_factory=set)
     rows: list[Row] = field(default_factory=list)
 
 

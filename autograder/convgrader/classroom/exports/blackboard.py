@@ -28,12 +28,15 @@ def blackboard_layout(table: Table, titles: Sequence[str], column: str | None) -
         raise table.error("has no Username column; download it again in English")
     ids = columns(table, "Username", "Student ID")
     names = columns(table, "First Name", "Last Name")
-    entries = []
-    for record in table.records:
-        held = record.cells[grade].strip()
-        excused = plain(held) in ("ex", "exempt", "excused")
-        protection = f"the gradebook says {held}" if excused else ""
-        entries.append(
-            Entry(record, cells_of(record, ids), " ".join(cells_of(record, names)), protection)
+    entries = [
+        Entry(
+            record,
+            cells_of(record, ids),
+            " ".join(cells_of(record, names)),
+            # Other words, such as Needs Grading, stand where a grade is awaited.
+            "excused" if plain(record.cells[grade]) in ("ex", "exempt", "excused") else "",
         )
+        for record in table.records
+        if any(cells_of(record, ids))
+    ]
     return Layout(table, grade, read_maximum(table, grade, heading["maximum"]), entries)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import takewhile
 
 from convgrader.classroom.exports.layout import (
     Entry,
@@ -9,7 +10,9 @@ from convgrader.classroom.exports.layout import (
     assignment_column,
     cells_of,
     columns,
+    is_number,
     read_maximum,
+    word_in_place_of_grade,
 )
 from convgrader.classroom.tables import Table, plain
 
@@ -25,20 +28,20 @@ def canvas_layout(table: Table, titles: Sequence[str], column: str | None) -> La
     grade = assignment_column(table, _ASSIGNMENT, titles, column)
     ids = columns(table, "ID", "SIS User ID", "SIS Login ID")
     names = columns(table, "Student", "FirstName", "LastName")
-    points = [
-        record.cells[grade]
-        for record in table.records
-        if any(plain(cell) == "points possible" for cell in record.cells)
-    ]
+    students = [record for record in table.records if any(cells_of(record, ids))]
+    # Its label may be translated, but Points Possible is the one number above the students.
+    top = takewhile(lambda record: not any(cells_of(record, ids)), table.records)
+    labelled = [record for record in table.records if "points possible" in map(plain, record.cells)]
+    points = labelled or [record for record in top if is_number(record.cells[grade])]
     if not points:
         raise table.error("has no Points Possible row to scale the grades to; export it again")
-    entries = []
-    for record in table.records:
-        if any(record.cells[i].strip() for i in ids):
-            # EX is excused and N/A is not assigned; no other word is ours to replace either.
-            held = record.cells[grade].strip()
-            protection = f"the gradebook says {held}" if re.search(r"[^\W\d]", held) else ""
-            entries.append(
-                Entry(record, cells_of(record, ids), " ".join(cells_of(record, names)), protection)
-            )
-    return Layout(table, grade, read_maximum(table, grade, points[0]), entries)
+    entries = [
+        Entry(
+            record,
+            cells_of(record, ids),
+            " ".join(cells_of(record, names)),
+            word_in_place_of_grade(record.cells[grade]),
+        )
+        for record in students
+    ]
+    return Layout(table, grade, read_maximum(table, grade, points[0].cells[grade]), entries)

@@ -39,6 +39,11 @@ def to_number(text: str) -> float:
     return float(re.sub(r"[.,](?=.*[.,])", "", text).replace(",", "."))
 
 
+def word_in_place_of_grade(cell: str) -> str:
+    """EX is excused and N/A is not assigned; no other word is ours to replace either."""
+    return f"the gradebook says {cell.strip()}" if re.search(r"[^\W\d]", cell) else ""
+
+
 def assignment_column(
     table: Table, form: re.Pattern[str], titles: Sequence[str], column: str | None
 ) -> int:

@@ -10,6 +10,7 @@ from convgrader.classroom.exports.layout import (
     cells_of,
     is_number,
     read_maximum,
+    word_in_place_of_grade,
 )
 from convgrader.classroom.tables import Record, Table, plain
 
@@ -34,7 +35,7 @@ def moodle_layout(table: Table, column: str | None) -> Layout:
     if not numbers or len(times) < 2:
         raise table.error(
             'is not a whole Moodle grading worksheet, with rows such as "Participant 123" and '
-            'both "Last modified" columns; download it again'
+            'both "Last modified" columns in their places; download it again'
         )
     # Other languages have the same columns in the same order.
     submitted = _column_or(table, "Last modified (submission)", times[0])
@@ -52,7 +53,9 @@ def moodle_layout(table: Table, column: str | None) -> Layout:
             record,
             (number, *cells_of(record, details)),
             record.cells[name].strip() if details else "",  # blind marking has no names
-            "locked in Moodle" if plain(record.cells[changeable]) in _NO else "",
+            "locked in Moodle"
+            if plain(record.cells[changeable]) in _NO
+            else word_in_place_of_grade(record.cells[grade]),
             record.cells[submitted],
             "" if dates[record] == usual_dates else dates[record],
         )
@@ -71,16 +74,24 @@ def _time_columns(cells: Sequence[str]) -> list[int]:
 def _grade_and_maximum(
     table: Table, records: Sequence[Record], changeable: int
 ) -> tuple[int, float]:
-    named = table.column("Maximum grade")
+    column = table.column("Maximum grade")
+    if column is None:
+        column = _maximum_by_position(table, records, changeable)
+    grade = _column_or(table, "Grade", column - 1)
+    texts = {record.cells[column].strip() for record in records} - {""} or {""}
+    maxima = {read_maximum(table, grade, text) for text in sorted(texts)}
+    if len(maxima) > 1:
+        raise table.error(f"{table.header[column]!r} differs between rows; download it again")
+    return grade, maxima.pop()
+
+
+def _maximum_by_position(table: Table, records: Sequence[Record], changeable: int) -> int:
     # A marking workflow puts one more column between the maximum and "can be changed".
-    for maximum in [changeable - 1, changeable - 2] if named is None else [named]:
-        grade = _column_or(table, "Grade", maximum - 1)
-        maxima = {record.cells[maximum].strip() for record in records} - {""}
-        grades = {record.cells[grade].strip() for record in records} - {"", "-"}
-        if maxima and all(map(is_number, maxima | grades)):
-            values = {read_maximum(table, grade, text) for text in maxima}
-            if len(values) == 1:
-                return grade, values.pop()
+    for column in (changeable - 1, changeable - 2):
+        maxima = {record.cells[column].strip() for record in records} - {""}
+        grades = {record.cells[column - 1].strip() for record in records} - {"", "-"}
+        if len(maxima) == 1 and all(map(is_number, maxima | grades)):
+            return column
     raise table.error(
         "has no column of numeric grades with one maximum; in Moodle, the grade type must be Point"
     )

@@ -1,0 +1,140 @@
+"""The class report, as a browser shows it."""
+
+import pytest
+from playwright.sync_api import expect
+
+from convgrader.reports.class_report import class_report
+from convgrader.reports.class_statistics import score_bands
+from convgrader.result import Lateness
+from support.browser import chromium, visit
+from support.results import exercise, row
+
+MARKUP = '"></a></script><img src=x onerror="document.title=1">'
+
+
+def failing(criterion, **fields):
+    return [exercise(name, [criterion], **fields) for name in ("corr2d", "conv2d")]
+
+
+def unnamed(behaviour, *observations):
+    wrong = exercise("corr2d", ["stride"], behaviour=behaviour, observations=list(observations))
+    return [wrong, exercise("conv2d")]
+
+
+CLASS = [
+    row("s1", name="Stüdent A"),
+    row("s2", exercises=failing("non-square", mistakes=["assumes-square"])),
+    row("s3", exercises=failing("non-square", mistakes=["assumes-square"])),
+    row("s4", exercises=failing("padding", mistakes=["adds-padding-once"])),
+    row("s5", exercises=unnamed("edge", "The last row is wrong.", "It is too large.")),
+    row("s6", exercises=unnamed("edge", "The last row is wrong.")),
+    row("s7", exercises=unnamed("other", "All is wrong."), flags=["Two files fit."]),
+    row("s8", score=9, raw_score=90, late=Lateness(due=None, submitted=None, penalty=1, reason="")),
+    row("s9", score=0, problem="A PDF."),
+    row("s10", exercises=[exercise(score=None, status="grader-fault")], fault="Broke."),
+]
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as browser:
+        yield browser
+
+
+@pytest.fixture
+def report(browser, tmp_path):
+    def open_report(rows, **options):
+        path = tmp_path / "index.html"
+        path.write_bytes(class_report(rows).encode())
+        return visit(browser, path.as_uri(), **options)
+
+    return open_report
+
+
+def texts(page, selector):
+    return [" ".join(text.split()) for text in page.locator(selector).all_text_contents()]
+
+
+def listed_students(page):
+    return texts(page, "tbody tr:not([hidden]) a")
+
+
+def test_scores_fall_into_tenths_with_full_marks_apart():
+    rows = [row(score=score) for score in (0, 9.99, 70, 99.99, 100, None)]
+    counts = {band.lowest: band.count for band in score_bands(rows) if band.count}
+    assert counts == {0: 2, 70: 1, 90: 1, 100: 1}
+
+
+def test_the_report_says_what_to_teach_again_and_whom_to_look_at(report):
+    with report(CLASS) as page:
+        assert texts(page, "dd") == ["10", "1", "80 of 100", "68.8 of 100", "1", "3"]
+        assert texts(page, "#look .case") == [
+            "s10 Grader failed Broke.",
+            "s9 Unreadable A PDF.",
+            "s7 Flag Two files fit.",
+        ]
+        assert texts(page, "#mistakes summary") == [
+            "Assumes square corr2d, conv2d 2 students 20%",
+            "Adds padding once corr2d, conv2d 1 student 10%",
+        ]
+        assert texts(page, "#mistakes a") == ["s2", "s3", "s4"]
+        rates = texts(page, "#criteria .card:first-child .amount")
+        assert rates == ["100%", "100%", "75%", "62%", "88%"]
+        assert texts(page, "#alike summary") == ["corr2d The last row is wrong. 2 students"]
+        assert texts(page, "#alike a") == ["s5", "s6"]
+
+
+def test_the_table_sorts_and_searches(report):
+    with report(CLASS) as page:
+        page.get_by_role("button", name="Score").click()
+        assert listed_students(page)[:4] == ["s10", "s9", "s8", "s2"]
+        page.get_by_role("button", name="Score").click()
+        assert listed_students(page)[0] == "Stüdent A"
+        for words, students in {
+            "STUDENT a": ["Stüdent A"],
+            "square": ["s2", "s3"],
+            "late": ["s8"],
+            "nobody": [],
+        }.items():
+            page.get_by_role("searchbox").fill(words)
+            assert listed_students(page) == students
+
+
+def test_a_large_class_is_shown_a_page_at_a_time_and_fits_a_phone(report):
+    rows = (
+        [row(f"s{number}") for number in range(500)] + CLASS + [row("w" * 200, flags=["x" * 300])]
+    )
+    with report(rows, viewport={"width": 360, "height": 700}, color_scheme="dark") as page:
+        assert len(listed_students(page)) == 50
+        page.get_by_role("button", name="Show more").click()
+        expect(page.get_by_role("status")).to_have_text("Showing 150 of 511")
+        page.get_by_role("searchbox").fill("s499")
+        assert listed_students(page) == ["s499"]
+        assert page.evaluate("document.documentElement.scrollWidth") == 360
+
+
+def test_without_scripts_every_student_is_listed(report):
+    with report([row(f"s{number}") for number in range(60)], java_script_enabled=False) as page:
+        expect(page.get_by_role("link", name="s59")).to_be_visible()
+
+
+def test_links_reach_folders_with_any_name(report, tmp_path):
+    folder = "a b%20#?:é\\"
+    (tmp_path / folder).mkdir()
+    (tmp_path / folder / "feedback.html").write_text("<title>Found</title>")
+    with report([row("s1", folder)]) as page:
+        page.get_by_role("link", name="s1").click()
+        expect(page).to_have_title("Found")
+
+
+def test_student_text_stays_text(report):
+    late = Lateness(due=None, submitted=None, penalty=0, reason=MARKUP)
+    fields = {"name": MARKUP, "problem": MARKUP, "fault": MARKUP, "flags": [MARKUP], "late": late}
+    with report([row(MARKUP, exercises=unnamed("same", MARKUP), **fields)] * 2) as page:
+        assert page.locator("img").count() == 0
+        assert listed_students(page) == [MARKUP, MARKUP]
+
+
+@pytest.mark.parametrize("rows", [[], CLASS[-1:], [row("s1", "not utf-8 \udce9")]])
+def test_odd_classes_still_get_a_page(rows):
+    assert class_report(rows).encode().endswith(b"</html>")

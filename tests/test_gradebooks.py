@@ -1,0 +1,256 @@
+"""Filling in the gradebooks that Canvas, Moodle and Blackboard export."""
+
+import codecs
+import csv
+import io
+import re
+from datetime import datetime
+
+import pytest
+
+from convgrader.classroom.exports.moodle_dates import parse_moodle_time
+from convgrader.classroom.gradebook import load_gradebook
+from convgrader.errors import UsageError
+from convgrader.intake.submission import Submission
+from support.results import row
+
+CANVAS = """\
+Student,ID,SIS User ID,SIS Login ID,Section,Quiz (501),HW 1: The Sliding Window (502),Final Score
+,,,,,,Manual Posting,
+    Points Possible,,,,,10.00,20.00,(read only)
+"A, Stüdent",1001,00123,sa,Section 1,9.50,,95.00
+"B, Student",1002,1001,sb,Section 1,8.00,EX,80.00
+"C, Student",1003,00125,sc,Section 2,7.25,3.00,72.50
+"D, Student",1004,00126,sd,Section 2,,,
+"""
+MOODLE = """\
+Identifier,Full name,Email address,Status,Grade,Maximum Grade,Grade can be changed,\
+Last modified (submission),Last modified (grade),Feedback comments
+Participant 1001,Student A,a@example.org,Submitted,,20.00,Yes,"Monday, 5 October 2026, 11:59 PM",-,
+Participant 1002,Student B,b@example.org,Submitted,4.00,20.00,No,some day,-,"Good,
+but brief"
+Participant 1003,Student C,c@example.org,Submitted - Extension granted until: 9 October 2026 \
+5:00 PM,,20.00,Yes,"Tuesday, 6 October 2026, 12:05 AM",-,
+Participant 1004,Student D,d@example.org,No submission,,20.00,Yes,-,-,
+"""
+GERMAN_MOODLE = """\
+ID,Vollständiger Name,Status,Gruppe,Bewertung,Bestwertung,Status des Bewertungsworkflows,\
+Bewertung kann geändert werden,Zuletzt geändert (Abgabe),Zuletzt geändert (Bewertung)
+Teilnehmer/in1001,Student A,Abgegeben,Gruppe 1,,"20,00",,Ja,"Montag, 5. Oktober 2026, 23:59",-
+Teilnehmer/in1003,Student C,Abgegeben,Gruppe 2,,"20,00",,Ja,"Dienstag, 6. Oktober 2026, 00:05",-
+"""
+BLACKBOARD = """\
+"Last Name","First Name","Username","Student ID","Total [Total Pts: up to 20 Score] |9000",\
+"Homework [Total Pts: 20 Score] |9001"
+"A","Student","1001","77","","Needs Grading"
+"C","Student","1003","78","","Exempt"
+"""
+ROWS = [row("1001", score=87.5), row("1003", score=50)]
+
+
+@pytest.fixture
+def load(tmp_path):
+    def load(content, column=None):
+        path = tmp_path / "gradebook.csv"
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return load_gradebook(path, "01-sliding-window", "The sliding window", column)
+
+    return load
+
+
+def cells(text, separator=","):
+    return list(csv.reader(io.StringIO(text, newline=""), delimiter=separator))
+
+
+def grades(filled, separator=","):
+    header, *records = cells(filled.content.decode("utf-8-sig"), separator)
+    return [record[header.index(filled.column)] for record in records]
+
+
+def with_semicolons(text):
+    resaved = io.StringIO()
+    records = [[re.sub(r"(\d)\.(\d)", r"\1,\2", cell) for cell in each] for each in cells(text)]
+    csv.writer(resaved, delimiter=";").writerows(records)
+    return resaved.getvalue()
+
+
+def test_canvas_changes_in_nothing_but_the_scaled_grades(load):
+    filled = load(CANVAS).fill([*ROWS, row("1002"), row("9999", name="Student X")])
+    expected = CANVAS.replace("9.50,,", "9.50,17.50,").replace("3.00", "10.00")
+    assert filled.content.decode() == expected
+    assert (filled.column, filled.maximum) == ("HW 1: The Sliding Window (502)", 20)
+    assert filled.written == 2
+    assert filled.warnings() == [
+        "Graded, but not in the gradebook: 9999 (Student X)",
+        "No submission, so no grade is entered: 1004 (D, Student)",
+        "A different grade is replaced: 1003 (C, Student) from 3.00 to 10.00",
+        "No grade is entered (the gradebook says EX): 1002 (B, Student)",
+    ]
+
+
+def test_a_fault_or_two_submissions_leave_the_cell_as_it_was(load):
+    filled = load(CANVAS).fill([row("1001"), row("1001"), row("1003", score=None, fault="Broke.")])
+    assert filled.content.decode() == CANVAS
+    assert dict(filled.left_alone) == {
+        "1001 (A, Stüdent)": "several submissions have this id",
+        "1002 (B, Student)": "the gradebook says EX",
+        "1003 (C, Student)": "the grader failed",
+    }
+
+
+def test_an_id_in_two_rows_is_given_to_neither(load):
+    filled = load(CANVAS.replace("1004", "1001")).fill(ROWS[:1])
+    assert filled.written == 0
+    assert ("1001 (D, Student)", "several rows have this id") in filled.left_alone
+
+
+def test_the_zero_of_an_unreadable_file_is_pointed_out(load):
+    filled = load(CANVAS).fill([row("1004", score=0, problem="A PDF.")])
+    assert (grades(filled)[-1], filled.unreadable) == ("0.00", ["1004 (D, Student)"])
+
+
+@pytest.mark.parametrize("students", [("SA", "sd"), ("00123", "126")])
+def test_files_may_be_named_by_login_or_sis_id(load, students):
+    filled = load(CANVAS).fill([row(student) for student in students])
+    assert grades(filled)[2:] == ["20.00", "EX", "3.00", "20.00"]
+
+
+def test_one_column_of_ids_serves_the_whole_class(load):
+    filled = load(CANVAS).fill([row("00125"), row("00126"), row("1001")])
+    assert grades(filled)[2:] == ["", "EX", "20.00", "20.00"]
+
+
+@pytest.mark.parametrize(
+    ("maximum", "score", "grade"),
+    [("1", 12.5, "0.13"), ('"1,000.00"', 87.5, "875.00"), ("6.66667", 100, "6.66")],
+)
+def test_scaling_rounds_half_up_but_never_past_the_maximum(load, maximum, score, grade):
+    filled = load(CANVAS.replace("20.00", maximum)).fill([row("1001", score=score)])
+    assert grades(filled)[2] == grade
+
+
+def test_a_translated_points_row_is_found_but_a_row_of_averages_is_not(load):
+    assert load(CANVAS.replace("Points Possible", "Mögliche Punkte")).fill(ROWS).maximum == 20
+    with pytest.raises(UsageError, match="has no Points Possible row"):
+        load(re.sub(".*Possible.*\n", "", CANVAS) + "Average,,,,,8.25,3.00,82.50\n")
+
+
+@pytest.mark.parametrize("column", ["Quiz (501)", "quiz"])
+def test_the_column_can_be_named(load, column):
+    assert grades(load(CANVAS, column).fill(ROWS))[2:] == ["8.75", "8.00", "5.00", ""]
+
+
+@pytest.mark.parametrize("export", [CANVAS, MOODLE, GERMAN_MOODLE, BLACKBOARD])
+@pytest.mark.parametrize(
+    "resave",
+    [
+        lambda text: "Grades for week 1\n\n" + text,
+        lambda text: "sep=,\n" + text + ",,,\n\n",
+        lambda text: text + text.partition("\n")[0],
+        lambda text: text.rstrip("\n"),
+    ],
+)
+def test_what_a_spreadsheet_adds_is_dropped(load, export, resave):
+    assert load(resave(export)).fill(ROWS) == load(export).fill(ROWS)
+
+
+@pytest.mark.parametrize("export", [CANVAS, MOODLE])
+def test_separator_decimal_mark_bom_and_line_ends_are_kept(load, export):
+    filled = load(codecs.BOM_UTF8 + with_semicolons(export).encode()).fill(ROWS)
+    expected = with_semicolons(load(export).fill(ROWS).content.decode())
+    assert filled.content == codecs.BOM_UTF8 + expected.encode()
+
+
+@pytest.mark.parametrize("export", [CANVAS, MOODLE, GERMAN_MOODLE, BLACKBOARD])
+def test_letter_case_does_not_matter(load, export):
+    expected = load(export).fill(ROWS).content.decode().upper()
+    assert load(export.upper()).fill(ROWS).content.decode() == expected
+
+
+def test_moodle_changes_in_nothing_but_the_unlocked_grades(load):
+    filled = load(MOODLE).fill([*ROWS, row("1002")])
+    expected = MOODLE.replace("Submitted,,", "Submitted,17.50,").replace("PM,,", "PM,10.00,")
+    assert filled.content.decode() == expected
+    assert filled.left_alone == [("1002 (Student B)", "locked in Moodle")]
+    assert filled.without_submission == ["1004 (Student D)"]
+
+
+def test_moodle_in_another_language(load):
+    filled = load(GERMAN_MOODLE).fill(ROWS)
+    assert (filled.column, grades(filled)) == ("Bewertung", ["17,50", "10,00"])
+
+
+def test_a_moodle_groups_id_is_not_taken_for_a_participants(load):
+    filled = load(GERMAN_MOODLE).fill([row("1001", name="Gruppe 2")])
+    assert grades(filled) == ["", ""]
+    assert filled.left_alone == [("1001 (Gruppe 2)", "a group's submission")]
+
+
+def test_blackboard(load):
+    assert grades(load(BLACKBOARD).fill(ROWS)) == ["17.50", "Exempt"]
+
+
+def test_moodle_gives_times_and_flags_what_it_cannot_settle(load):
+    a, b, c, absent = load(MOODLE).with_times(
+        [Submission(student, ()) for student in ("1001", "1002", "1003", "9999")]
+    )
+    assert (a.submitted, a.flags) == (datetime(2026, 10, 5, 23, 59), ())
+    assert b.submitted is None
+    assert b.flags == ("The worksheet's submission time cannot be read: some day",)
+    assert c.submitted == datetime(2026, 10, 6, 0, 5)
+    assert "Extension granted until: 9 October" in c.flags[0]
+    assert absent == Submission("9999", ())
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Monday, October 5, 2026, 9:07 PM",
+        "Montag, 5. Oktober 2026, 21:07",
+        "lundi 5 octobre 2026, 21:07",
+        "lunes, 5 de octubre de 2026, 21:07",
+        "segunda-feira, 5 de outubro de 2026 às 21:07",
+        "ponedjeljak, 5. listopada 2026., 21:07",
+        "Понедельник, 5 октября 2026, 21:07",
+        "2026年 10月 5日(月曜日) 21:07",
+        "2026-10-05 21:07:00",
+    ],
+)
+def test_moodle_times_in_many_languages(text):
+    assert parse_moodle_time(text) == datetime(2026, 10, 5, 21, 7)
+
+
+@pytest.mark.parametrize("text", ["05/10/2026 21:07", "5 October 2026", "46300.88"])
+def test_a_doubtful_moodle_time_is_not_guessed(text):
+    assert parse_moodle_time(text) is None
+
+
+@pytest.mark.parametrize(
+    ("content", "column", "cause"),
+    [
+        ("", None, "found no header row"),
+        ("student,score\ns1,3\n", None, "expected a Canvas gradebook export"),
+        (CANVAS.encode("cp1252"), None, 'save it as "CSV UTF-8"'),
+        (BLACKBOARD.encode("utf-16"), None, 'save it as "CSV UTF-8"'),
+        (CANVAS.replace('"D, Student"', '"D, Student'), None, "line 7: a quotation mark"),
+        (CANVAS.replace('"A, Stüdent"', "A, Stüdent"), None, "line 4: more cells"),
+        (CANVAS.replace("1003", "1.23E+11"), None, "line 6: a spreadsheet has turned an id"),
+        (CANVAS.replace("Sliding", "Other"), None, r"give --column one of 'Quiz \(501\)', 'HW 1"),
+        (CANVAS, "Final Score", "has no assignment called 'Final Score'"),
+        (CANVAS.replace("20.00", "0.00"), None, "give the assignment points"),
+        (CANVAS.replace("20.00", "1.000"), None, "two readings"),
+        (MOODLE.replace("Maximum Grade", "Scale").replace("20.00", "Pass"), None, "must be Point"),
+        (MOODLE.replace("20.00", "10.00", 1), None, "differs between rows"),
+        (MOODLE.replace("Last modified (grade)", "x"), None, "not a whole Moodle"),
+        (MOODLE, "Status", "drop --column"),
+    ],
+    ids=lambda value: str(value)[:30],
+)
+def test_a_bad_gradebook_stops_with_its_cause(load, content, column, cause):
+    with pytest.raises(UsageError, match=f"gradebook.csv: .*{cause}"):
+        load(content, column)
+
+
+def test_a_missing_gradebook_stops(tmp_path):
+    with pytest.raises(UsageError, match=r"absent\.csv: No such file"):
+        load_gradebook(tmp_path / "absent.csv", "id", "title", None)
