@@ -158,12 +158,14 @@ class Mistakes:
         fails: Sequence[str],
         passes: Sequence[str],
         spoils: Sequence[str] = (),
+        unless: Sequence[str] = (),
     ) -> None:
         """Name a mistake that has too many forms to list, by where the failures fall.
 
         It is named when a criterion in `fails` has failures that no variant explains, and none
         in `passes` has. It then also accounts for failures in `spoils`, such as mixed cases.
+        It is never named beside a mistake in `unless`, which can cause the same failures.
         """
-        found = Pattern(mistake, tuple(fails), tuple(passes), tuple(spoils))
+        found = Pattern(mistake, tuple(fails), tuple(passes), tuple(spoils), tuple(unless))
         for exercise in exercises:
             self.patterns.setdefault(exercise, []).append(found)

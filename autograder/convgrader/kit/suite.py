@@ -35,6 +35,7 @@ class Pattern:
     fails: Sequence[str]
     passes: Sequence[str]
     spoils: Sequence[str]
+    unless: Sequence[str]
 
 
 @dataclass(eq=False)
@@ -42,7 +43,7 @@ class Case:
     criterion: str
     arguments: tuple[Any, ...]
     expected: Outcome
-    simple: bool = False  # its numbers can be added up by hand
+    simple: bool = False  # its numbers can be added up by hand, so they may also match by chance
     example: bool = False  # it is printed in the handout
     drawn: bool = False  # its shape is random
     shape: Mapping[str, Any] | None = None

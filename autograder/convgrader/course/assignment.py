@@ -1,0 +1,140 @@
+"""One assignment, loaded, with its public and its hidden files checked against each other."""
+
+import ast
+import hashlib
+import inspect
+from collections.abc import Callable, Collection
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from convgrader.authoring import Behaviour, Exercise, Mistakes, Shapes
+from convgrader.course.handout import read_handout
+from convgrader.course.layout import Course
+from convgrader.course.modules import import_course_file
+from convgrader.course.spec import AssignmentSpec, MistakeSpec, Name, load_yaml
+from convgrader.course.task import Task
+from convgrader.errors import UsageError
+from convgrader.kit.findings import Advice
+from convgrader.kit.suite import ARGUMENTS_UNCHANGED, Criterion
+
+
+class Assignment:
+    def __init__(self, course: Course, assignment_id: str) -> None:
+        known = course.assignment_ids()
+        if assignment_id not in known:
+            raise UsageError(
+                f"unknown assignment {assignment_id!r}; {course.root} has {', '.join(known)}"
+            )
+        self.course, self.id = course, assignment_id
+        self.public = course.root / "assignments" / assignment_id
+        self.hidden = course.root / "solutions" / assignment_id
+        self.version = self._hash_files()
+        self.spec = load_yaml(self.public / "assignment.yaml", AssignmentSpec)
+        self.handout = read_handout(self.public / "handout.md", self.spec.exercises)
+        self._exercises = self._attribute(self.hidden / "cases.py", "EXERCISES", dict)
+        self._mistakes, self._advice = self._load_mistakes()
+        self.tasks = {name: self._task(name) for name in self.spec.exercises}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Assignment, (self.course, self.id)
+
+    @property
+    def public_modules(self) -> list[Path]:
+        """The Python files that students receive beside the self-check."""
+        return sorted([*(self.public.parent / "shared").glob("*.py"), *self.public.glob("*.py")])
+
+    @property
+    def public_data(self) -> list[Path]:
+        """Any other files beside the handout. Students receive them as they are."""
+        ours = ("handout.md", "assignment.yaml")
+        files = [path for path in sorted(self.public.iterdir()) if path.is_file()]
+        return [p for p in files if p.name not in ours and p.suffix != ".py" and p.name[0] != "."]
+
+    def _hash_files(self) -> str:
+        """Changes with anything that a grade or its feedback depends on."""
+        digest = hashlib.sha256(self.course.id.encode())
+        others = set(self.course.assignment_ids()) - {self.id}
+        paths = [*self.public.glob("*"), *self.public_modules, *self.hidden.parent.rglob("*")]
+        for path in sorted(paths):
+            steps = path.relative_to(self.course.root).parts
+            # Another assignment's Python files count, since this one may import them.
+            skipped = "samples" in steps or (steps[1] in others and path.suffix != ".py")
+            if path.is_file() and not skipped and "__pycache__" not in steps:
+                digest.update(repr(steps).encode() + path.read_bytes())
+        return digest.hexdigest()
+
+    def _import(self, path: Path) -> ModuleType:
+        return import_course_file(self.course.root, path, self.version)
+
+    def _attribute(self, path: Path, name: str, kind: type) -> Any:
+        value = getattr(self._import(path), name, None)
+        if not isinstance(value, kind):
+            raise UsageError(f"{path}: must define {name}, a {kind.__name__}")
+        return value
+
+    def _load_mistakes(self) -> tuple[Mistakes, dict[str, Advice]]:
+        path, wording = self.hidden / "mistakes.py", self.hidden.parent / "mistakes.yaml"
+        mistakes = self._attribute(path, "mistakes", Mistakes) if path.exists() else Mistakes()
+        for name in [*mistakes.wrappers, *mistakes.models, *mistakes.patterns]:
+            _require(name, self._exercises, f"{path}: {name} is not in EXERCISES of cases.py")
+        texts = load_yaml(wording, dict[Name, MistakeSpec]) if wording.exists() else {}
+        return mistakes, {key: Advice(key, **text.model_dump()) for key, text in texts.items()}
+
+    def _task(self, name: str) -> Task:
+        spec, cases = self.spec.exercises[name], self.hidden / "cases.py"
+        where = f"{self.public / 'assignment.yaml'}: exercises.{name}"
+        exercise = self._exercises.get(name)
+        if not isinstance(exercise, Exercise):
+            raise UsageError(f"{cases}: EXERCISES has no Exercise for {name}")
+        earlier = list(self.spec.exercises)[: list(self.spec.exercises).index(name)]
+        for callee in spec.may_call:
+            # An exercise that was dropped from the assignment is simply never answered.
+            if callee in self.spec.exercises or callee not in self._exercises:
+                _require(callee, earlier, f"{where}.may_call: {callee} is not an earlier exercise")
+        criteria = []
+        for key, criterion in spec.criteria.items():
+            kind, judge = exercise.criteria.get(key), None
+            if kind is None and key != ARGUMENTS_UNCHANGED:
+                raise UsageError(f"{where}.criteria.{key}: has no cases in {cases}")
+            if isinstance(kind, Shapes) and exercise.make is None:
+                raise UsageError(f"{cases}: {name} has Shapes, so it needs `make`")
+            if isinstance(kind, Behaviour):
+                judge = self._function(self.public / "behaviour.py", kind.judge)
+            criteria.append(Criterion(key, criterion.title, criterion.points, judge))
+        reference = self._function(self.hidden / "reference.py", name)
+        self._check_signature(name, reference)
+        task = Task(name, spec, criteria, exercise, reference, self._mistakes, self.hidden)
+        for mistake in task.mistake_ids:
+            wording = self.hidden.parent / "mistakes.yaml"
+            _require(mistake, self._advice, f"{wording}: {mistake}: missing, but {name} uses it")
+        task.advice = self._advice
+        # A generator or a reference that raises is reported before anyone is graded.
+        _ = task.sample
+        return task
+
+    def _function(self, path: Path, name: str) -> Callable[..., Any]:
+        function: Callable[..., Any] | None = getattr(self._import(path), name, None)
+        if not callable(function):
+            raise UsageError(f"{path}: does not define {name}")
+        return function
+
+    def _check_signature(self, name: str, reference: Callable[..., Any]) -> None:
+        skeleton = next(c.skeleton for c in self.handout if c.skeleton and c.skeleton.name == name)
+        defaults = [f"={ast.unparse(default)}" for default in skeleton.args.defaults]
+        defaults[:0] = [""] * (len(skeleton.args.args) - len(defaults))
+        shown = [argument.arg + default for argument, default in zip(skeleton.args.args, defaults)]
+        hidden = [
+            each.name + ("" if each.default is each.empty else f"={each.default!r}")
+            for each in inspect.signature(reference).parameters.values()
+        ]
+        if shown != hidden:
+            raise UsageError(
+                f"{self.hidden / 'reference.py'}: {name}({', '.join(hidden)}) differs from the "
+                f"skeleton's {name}({', '.join(shown)}) in {self.public / 'handout.md'}"
+            )
+
+
+def _require(key: str, known: Collection[str], message: str) -> None:
+    if key not in known:
+        raise UsageError(message)

@@ -1,0 +1,68 @@
+"""An assignment's `handout.md`: Jupytext Markdown whose cells are prose, figures and skeletons."""
+
+import ast
+from collections.abc import Collection
+from dataclasses import dataclass
+from pathlib import Path
+
+import jupytext
+
+from convgrader.errors import UsageError
+
+_ROLES = ("", "rules", "helpers", "question")
+
+
+@dataclass(frozen=True)
+class HandoutCell:
+    is_code: bool
+    source: str
+    role: str = ""
+    skeleton: ast.FunctionDef | None = None
+
+
+def read_handout(path: Path, exercises: Collection[str]) -> list[HandoutCell]:
+    """The cells that remain when only `exercises` are assigned."""
+    try:
+        notebook = jupytext.reads(path.read_text(encoding="utf-8-sig"), "md")
+    except OSError as error:
+        raise UsageError(f"{path}: {error.strerror}") from None
+    except UnicodeDecodeError:
+        raise UsageError(f"{path}: not readable as text; save it as UTF-8") from None
+    cells = []
+    for cell in notebook.cells:
+        role, is_code = cell.metadata.get("role", ""), cell.cell_type == "code"
+        if role not in _ROLES:
+            raise UsageError(f"{path}: unknown role {role!r}; use {', '.join(_ROLES[1:])}")
+        skeleton = _skeleton(path, cell.source) if is_code else None
+        needs = str(cell.metadata.get("needs", "")).split() + ([skeleton.name] if skeleton else [])
+        if all(name in exercises for name in needs):
+            cells.append(HandoutCell(is_code, cell.source, role, skeleton))
+    skeletons = [cell.skeleton.name for cell in cells if cell.skeleton]
+    for name in exercises:
+        if skeletons.count(name) != 1:
+            raise UsageError(
+                f"{path}: needs one skeleton for {name}: a cell with `def {name}(...)` alone, "
+                "whose body is a docstring and `raise NotImplementedError`"
+            )
+    roles = [cell.role for cell in cells if cell.role or cell.is_code]
+    if roles[0] != "rules" or roles.count("rules") > 1 or roles.count("question") > 1:
+        raise UsageError(
+            f'{path}: needs one region with role="rules" before the first code cell, '
+            'and at most one with role="question"'
+        )
+    return cells
+
+
+def _skeleton(path: Path, source: str) -> ast.FunctionDef | None:
+    try:
+        statements = ast.parse(source).body
+    except SyntaxError as error:
+        raise UsageError(f"{path}: {error.msg} in {(error.text or '').strip()!r}") from None
+    if len(statements) == 1 and isinstance(statements[0], ast.FunctionDef):
+        return statements[0] if is_unfinished(statements[0]) else None
+    return None
+
+
+def is_unfinished(function: ast.FunctionDef) -> bool:
+    body = function.body[1:] if ast.get_docstring(function) else function.body
+    return len(body) == 1 and ast.unparse(body[0]).startswith("raise NotImplementedError")

@@ -1,0 +1,137 @@
+"""One exercise on the trusted side: it draws cases and knows their answers."""
+
+import inspect
+import zlib
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from convgrader.authoring import Examples, Exercise, Mistakes, Rng, Shape, Shapes, Values
+from convgrader.course.modules import locate
+from convgrader.course.oracle import LiveOracle
+from convgrader.course.spec import ExerciseSpec
+from convgrader.errors import UsageError
+from convgrader.kit.calling import Outcome, copy_of
+from convgrader.kit.compare import split
+from convgrader.kit.findings import Advice
+from convgrader.kit.suite import ARGUMENTS_UNCHANGED, Case, Criterion, Suite
+from convgrader.kit.wire import decode, encode
+
+SEED_LIMIT = 2**64
+PUBLIC_SEED = SEED_LIMIT  # the self-check's cases, which no grading run can draw
+
+_SIMPLE_TWINS = 2
+_SHRINK_DRAWS = 12
+
+
+class Task:
+    def __init__(
+        self,
+        name: str,
+        spec: ExerciseSpec,
+        criteria: Sequence[Criterion],
+        exercise: Exercise,
+        reference: Callable[..., Any],
+        mistakes: Mistakes,
+        folder: Path,
+    ) -> None:
+        self.name, self.spec, self.criteria = name, spec, criteria
+        self.exercise, self.reference, self._folder = exercise, reference, folder
+        self.signature = inspect.signature(reference)
+        self.parts: Mapping[str, float] = spec.parts or {"": 1}
+        self.oracle = LiveOracle(name, exercise, reference, list(self.parts), mistakes, folder)
+        self.patterns = mistakes.patterns.get(name, [])
+        for pattern in self.patterns:
+            for key in {*pattern.fails, *pattern.passes} - set(exercise.criteria):
+                raise UsageError(f"{folder / 'mistakes.py'}: {name} has no criterion {key}")
+        # Without all its controls a pattern proves nothing.
+        self.patterns = [each for each in self.patterns if set(each.passes) <= set(spec.criteria)]
+        self.advice: Mapping[str, Advice] = {}
+
+    @property
+    def mistake_ids(self) -> list[str]:
+        ids = [*self.oracle.mistakes, *(pattern.mistake for pattern in self.patterns)]
+        return list(dict.fromkeys(ids))
+
+    @cached_property
+    def sample(self) -> Suite:
+        return self.suite(0)
+
+    def suite(self, seed: int) -> Suite:
+        rng = self._rng(seed, "cases")
+        try:
+            cases = [case for criterion in self.criteria for case in self._cases(criterion, rng)]
+        except Exception as error:
+            root, file = self._folder.parents[1], self._folder / "cases.py"
+            raise UsageError(f"{locate(error, root, file)} (in the cases of {self.name})") from None
+        parameters = self.signature.parameters
+        return Suite(
+            self.name,
+            list(parameters),
+            {key: p.default for key, p in parameters.items() if p.default is not p.empty},
+            self.parts,
+            self.criteria,
+            cases,
+            self.oracle,
+            self.oracle.mistakes,
+            self.patterns,
+            self.advice,
+        )
+
+    def simpler_cases(self, failing: Case, seed: int) -> list[Case]:
+        """Cases of the same kind with simple values: the same shape, and some smaller ones."""
+        kind = self.exercise.criteria[failing.criterion]
+        if not isinstance(kind, Shapes) or failing.shape is None:
+            return []
+        values = Values(self._rng(seed, failing.criterion), simple=True)
+        drawn = [kind.draw(values.rng) for _ in range(_SHRINK_DRAWS)] if kind.draw else []
+        shapes = [failing.shape, failing.shape, *kind.fixed[_SIMPLE_TWINS:], *drawn]
+        cases = [self._case(failing.criterion, values, shape) for shape in shapes]
+        return [case for case in cases if case.size <= failing.size]
+
+    def answer(self, arguments: Sequence[Any]) -> Outcome:
+        """The reference's outcome. An error that the exercise does not name propagates."""
+        try:
+            value = self.reference(*[copy_of(argument) for argument in arguments])
+        except self.exercise.raises as error:
+            return Outcome("raised", errors=[type(error).__name__], message=str(error))
+        if not isinstance(value, np.ndarray):
+            value = decode(encode(value))
+        if value is None or split(value, len(self.parts)) is None:
+            raise ValueError(f"the reference must return {', '.join(self.parts) or 'a value'}")
+        return Outcome(value=value)
+
+    def _rng(self, seed: int, purpose: str) -> Rng:
+        return np.random.default_rng([seed, zlib.crc32(f"{self.name}/{purpose}".encode())])
+
+    def _cases(self, criterion: Criterion, rng: Rng) -> Iterator[Case]:
+        if criterion.name == ARGUMENTS_UNCHANGED:
+            return
+        kind = self.exercise.criteria[criterion.name]
+        if not (kind.fixed if isinstance(kind, Shapes) else kind.arguments):
+            raise ValueError(f"criterion {criterion.name} lists no case")
+        if not isinstance(kind, Shapes):
+            for arguments in kind.arguments:
+                example = isinstance(kind, Examples)
+                yield Case(criterion.name, arguments, self.answer(arguments), True, example)
+            return
+        simple, real = Values(rng, simple=True), Values(rng, simple=False)
+        fixed = [self._case(criterion.name, real, shape) for shape in kind.fixed]
+        if fixed[0].size:
+            yield from (self._case(criterion.name, simple, s) for s in kind.fixed[:_SIMPLE_TWINS])
+        yield from fixed
+        for _ in range(kind.count):
+            if kind.draw:
+                yield self._case(criterion.name, real, kind.draw(rng), drawn=True)
+
+    def _case(self, criterion: str, values: Values, shape: Shape, drawn: bool = False) -> Case:
+        assert self.exercise.make is not None
+        arguments = self.exercise.make(values, **shape)
+        if not isinstance(arguments, tuple):
+            raise TypeError("`make` must return a tuple of arguments")
+        return Case(
+            criterion, arguments, self.answer(arguments), values.simple, False, drawn, shape
+        )

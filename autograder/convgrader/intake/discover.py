@@ -1,0 +1,113 @@
+"""From the paths on the command line to one Submission for each student."""
+
+import os
+import re
+import zipfile
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
+from pathlib import Path
+
+from convgrader.errors import UsageError
+from convgrader.intake.lms import read_download
+from convgrader.intake.submission import Part, Submission
+from convgrader.intake.unpack import is_clutter
+from convgrader.kit.document import printable
+
+_EXTENSION = re.compile(
+    r"(\.(ipynb|py)(\.json|\.txt)?|\.(zip|pdf|html?|docx?|rar|7z|tar|tgz|tar\.gz))$", re.IGNORECASE
+)
+
+
+@dataclass
+class Found:
+    submissions: list[Submission] = field(default_factory=list)
+    passed_over: list[Path] = field(default_factory=list)
+
+
+def discover(paths: Sequence[Path], assignment_id: str, output: Path | None = None) -> Found:
+    found = Found()
+    for path in dict.fromkeys(Path(os.path.abspath(path)) for path in paths):
+        if not path.exists():
+            raise UsageError(f"{path}: no such file or folder")
+        if download := read_download(path, _names_in(path, output)):
+            found.submissions += download
+        elif path.is_dir():
+            _add_folder(found, path.resolve(), assignment_id, output)
+        else:
+            found.submissions.append(one_submission(path))
+    if not found.submissions:
+        raise UsageError(f"{paths[0]}: holds no notebook, .py file, zip or folder to grade")
+    found.submissions = [
+        replace(each, student=printable(each.student), name=printable(each.name))
+        for each in found.submissions
+    ]
+    return found
+
+
+def one_submission(path: Path) -> Submission:
+    """A file, or a folder that is one student's work as a whole."""
+    if not path.exists():
+        raise UsageError(f"{path}: no such file or folder")
+    student = path.resolve().name if path.is_dir() else _stem(path)
+    return Submission(printable(student), (Part(path.resolve(), path.name),))
+
+
+def _stem(path: Path) -> str:
+    return _EXTENSION.sub("", path.name) if _EXTENSION.search(path.name) else path.stem
+
+
+def _names_in(path: Path, output: Path | None) -> list[str]:
+    """The files in a folder or zip, by which an LMS download is recognised."""
+    if path.is_dir():
+        return sorted(_walk(path, output))
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return [n for n in archive.namelist() if not n.endswith("/") and not is_clutter(n)]
+    except (zipfile.BadZipFile, OSError, ValueError, NotImplementedError):
+        return []
+
+
+def _walk(root: Path, output: Path | None) -> Iterator[str]:
+    for folder, folders, files in os.walk(root):
+        folders[:] = [f for f in folders if not is_clutter(f) and Path(folder, f) != output]
+        inside = Path(folder).relative_to(root)
+        yield from ((inside / name).as_posix() for name in files if not is_clutter(name))
+
+
+def _add_folder(found: Found, folder: Path, assignment_id: str, output: Path | None) -> None:
+    collected = folder.name == "submitted"
+    for path in sorted(folder.iterdir()):
+        is_folder = path.is_dir() and not path.is_symlink()
+        if path == output or (is_clutter(path.name) and not _is_oddly_named_work(path)):
+            continue
+        work, stamp = path / assignment_id, path / assignment_id / "timestamp.txt"
+        if is_folder and work.is_dir() and (collected or stamp.is_file()):
+            found.submissions.append(collected_submission(path.name, work))
+        elif is_folder and collected and any(path.glob("*/timestamp.txt")):
+            found.passed_over.append(path)  # nbgrader collected other assignments only
+        elif path.is_dir():
+            found.submissions.append(Submission(path.name, (Part(path),)))
+        elif _EXTENSION.search(path.name) and path.name != "conftest.py":
+            found.submissions.append(Submission(_stem(path), (Part(path),)))
+        else:
+            found.passed_over.append(path)
+
+
+def _is_oddly_named_work(path: Path) -> bool:
+    """Hidden names are skipped, but `...ipynb` is the work of a student whose id is `..`."""
+    return bool(_EXTENSION.search(path.name)) and not path.name.startswith("._")
+
+
+def collected_submission(student: str, folder: Path) -> Submission:
+    """A folder in nbgrader's `submitted/` tree, with the time that the exchange recorded."""
+    stamp = folder / "timestamp.txt"
+    if stamp.is_symlink() or not stamp.is_file():
+        return Submission(student, (Part(folder),))
+    with stamp.open(errors="replace") as file:
+        text = file.read(100).strip()
+    try:
+        time = datetime.fromisoformat(text.removesuffix("UTC").strip())
+    except ValueError:
+        return Submission(student, (Part(folder),), flags=("Its timestamp.txt is unreadable.",))
+    return Submission(student, (Part(folder),), submitted=time.replace(tzinfo=time.tzinfo or UTC))

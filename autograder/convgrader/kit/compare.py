@@ -1,0 +1,161 @@
+"""Is a returned value right? In order: type, exact shape, finiteness, values."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .calling import Outcome
+from .suite import Case, Suite
+from .wire import Opaque
+
+RELATIVE_TOLERANCE = 1e-5
+"""Of the summed magnitudes of the terms. Adding n terms in float32 errs by at most 6e-8 * n of
+that sum, so this admits 160 terms at worst, and still rejects results rounded to two decimals."""
+
+Kind = Literal["type", "shape", "finite", "values", "behaviour", "no-error", "no-value", "changed"]
+
+
+@dataclass(frozen=True)
+class Fault:
+    kind: Kind
+    message: str = ""
+
+
+Faults = tuple["Fault | None", ...]
+"""One entry for each separately scored part; None where the part is right."""
+
+
+def describe(value: Any) -> str:
+    if isinstance(value, Opaque):
+        return value.description
+    if isinstance(value, np.ndarray):
+        return f"an array of shape {value.shape}"
+    if isinstance(value, (list, tuple)):
+        if len(value) > 8 or not all(type(item) in (int, float) for item in value):
+            return f"a {type(value).__name__} of {len(value)} items"
+    return repr(value)[:80]
+
+
+def as_array(value: Any) -> NDArray[Any] | None:
+    """`value` as an array of real numbers, if it is one or is a nested list of them."""
+    if isinstance(value, (list, tuple)):
+        try:
+            value = np.array(value)
+        except (ValueError, OverflowError):
+            return None
+    return value if isinstance(value, np.ndarray) and value.dtype.kind in "biuf" else None
+
+
+def split(value: Any, count: int) -> list[Any] | None:
+    """The separately scored parts of a result."""
+    if count == 1:
+        return [value]
+    return _items(value, count)
+
+
+def _items(value: Any, count: int) -> list[Any] | None:
+    if isinstance(value, np.ndarray) and value.ndim:
+        value = list(value) if value.ndim > 1 else value.tolist()
+    return list(value) if isinstance(value, (list, tuple)) and len(value) == count else None
+
+
+def tolerance(expected: Any, magnitude: float) -> float:
+    size = max(magnitude, float(np.abs(expected).max(initial=0)))
+    return RELATIVE_TOLERANCE * (size or 1.0)
+
+
+def compare(expected: Any, actual: Any, magnitude: Callable[[], float]) -> Fault | None:
+    if isinstance(expected, np.ndarray):
+        return _compare_arrays(expected, actual, magnitude)
+    if isinstance(expected, (list, tuple)):
+        items = _items(actual, len(expected))
+        if items is None:
+            return Fault("type", _contrast(expected, actual))
+        for wanted, item in zip(expected, items):
+            if fault := compare(wanted, item, magnitude):
+                detailed = fault.kind == "type" or isinstance(wanted, np.ndarray)
+                return fault if detailed else Fault("values", _contrast(expected, tuple(items)))
+        return None
+    if isinstance(actual, np.ndarray) and actual.ndim == 0:
+        actual = actual.item()
+    if type(expected) is float and type(actual) in (int, float):
+        close = abs(actual - expected) <= tolerance(expected, magnitude())
+        return None if close else Fault("values", _contrast(expected, actual))
+    if type(expected) is int and type(actual) is float:
+        return Fault("type", f"expected the integer {expected}, you returned the float {actual}")
+    if type(actual) is not type(expected):
+        return Fault("type", _contrast(expected, actual))
+    return None if actual == expected else Fault("values", _contrast(expected, actual))
+
+
+def _contrast(expected: Any, actual: Any) -> str:
+    return f"expected {describe(expected)}, you returned {describe(actual)}"
+
+
+def _compare_arrays(
+    expected: NDArray[Any], actual: Any, magnitude: Callable[[], float]
+) -> Fault | None:
+    array = as_array(actual)
+    if array is None:
+        return Fault("type", _contrast(expected, actual))
+    if array.shape != expected.shape:
+        return Fault("shape", f"expected shape {expected.shape}, you returned shape {array.shape}")
+    if not array.size:
+        return None
+    errors = np.abs(np.subtract(array, expected, dtype=float))
+    worst = errors.max()
+    if not math.isfinite(worst):
+        return Fault("finite", "the result holds nan or inf")
+    # The magnitude costs a call of the reference, and can only widen the tolerance.
+    if worst <= tolerance(expected, 0) or worst <= (limit := tolerance(expected, magnitude())):
+        return None
+    return Fault("values", f"{np.count_nonzero(errors > limit)} of {array.size} values are wrong")
+
+
+def faults(suite: Suite, case: Case, outcome: Outcome, expected: Outcome) -> Faults:
+    """How `outcome` departs from `expected`: the reference's outcome, or a mistake's."""
+    count = len(suite.parts)
+    if expected.ending == "raised":
+        if outcome.ending == "raised" and expected.errors[0] in outcome.errors:
+            return (None,) * count
+        if outcome.ending == "returned":
+            message = f"expected a {expected.errors[0]}, you returned {describe(outcome.value)}"
+            return (Fault("no-error", message),) * count
+    if outcome.ending != "returned":
+        return (Fault("no-value", _ending(outcome)),) * count
+    wanted, actual = split(expected.value, count), split(outcome.value, count)
+    if wanted is None or actual is None:
+        message = f"expected ({', '.join(suite.parts)}), you returned {describe(outcome.value)}"
+        return (Fault("type", message),) * count
+    return tuple(
+        [
+            compare(wanted[part], actual[part], partial(_magnitude, suite, case, part))
+            for part in range(count)
+        ]
+    )
+
+
+def _magnitude(suite: Suite, case: Case, part: int) -> float:
+    return suite.oracle.magnitudes(case)[part]
+
+
+def _ending(outcome: Outcome) -> str:
+    if outcome.ending == "raised":
+        return f"{outcome.errors[0]}: {outcome.message}".removesuffix(": ")
+    return outcome.message
+
+
+def judge(suite: Suite, case: Case, outcome: Outcome) -> Faults:
+    """What is wrong with `outcome` as an answer to `case`."""
+    behaviour = suite.judges.get(case.criterion)
+    if behaviour is None or outcome.ending != "returned":
+        return faults(suite, case, outcome, case.expected)
+    verdict = behaviour(outcome.value, *case.arguments)
+    return (verdict and Fault("behaviour", verdict[0]),) * len(suite.parts)

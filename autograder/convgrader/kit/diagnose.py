@@ -1,0 +1,252 @@
+"""Naming mistakes from behaviour.
+
+We look for the set of known variants that, made together, reproduces most of what the student's
+function did, without failing anywhere that it succeeded. Patterns then account for failures that
+fall on one kind of case. A name is given only on evidence that chance would not produce.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+
+from .calling import Outcome
+from .compare import as_array, faults, judge, split
+from .scoring import Trial
+from .suite import MUTATES_INPUT, Suite
+
+Variants = frozenset[int]
+Cell = tuple[int, int]
+"""A trial's index and a part's index."""
+
+_MOST_VARIANTS = 5
+_LEAST_SHARE_REPRODUCED = 0.6
+
+
+@dataclass
+class Diagnosis:
+    mistakes: list[str]  # the costliest first
+    telling: list[Trial]  # where the first of them shows
+    unexplained: list[Trial]
+
+
+def diagnose(suite: Suite, trials: Sequence[Trial]) -> Diagnosis:
+    ran = [trial for trial in trials if trial.outcome.ending != "skipped"]
+    with np.errstate(all="ignore"):
+        diagnosis = _Search(suite, ran).conclude()
+    if MUTATES_INPUT in suite.advice and any(trial.outcome.changed for trial in ran):
+        diagnosis.mistakes.append(MUTATES_INPUT)
+    return diagnosis
+
+
+def _holds_floats(value: Any) -> bool:
+    if isinstance(value, np.ndarray):
+        return value.dtype.kind == "f"
+    if isinstance(value, (list, tuple)):
+        return any(_holds_floats(item) for item in value)
+    return type(value) is float
+
+
+def _is_empty(value: Any) -> bool:
+    """Loops that never run give empty results, in shapes that depend on how they were written."""
+    return (
+        not value.size if isinstance(value, np.ndarray) else isinstance(value, list) and not value
+    )
+
+
+class _Search:
+    def __init__(self, suite: Suite, trials: Sequence[Trial]) -> None:
+        self.suite, self.trials = suite, trials
+        self.cells = [(i, part) for i in range(len(trials)) for part in range(len(suite.parts))]
+        self.models: dict[tuple[Variants, int], Outcome | None] = {}
+        self.verdicts: dict[tuple[Variants, int], Sequence[bool | None]] = {
+            (frozenset(), i): [fault is None or fault.kind == "changed" for fault in trial.faults]
+            for i, trial in enumerate(trials)
+        }
+        self.ambiguous: set[int] = set()
+
+    def model(self, made: Variants, index: int) -> Outcome | None:
+        case = self.trials[index].case
+        if not made:
+            return case.expected
+        if (made, index) not in self.models:
+            self.models[made, index] = self.suite.oracle.mistaken(made, case)
+        return self.models[made, index]
+
+    def alike(self, index: int, model: Outcome, outcome: Outcome) -> list[bool]:
+        case = self.trials[index].case
+        if case.criterion in self.suite.judges:
+            pairs = zip(judge(self.suite, case, model), judge(self.suite, case, outcome))
+            return [one == other for one, other in pairs]
+        if _is_empty(model.value) and _is_empty(outcome.value):
+            return [True] * len(self.suite.parts)
+        same = [fault is None for fault in faults(self.suite, case, outcome, model)]
+        # `compare` accepts 8 for an expected 8.0, but between sizes that is the very difference.
+        if not case.size and _holds_floats(model.value) != _holds_floats(outcome.value):
+            return [False] * len(same)
+        return same
+
+    def agrees(self, made: Variants, cell: Cell) -> bool | None:
+        """Did the student do what these variants do here? None where that is not known."""
+        index, part = cell
+        if (made, index) not in self.verdicts:
+            model = self.model(made, index)
+            self.verdicts[made, index] = (
+                [None] * len(self.suite.parts)
+                if model is None
+                else self.alike(index, model, self.trials[index].outcome)
+            )
+        return self.verdicts[made, index][part]
+
+    def residue(self, made: Variants) -> list[Cell]:
+        return [
+            cell
+            for cell in self.cells
+            if not self.agrees(frozenset(), cell) and self.agrees(made, cell) is False
+        ]
+
+    def probes(self, residue: Sequence[Cell]) -> list[Cell]:
+        """One telling cell for each failing criterion and part, to reject most variants early."""
+        chosen: dict[tuple[str, int], Cell] = {}
+        for cell in sorted(residue, key=lambda cell: self.trials[cell[0]].case.simple):
+            case = self.trials[cell[0]].case
+            # Sizes are cheap, and many formulas coincide on any one of them.
+            chosen.setdefault((case.criterion if case.size else str(cell[0]), cell[1]), cell)
+        return sorted(chosen.values(), key=lambda cell: self.trials[cell[0]].case.example)
+
+    def extend(self, made: Variants) -> Variants | None:
+        residue = self.residue(made)
+        if not residue:
+            return None
+        settled = [cell for cell in self.cells if self.agrees(made, cell)]
+        probes = self.probes(residue)
+
+        def harmless(trying: Variants) -> bool:
+            return all(self.agrees(trying, cell) is not False for cell in settled)
+
+        def best(additions: Iterable[Variants], probes: Sequence[Cell]) -> Variants | None:
+            gains = {
+                added: sum(bool(self.agrees(made | added, cell)) for cell in residue)
+                for added in additions
+                if any(self.agrees(made | added, cell) for cell in probes)
+                and harmless(made | added)
+            }
+            if not gains:
+                return None
+            winner = max(gains, key=gains.__getitem__)
+            for rival, gain in gains.items():
+                if gain == gains[winner]:
+                    names = {self.suite.variants[variant] for variant in rival}
+                    self.ambiguous |= {v for v in winner if self.suite.variants[v] not in names}
+            return made | winner
+
+        others = [
+            variant
+            for variant, mistake in enumerate(self.suite.variants)
+            if variant not in made and mistake != MUTATES_INPUT
+        ]
+        found = best((frozenset([variant]) for variant in others), probes)
+        if found is not None and (made or not self.residue(found)):
+            return found
+        # Two mistakes that both show on the same cases only match together.
+        returned = [cell for cell in probes if self.trials[cell[0]].outcome.ending == "returned"]
+        if made or not returned:
+            return found
+        usable = [variant for variant in others if harmless(frozenset([variant]))]
+        doubts = set(self.ambiguous)
+        pair = best(map(frozenset, combinations(usable, 2)), self.first_of_each_part(returned))
+        if pair and (found is None or len(self.residue(pair)) < len(self.residue(found))):
+            self.ambiguous -= doubts
+            return pair
+        self.ambiguous = doubts
+        return found
+
+    @staticmethod
+    def first_of_each_part(cells: Sequence[Cell]) -> list[Cell]:
+        return list({cell[1]: cell for cell in reversed(cells)}.values())
+
+    def conclude(self) -> Diagnosis:
+        made: Variants = frozenset()
+        while len(made) < _MOST_VARIANTS and (larger := self.extend(made)):
+            made = larger
+        while True:
+            shown_in, leftover = self.apply_patterns(made)
+            proofs = {variant: self.proof(variant, made, leftover) for variant in sorted(made)}
+            if all(proofs.values()):
+                break
+            made = frozenset(variant for variant in made if proofs[variant])
+        for variant, cells in proofs.items():
+            if variant in self.ambiguous:
+                leftover.update(cells)
+            else:
+                shown_in.setdefault(self.suite.variants[variant], set()).update(cells)
+        names = sorted(shown_in, key=lambda name: -len(shown_in[name]))
+        first = shown_in[names[0]] if names else leftover
+        return Diagnosis(names, self.trials_of(first), self.trials_of(leftover))
+
+    def trials_of(self, cells: Iterable[Cell]) -> list[Trial]:
+        return [self.trials[index] for index in sorted({index for index, _ in cells})]
+
+    def apply_patterns(self, made: Variants) -> tuple[dict[str, set[Cell]], set[Cell]]:
+        """The patterns that fit what `made` leaves, each with its cells; and what still remains."""
+        residue = self.residue(made)
+        known = {self.suite.variants[variant] for variant in made}
+        patterns = [each for each in self.suite.patterns if known.isdisjoint(each.unless)]
+        named: dict[str, set[Cell]] = {}
+        for part in range(len(self.suite.parts)):
+            failing = {self.trials[index].case.criterion for index, at in residue if at == part}
+            for pattern in patterns:
+                shown = failing.intersection(pattern.fails) and failing.isdisjoint(pattern.passes)
+                covered = {
+                    (index, at)
+                    for index, at in residue
+                    if at == part
+                    and self.trials[index].case.criterion in (*pattern.fails, *pattern.spoils)
+                }
+                if shown and all(self.is_a_slip(index) for index, _ in covered):
+                    named.setdefault(pattern.mistake, set()).update(covered)
+        return named, set(residue).difference(*named.values())
+
+    def is_a_slip(self, index: int) -> bool:
+        """False where the function refused the case, or never finished it."""
+        outcome = self.trials[index].outcome
+        refused = {"AssertionError", "NotImplementedError", "NameError"} & set(outcome.errors)
+        return outcome.ending in ("returned", "raised") and not refused
+
+    def proof(self, variant: int, made: Variants, leftover: set[Cell]) -> list[Cell]:
+        """The cells that show `variant`; none if the evidence for it is too thin."""
+        hits, misses = [], []
+        for cell in self.cells:
+            index, part = cell
+            if self.agrees(made, cell):
+                if self.agrees(made - {variant}, cell) is False:
+                    hits.append(cell)
+            elif cell in leftover:
+                model, without = self.model(made, index), self.model(made - {variant}, index)
+                if model and without and not self.alike(index, without, model)[part]:
+                    misses.append(cell)
+        if not hits:
+            return []
+        endings = [self.trials[index].outcome.ending for index, _ in hits]
+        share = len(hits) / (len(hits) + len(misses))
+        if sum(self.is_unmistakable(cell) for cell in hits) >= 2:
+            proven = share >= _LEAST_SHARE_REPRODUCED
+        elif "returned" in endings:
+            contradicted = any(self.trials[i].outcome.ending == "returned" for i, _ in misses)
+            enough = len(hits) >= 3 and share >= _LEAST_SHARE_REPRODUCED
+            proven = not leftover or (enough and not contradicted)
+        else:
+            # Anything can raise, so only the exact set of raising cases is evidence.
+            proven = not leftover and any(t.outcome.ending == "returned" for t in self.trials)
+        return hits if proven else []
+
+    def is_unmistakable(self, cell: Cell) -> bool:
+        """Several real numbers do not match by chance, as a size or an empty array may."""
+        trial = self.trials[cell[0]]
+        parts = split(trial.outcome.value, len(self.suite.parts))
+        array = as_array(parts[cell[1]]) if parts and trial.case.size else None
+        return array is not None and not trial.case.simple and np.count_nonzero(array) >= 2
