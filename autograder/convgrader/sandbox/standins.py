@@ -1,0 +1,117 @@
+"""What student code gets in place of drawing libraries and of forbidden ones."""
+
+import builtins
+import dis
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from importlib import import_module
+from importlib.machinery import ModuleSpec
+from importlib.util import spec_from_loader
+from types import ModuleType
+from typing import Any, NoReturn, Self
+
+import numpy as np
+
+DRAWING = ("matplotlib", "mpl_toolkits", "IPython")
+tripped: list[str] = []
+
+
+class ForbiddenCall(Exception):
+    pass
+
+
+class Inert:
+    """Accepts anything and draws nothing. Nobody would see a plot, and one takes a second."""
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("__"):
+            raise AttributeError(name)
+        return self._subplots if name == "subplots" else self
+
+    def _same(self, *arguments: Any, **options: Any) -> Self:
+        return self
+
+    __call__ = __getitem__ = __setitem__ = __enter__ = __neg__ = _same
+    __add__ = __radd__ = __sub__ = __rsub__ = __mul__ = __rmul__ = __truediv__ = _same
+
+    def __exit__(self, *error: object) -> None:
+        return None
+
+    def __format__(self, style: str) -> str:
+        return "(not drawn while grading)"
+
+    def __repr__(self) -> str:
+        return format(self)
+
+    def __iter__(self) -> Iterator[Self]:
+        # `line, = plt.plot(...)` and `n, bins, bars = plt.hist(...)` each need their own length.
+        caller = sys._getframe(1)
+        operation, count = caller.f_code.co_code[caller.f_lasti : caller.f_lasti + 2]
+        return iter([self] * (count if dis.opname[operation] == "UNPACK_SEQUENCE" else 1))
+
+    def _subplots(self, nrows: int = 1, ncols: int = 1, **options: Any) -> tuple[Self, Any]:
+        # A loop over the axes may compute something as well, so their number is right.
+        axes = np.empty((nrows, ncols), object)
+        axes.fill(self)
+        return self, axes.squeeze()[()] if options.get("squeeze", True) else axes
+
+
+class Tripwire:
+    """May be imported and passed around. Calling it costs the exercise."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+
+    def __getattr__(self, name: str) -> "Tripwire":
+        if name.startswith("__"):
+            raise AttributeError(name)
+        return Tripwire(f"{self._name}.{name}")
+
+    def __call__(self, *arguments: Any, **options: Any) -> NoReturn:
+        tripped.append(self._name)
+        raise ForbiddenCall(f"{self._name} is not allowed in this assignment")
+
+
+class _Finder:
+    def __init__(self, packages: Sequence[str], make: Callable[[str], object]) -> None:
+        self._packages, self._make = tuple(f"{name}." for name in packages), make
+
+    def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
+        if f"{name}.".startswith(self._packages):
+            return spec_from_loader(name, self, is_package=True)  # type: ignore[arg-type]
+        return None
+
+    def create_module(self, spec: ModuleSpec) -> None:
+        return None
+
+    def exec_module(self, module: ModuleType) -> None:
+        stand_in = self._make(module.__name__)
+        vars(module)["__getattr__"] = lambda name: getattr(stand_in, name)
+        # What `from scipy.signal import *` may have been after cannot be listed.
+        vars(module)["__all__"] = []
+
+
+def install(inert_modules: Sequence[str], forbidden: Sequence[str]) -> None:
+    inert = Inert()
+    vars(builtins).update(display=inert, get_ipython=inert, exit=sys.exit, quit=sys.exit)
+    loaded = [name for name in forbidden if "." in name and name.partition(".")[0] in sys.modules]
+    packages = [name for name in forbidden if name not in loaded]
+    for name in packages:
+        sys.modules.pop(name, None)
+    sys.meta_path.insert(0, _Finder([*DRAWING, *inert_modules], lambda name: inert))
+    sys.meta_path.insert(0, _Finder(packages, Tripwire))
+    wires = {id(_resolve(name)): Tripwire(name) for name in loaded}
+    # A function is reachable under every name that its package imported it by.
+    for module in list(sys.modules.values()):
+        for attribute, value in list(getattr(module, "__dict__", {}).items()):
+            if id(value) in wires and value is not None:
+                setattr(module, attribute, wires[id(value)])
+
+
+def _resolve(name: str) -> object:
+    """None for a name that this version of the package does not have."""
+    owner, _, attribute = name.rpartition(".")
+    try:
+        return getattr(import_module(owner), attribute)
+    except (ImportError, AttributeError):
+        return None
