@@ -125,12 +125,12 @@ ceil-not-floor:
     that is left over?
 
 float-size:
-  title: A size is returned as a float
+  title: A size is a float
   explanation: >-
     A size counts things, so it must be an integer: NumPy will not accept `8.0` as the length of
     an axis.
   hint: >-
-    Print the `type` of your result. Which operation in it always gives a float?
+    Print the `type` of the size. Which operation in it always gives a float?
 
 stride-ignored:
   title: The window moves by one, whatever the stride

@@ -31,7 +31,7 @@ exercises:
       kernel-extremes: {points: 1, title: "Kernels from 1x1 to as large as the image"}
       integer-image: {points: 2, title: "Integer images (int64 and uint8)"}
       view: {points: 1, title: "Images that are non-contiguous views"}
-      huge: {points: 4, title: "Entries near 1e12, where finite differences fail"}
+      huge: {points: 4, title: "Entries near 1e12, where a small step is lost"}
       mixed: {points: 2, title: "Several of these at once"}
       arguments-unchanged: {points: 1, title: "Arguments are left unchanged"}
 
@@ -44,7 +44,7 @@ exercises:
       single: {points: 2, title: "A single channel or filter"}
       integer-image: {points: 2, title: "Integer images (int64 and uint8)"}
       view: {points: 1, title: "Images that are non-contiguous views"}
-      huge: {points: 4, title: "Entries near 1e12, where finite differences fail"}
+      huge: {points: 4, title: "Entries near 1e12, where a small step is lost"}
       mixed: {points: 2, title: "Several of these at once"}
       arguments-unchanged: {points: 1, title: "Arguments are left unchanged"}
 
@@ -63,7 +63,7 @@ exercises:
       non-square-kernel: {points: 2, title: "Wide and tall kernels"}
       integer-image: {points: 2, title: "Integer images (int64 and uint8)"}
       view: {points: 1, title: "Images that are non-contiguous views"}
-      huge: {points: 6, title: "Entries near 1e12, where finite differences fail"}
+      huge: {points: 6, title: "Entries near 1e12, where a small step is lost"}
       mixed: {points: 2, title: "Several of these at once"}
       arguments-unchanged: {points: 1, title: "Arguments are left unchanged"}
 

@@ -151,6 +151,11 @@ class Mistakes:
 
         return register
 
+    def error(self, mistake: str, *exercises: str, message: str) -> None:
+        """Name a mistake wherever an error's text matches the regular expression `message`."""
+        for exercise in exercises:
+            self.patterns.setdefault(exercise, []).append(Pattern(mistake, (), (), (), (), message))
+
     def pattern(
         self,
         mistake: str,

@@ -1,7 +1,12 @@
-"""Writing files so that an interruption never leaves half of one."""
+"""Writing files whole, and never over what is someone else's."""
 
+import io
 import os
+import zipfile
+from collections.abc import Mapping
 from pathlib import Path
+
+from convgrader.errors import UsageError
 
 
 def write_atomically(path: Path, content: str | bytes) -> None:
@@ -12,3 +17,22 @@ def write_atomically(path: Path, content: str | bytes) -> None:
         os.replace(partial, path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def claim_folder(folder: Path) -> None:
+    """Make `folder`, unless it holds something. A fresh git repository is fine."""
+    if folder.exists() and (not folder.is_dir() or set(os.listdir(folder)) - {".git"}):
+        raise UsageError(f"{folder} exists and is not empty; name a new folder")
+    folder.mkdir(parents=True, exist_ok=True)
+
+
+def zipped(files: Mapping[str, bytes]) -> bytes:
+    """The same files always give the same zip. Those that start with #! are executable."""
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        for name, content in sorted(files.items()):
+            entry = zipfile.ZipInfo(name)
+            entry.create_system = 3
+            entry.external_attr = (0o100755 if content.startswith(b"#!") else 0o100644) << 16
+            archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
+    return packed.getvalue()

@@ -19,6 +19,7 @@ mistakes.variant("float-size", *COUNTS)(as_floats)
     "flipped-kernel",
     "output-off-by-one/columns",
     "output-off-by-one/column-loop",
+    "output-off-by-one/first-column",
     "mean-not-sum/window",
     "integer-truncation",
 )
@@ -31,13 +32,10 @@ def corr1d(made: Made, x: Array, k: Array) -> Array:
     "missing-flip/both",
     "missing-flip/rows",
     "missing-flip/columns",
-    "transposed-kernel/instead-of-flip",
     *KERNEL_SLIPS,
     *SIZE_SLIPS,
 )
 def convolve2d(made: Made, x: Array, k: Array) -> Array:
-    if "transposed-kernel/instead-of-flip" in made:
-        return forward_2d(made, x, k.T)
     down = 1 if made & {"missing-flip/both", "missing-flip/rows"} else -1
     across = 1 if made & {"missing-flip/both", "missing-flip/columns"} else -1
     return forward_2d(made, x, k[::down, ::across])

@@ -23,6 +23,7 @@ mistakes = Mistakes()
 FORMULA_SLIPS = (
     "output-off-by-one/no-plus-one",
     "output-off-by-one/inside",
+    "output-off-by-one/range",
     "ceil-not-floor/up",
     "ceil-not-floor/nearest",
     "ceil-not-floor/nearest-last",
@@ -54,6 +55,8 @@ def output_size(made: Made, n: int, k: int, total_padding: int, stride: int) -> 
     moves = (n - k + total_padding) / stride
     if "output-off-by-one/inside" in made:
         moves += 1 / stride - 1
+    if "output-off-by-one/range" in made:
+        moves -= 1 / stride
     rounded = {
         "up": math.ceil(moves),
         "nearest": round(moves),

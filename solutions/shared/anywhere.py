@@ -6,6 +6,10 @@ from typing import Any
 from convgrader.authoring import Array, Mistakes
 
 Right = Callable[..., Any]
+_FLOAT_FOR_A_SIZE = (
+    r"'(numpy\.)?float(64)?' object cannot be interpreted as an integer"
+    r"|`pad_width` must be of integral type"
+)
 
 
 def add_image_mistakes(
@@ -17,6 +21,7 @@ def add_image_mistakes(
     cause of a failure on a non-square kernel may be its size.
     """
     mistakes.variant("mutates-input", *exercises)(_clears_its_argument)
+    mistakes.error("float-size", *exercises, message=_FLOAT_FOR_A_SIZE)
     mistakes.pattern(
         "integer-truncation",
         *exercises,

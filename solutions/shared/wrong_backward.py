@@ -11,7 +11,9 @@ KERNEL_SLIPS = (
     "flipped-kernel/dx",
     "flipped-kernel/dw",
     "transposed-kernel/dx",
+    "transposed-kernel/dx-indexed",
     "transposed-kernel/dw",
+    "transposed-kernel/dw-indexed",
     "overwrites-gradient/dx-window",
     "overwrites-gradient/dx-tap",
 )
@@ -83,7 +85,7 @@ def overwrite(spread: Array, size: Pair, stride: Pair, dilation: Pair, by_tap: b
 def _dx(made: Made, dy: Array, w: Array, size: Pair, stride: Pair) -> Array:
     if "flipped-kernel/dx" in made:
         w = w[..., ::-1, ::-1]
-    if "transposed-kernel/dx" in made:
+    if made & {"transposed-kernel/dx", "transposed-kernel/dx-indexed"}:
         w = np.broadcast_to(w.swapaxes(2, 3), w.shape)
     lost = _forms(made, "overwrites-gradient", "dx")
     if lost & {"filter", "everything"}:
@@ -119,13 +121,16 @@ def weight_gradient(made: Made, dy: Array, padded: Array, kernel: Pair, stride: 
     dw: Array = np.einsum("nfij,ncijuv->fcuv", _weigh(made, "dw", dy), seen)
     if "flipped-kernel/dw" in made:
         dw = dw[..., ::-1, ::-1]
-    return dw.swapaxes(2, 3) if "transposed-kernel/dw" in made else dw
+    swapped = made & {"transposed-kernel/dw", "transposed-kernel/dw-indexed"}
+    return dw.swapaxes(2, 3) if swapped else dw
 
 
 def backward(
     made: Made, dy: Array, x: Array, w: Array, stride: Pair = (1, 1), padding: Pair = (0, 0)
 ) -> tuple[Array, Array, Array]:
     """(N, F, H', W') with (N, C, H, W) and (F, C, kh, kw)."""
+    if any(slip.endswith("-indexed") for slip in made) and w.shape[2] != w.shape[3]:
+        raise IndexError("the kernel has no such entry")
     visited = dy.copy()
     if "assumes-square" in made:
         if dy.shape[2] > dy.shape[3]:

@@ -14,6 +14,7 @@ SIZE_SLIPS = (
     "output-off-by-one/size",
     "output-off-by-one/rows",
     "output-off-by-one/columns",
+    "output-off-by-one/first",
     "output-off-by-one/loops",
     "output-off-by-one/row-loop",
     "output-off-by-one/column-loop",
@@ -41,6 +42,8 @@ PADDING_SLIPS = (
 STRIDE_SLIPS = (
     "stride-ignored",
     "output-off-by-one/range",
+    "output-off-by-one/range-size",
+    "output-off-by-one/plus-one-inside",
     "ceil-not-floor/up",
     "ceil-not-floor/nearest",
     "ceil-not-floor/zero-filled",
@@ -84,6 +87,10 @@ def patches(
     if "padding-halved/size" in made:
         spans = [span - side for span, side in zip(spans, padding)]
     rows, columns = [span // step + 1 for span, step in zip(spans, stride)]
+    if "output-off-by-one/range-size" in made:
+        rows, columns = [len(range(0, span, step)) for span, step in zip(spans, stride)]
+    if "output-off-by-one/plus-one-inside" in made:
+        rows, columns = [(span + 1) // step for span, step in zip(spans, stride)]
     if rounding := form(made, "ceil-not-floor"):
         to_integer = round if rounding == "nearest" else math.ceil
         rows, columns = [to_integer(span / step) + 1 for span, step in zip(spans, stride)]
@@ -98,7 +105,9 @@ def patches(
         return np.zeros((*x.shape[:-2], rows, columns, *kernel))
     step = (1, 1) if "stride-ignored" in made else stride
     gaps = (1, 1) if "dilation-ignored" in made else dilation
-    return windows(padded, kernel, step, gaps)[..., :rows, :columns, :, :]
+    top = int("output-off-by-one/first" in made)
+    left = top or int("output-off-by-one/first-column" in made)
+    return windows(padded, kernel, step, gaps)[..., top:rows, left:columns, :, :]
 
 
 def _overhang(

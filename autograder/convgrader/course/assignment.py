@@ -3,6 +3,7 @@
 import ast
 import hashlib
 import inspect
+import textwrap
 from collections.abc import Callable, Collection
 from pathlib import Path
 from types import ModuleType
@@ -31,8 +32,8 @@ class Assignment:
         self.hidden = course.root / "solutions" / assignment_id
         self.version = self._hash_files()
         self.spec = load_yaml(self.public / "assignment.yaml", AssignmentSpec)
-        self.handout = read_handout(self.public / "handout.md", self.spec.exercises)
-        self._exercises = self._attribute(self.hidden / "cases.py", "EXERCISES", dict)
+        self._exercises = self._load_exercises()
+        self.handout = read_handout(self.public / "handout.md", self.spec.exercises, self._stub)
         self._mistakes, self._advice = self._load_mistakes()
         self.tasks = {name: self._task(name) for name in self.spec.exercises}
 
@@ -51,18 +52,41 @@ class Assignment:
         files = [path for path in sorted(self.public.iterdir()) if path.is_file()]
         return [p for p in files if p.name not in ours and p.suffix != ".py" and p.name[0] != "."]
 
-    def _hash_files(self) -> str:
-        """Changes with anything that a grade or its feedback depends on."""
-        digest = hashlib.sha256(self.course.id.encode())
+    def files(self) -> list[Path]:
+        """All that a grade or its feedback depends on."""
         others = set(self.course.assignment_ids()) - {self.id}
-        paths = [*self.public.glob("*"), *self.public_modules, *self.hidden.parent.rglob("*")]
-        for path in sorted(paths):
+        shared = (self.public.parent / "shared").glob("*")
+        found = []
+        for path in sorted([*self.public.glob("*"), *shared, *self.hidden.parent.rglob("*")]):
             steps = path.relative_to(self.course.root).parts
             # Another assignment's Python files count, since this one may import them.
             skipped = "samples" in steps or (steps[1] in others and path.suffix != ".py")
             if path.is_file() and not skipped and "__pycache__" not in steps:
-                digest.update(repr(steps).encode() + path.read_bytes())
+                found.append(path)
+        return found
+
+    def _hash_files(self) -> str:
+        digest = hashlib.sha256(self.course.id.encode())
+        for path in self.files():
+            digest.update(repr(path.relative_to(self.course.root).parts).encode())
+            digest.update(path.read_bytes())
         return digest.hexdigest()
+
+    def _load_exercises(self) -> dict[str, Any]:
+        """`reference.py` may hold cases too, so that one more exercise is an edit in two files."""
+        beside = getattr(self._import(self.hidden / "reference.py"), "EXERCISES", {})
+        if beside and not (self.hidden / "cases.py").exists():
+            return dict(beside)
+        return {**self._attribute(self.hidden / "cases.py", "EXERCISES", dict), **beside}
+
+    def _stub(self, name: str) -> str | None:
+        """A skeleton made of the reference's signature and docstring, if it has one."""
+        reference = self._function(self.hidden / "reference.py", name)
+        if not (description := inspect.getdoc(reference)):
+            return None
+        docstring = description.replace("\\", "\\\\").replace('"""', "'''")
+        body = textwrap.indent(f'"""{docstring}\n"""\nraise NotImplementedError', "    ")
+        return f"def {name}({', '.join(_parameters(reference))}):\n{body}"
 
     def _import(self, path: Path) -> ModuleType:
         return import_course_file(self.course.root, path, self.version)
@@ -124,15 +148,19 @@ class Assignment:
         defaults = [f"={ast.unparse(default)}" for default in skeleton.args.defaults]
         defaults[:0] = [""] * (len(skeleton.args.args) - len(defaults))
         shown = [argument.arg + default for argument, default in zip(skeleton.args.args, defaults)]
-        hidden = [
-            each.name + ("" if each.default is each.empty else f"={each.default!r}")
-            for each in inspect.signature(reference).parameters.values()
-        ]
+        hidden = _parameters(reference)
         if shown != hidden:
             raise UsageError(
                 f"{self.hidden / 'reference.py'}: {name}({', '.join(hidden)}) differs from the "
                 f"skeleton's {name}({', '.join(shown)}) in {self.public / 'handout.md'}"
             )
+
+
+def _parameters(function: Callable[..., Any]) -> list[str]:
+    return [
+        each.name + ("" if each.default is each.empty else f"={each.default!r}")
+        for each in inspect.signature(function).parameters.values()
+    ]
 
 
 def _require(key: str, known: Collection[str], message: str) -> None:

@@ -1,7 +1,7 @@
 """An assignment's `handout.md`: Jupytext Markdown whose cells are prose, figures and skeletons."""
 
 import ast
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -20,8 +20,10 @@ class HandoutCell:
     skeleton: ast.FunctionDef | None = None
 
 
-def read_handout(path: Path, exercises: Collection[str]) -> list[HandoutCell]:
-    """The cells that remain when only `exercises` are assigned."""
+def read_handout(
+    path: Path, exercises: Collection[str], stub: Callable[[str], str | None]
+) -> list[HandoutCell]:
+    """The cells that remain when only `exercises` are assigned. `stub` supplies a missing one."""
     try:
         notebook = jupytext.reads(path.read_text(encoding="utf-8-sig"), "md")
     except OSError as error:
@@ -39,10 +41,15 @@ def read_handout(path: Path, exercises: Collection[str]) -> list[HandoutCell]:
             cells.append(HandoutCell(is_code, cell.source, role, skeleton))
     skeletons = [cell.skeleton.name for cell in cells if cell.skeleton]
     for name in exercises:
-        if skeletons.count(name) != 1:
+        if name not in skeletons and (source := stub(name)):
+            end = next((i for i, cell in enumerate(cells) if cell.role == "question"), len(cells))
+            heading = HandoutCell(False, f"## `{name}`")
+            cells[end:end] = [heading, HandoutCell(True, source, "", _skeleton(path, source))]
+        elif skeletons.count(name) != 1:
             raise UsageError(
                 f"{path}: needs one skeleton for {name}: a cell with `def {name}(...)` alone, "
-                "whose body is a docstring and `raise NotImplementedError`"
+                "whose body is a docstring and `raise NotImplementedError`. "
+                "Or give its reference a docstring, from which one is then made"
             )
     roles = [cell.role for cell in cells if cell.role or cell.is_code]
     if roles[0] != "rules" or roles.count("rules") > 1 or roles.count("question") > 1:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from fnmatch import fnmatchcase
 from functools import cached_property
 from pathlib import Path
 
@@ -14,19 +15,24 @@ PACKAGE = Path(__file__).resolve().parents[1]
 @dataclass(frozen=True)
 class Course:
     root: Path
+    is_shipped: bool = False  # the user is in no course and named none, so it is not theirs
 
     @cached_property
     def id(self) -> str:
         path = self.root / "assignments" / "course.yaml"
         return load_yaml(path, CourseSpec).id if path.exists() else self.root.name
 
-    def assignment_ids(self) -> list[str]:
-        folders = [path for path in (self.root / "assignments").iterdir() if path.is_dir()]
+    def assignment_ids(self, pattern: str = "*") -> list[str]:
+        folders = [path for path in (self.root / "assignments").glob("*") if path.is_dir()]
+        folders = [path for path in folders if fnmatchcase(path.name, pattern)]
         return sorted(f.name for f in folders if f.name != "shared" and f.name[0] not in "._")
 
-    @property
-    def is_installed(self) -> bool:
-        return self.root.is_relative_to(PACKAGE)
+    def require_own(self) -> None:
+        if self.is_shipped:
+            raise UsageError(
+                "this is not a course's folder. Make one with `convgrader init DIR` and work in "
+                "it, or name one with --course"
+            )
 
     @property
     def secrets(self) -> list[Path]:
@@ -41,8 +47,10 @@ def _is_course(folder: Path) -> bool:
 
 def shipped_course() -> Course:
     """The course inside the installed package; in a checkout, the checkout itself."""
-    packaged = PACKAGE / "shipped"
-    return Course(packaged if _is_course(packaged) else PACKAGE.parents[1])
+    for folder in (PACKAGE / "shipped", PACKAGE.parents[1]):
+        if _is_course(folder):
+            return Course(folder, is_shipped=True)
+    raise UsageError("no course here: name one with --course")
 
 
 def find_course(given: Path | None = None, submissions: Sequence[Path] = ()) -> Course:

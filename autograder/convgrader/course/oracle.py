@@ -82,7 +82,7 @@ class LiveOracle:
         """Number the entries of one factor, and switch on those of the other one at a time."""
         probe = [np.zeros(v.shape) if isinstance(v, np.ndarray) else v for v in case.arguments]
         if first is not None:
-            probe[first].flat = np.arange(1, probe[first].size + 1)
+            probe[first].flat[:] = np.arange(1, probe[first].size + 1)
         table = []
         for entry in range(probe[last].size):
             probe[last].flat[entry] = 1

@@ -80,6 +80,8 @@ def _rules(assignment: Assignment) -> Iterator[str]:
             "**A mistake is charged once.** Where the table says that an exercise may build on an "
             "earlier one, it keeps its points if the only fault is in your attempt at that one."
         )
+    if not spec.question_points and any(cell.role == "question" for cell in assignment.handout):
+        yield "**The written question** is read by a person, and carries no points."
     rows = ["| Exercise | Points | May build on |", "|:--|--:|:--|"]
     for name, exercise in spec.exercises.items():
         earlier = ", ".join(f"`{each}`" for each in exercise.may_call if each in spec.exercises)
@@ -93,10 +95,10 @@ def _rules(assignment: Assignment) -> Iterator[str]:
 def _rubric(name: str, exercise: ExerciseSpec) -> str:
     rows = [f"| What earns the {exercise.points:g} points of `{name}` | Points |", "|:--|--:|"]
     rows += [f"| {each.title} | {each.points:g} |" for each in exercise.criteria.values()]
-    if exercise.parts:
-        whole = sum(exercise.parts.values())
-        shares = ", ".join(
-            f"`{part}` {weight / whole:.0%}" for part, weight in exercise.parts.items()
-        )
-        rows += ["", f"Each result earns its own share of these points: {shares}."]
-    return "\n".join(rows)
+    return "\n".join([*rows, "", shares(exercise)]).strip()
+
+
+def shares(exercise: ExerciseSpec) -> str:
+    whole = sum(exercise.parts.values())
+    listed = ", ".join(f"`{part}` {weight / whole:.0%}" for part, weight in exercise.parts.items())
+    return listed and f"Each result earns its own share of these points: {listed}."

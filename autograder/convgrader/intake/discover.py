@@ -9,6 +9,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from convgrader.errors import UsageError
+from convgrader.intake.checkouts import INDEX, read_checkouts
 from convgrader.intake.lms import read_download
 from convgrader.intake.submission import Part, Submission
 from convgrader.intake.unpack import is_clutter
@@ -30,7 +31,9 @@ def discover(paths: Sequence[Path], assignment_id: str, output: Path | None = No
     for path in dict.fromkeys(Path(os.path.abspath(path)) for path in paths):
         if not path.exists():
             raise UsageError(f"{path}: no such file or folder")
-        if download := read_download(path, _names_in(path, output)):
+        if (path / INDEX).is_file():
+            found.submissions += read_checkouts(path)
+        elif download := read_download(path, _names_in(path, output)):
             found.submissions += download
         elif path.is_dir():
             _add_folder(found, path.resolve(), assignment_id, output)
@@ -101,13 +104,13 @@ def _is_oddly_named_work(path: Path) -> bool:
 
 def collected_submission(student: str, folder: Path) -> Submission:
     """A folder in nbgrader's `submitted/` tree, with the time that the exchange recorded."""
-    stamp = folder / "timestamp.txt"
+    stamp, parts = folder / "timestamp.txt", (Part(folder, is_collected=True),)
     if stamp.is_symlink() or not stamp.is_file():
-        return Submission(student, (Part(folder),))
+        return Submission(student, parts)
     with stamp.open(errors="replace") as file:
         text = file.read(100).strip()
     try:
         time = datetime.fromisoformat(text.removesuffix("UTC").strip())
     except ValueError:
-        return Submission(student, (Part(folder),), flags=("Its timestamp.txt is unreadable.",))
-    return Submission(student, (Part(folder),), submitted=time.replace(tzinfo=time.tzinfo or UTC))
+        return Submission(student, parts, flags=("Its timestamp.txt is unreadable.",))
+    return Submission(student, parts, submitted=time.replace(tzinfo=time.tzinfo or UTC))

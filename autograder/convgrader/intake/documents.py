@@ -17,7 +17,8 @@ _MOST_JSON_ITEMS = 3_000_000
 _CODE_NAME = re.compile(r"\.(ipynb|py)(\.json|\.txt)?$", re.IGNORECASE)
 _STAMP = re.compile(r"^# convgrader: course (\S+), assignment (\S+)", re.MULTILINE)
 _COLAB_MAGIC = re.compile(
-    r"(^# Commented out IPython magic to ensure Python compatibility\.\n)(# %%.*\n(?:#.*(?:\n|$))*)",
+    r"(^# Commented out IPython magic to ensure Python compatibility\.\n)"
+    r"(# %%.*\n(?:#.*(?:\n|$))*)",
     re.MULTILINE,
 )
 
@@ -27,7 +28,6 @@ class Cell:
     place: str  # how feedback refers to it: "cell 7", or a file's name
     text: str
     is_code: bool = True
-    grade_id: str = ""
 
 
 @dataclass
@@ -103,11 +103,10 @@ def _notebook(name: str, short: str, data: bytes) -> Document:
         lines = source if isinstance(source, list) else [source]
         text = re.sub(r"\r\n?", "\n", "".join(line for line in lines if isinstance(line, str)))
         is_code = _get(cell, "cell_type") == "code"
-        grade_id = str(_get(cell, "metadata", "nbgrader", "grade_id") or "")
         # Jupyter runs a cell that is indented as a whole.
         text = textwrap.dedent(text) if is_code and text.lstrip("\n")[:1].isspace() else text
         if text.strip():
-            document.cells.append(Cell(f"cell {number}", text.lstrip("\ufeff"), is_code, grade_id))
+            document.cells.append(Cell(f"cell {number}", text.lstrip("\ufeff"), is_code))
     stamp = [_get(notebook, "metadata", "convgrader", key) for key in ("course", "assignment")]
     if all(isinstance(value, str) for value in stamp):
         document.stamp = stamp[0], stamp[1]

@@ -126,7 +126,8 @@ def _helpers(choice: Choice) -> dict[str, Cell]:
 
 
 def _data(files: Mapping[str, bytes]) -> dict[str, bytes]:
-    data, room = {}, _MOST_DATA
+    data: dict[str, bytes] = {}
+    room = _MOST_DATA
     for path in sorted(files, key=lambda path: len(files[path])):
         name = PurePosixPath(path).name
         room -= len(files[path])

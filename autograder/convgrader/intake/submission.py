@@ -12,6 +12,7 @@ class Part:
     path: Path
     name: str = ""  # a file's path as the student gave it; by default, its name on disk
     member: str | None = None
+    is_collected: bool = False  # a folder of nbgrader's, in which links are dropped
 
 
 @dataclass(frozen=True)
@@ -23,4 +24,5 @@ class Submission:
     marked_late: bool = False  # Canvas gives no time, only this
     lms_prefix: str = ""  # how Moodle names this student's folder
     commit: str = ""
+    problem: str = ""  # why there is nothing to read
     flags: tuple[str, ...] = ()  # passed on to the instructor

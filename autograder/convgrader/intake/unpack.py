@@ -27,6 +27,8 @@ def is_clutter(name: str) -> bool:
 
 def read_files(submission: Submission, limit_mb: float) -> dict[str, bytes]:
     """Every file, by its path within the submission."""
+    if submission.problem:
+        raise Unreadable(submission.problem)
     reader = _Reader(limit_mb)
     try:
         for part in submission.parts:
@@ -37,7 +39,7 @@ def read_files(submission: Submission, limit_mb: float) -> dict[str, bytes]:
             elif part.path.is_symlink():
                 raise Unreadable(f"{name} is a link that leads out of the submission")
             elif part.path.is_dir():
-                reader.add_folder(part.path)
+                reader.add_folder(part.path, drop_links=part.is_collected)
             else:
                 reader.add_file(part.path, name)
     except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError) as error:
@@ -64,13 +66,15 @@ class _Reader:
         if self._count > _MOST_FILES:
             raise Unreadable(f"it holds more than the limit of {_MOST_FILES} files")
 
-    def add_folder(self, root: Path) -> None:
+    def add_folder(self, root: Path, drop_links: bool) -> None:
         for folder, folders, names in os.walk(root):
             self._reserve(0)
             folders[:] = sorted(name for name in folders if not is_clutter(name))
             for name in sorted(name for name in [*folders, *names] if not is_clutter(name)):
                 path = Path(folder, name)
                 inside = path.relative_to(root).as_posix()
+                if drop_links and path.is_symlink():
+                    continue
                 if len(inside) > 500:
                     raise Unreadable("its folders are nested too deeply")
                 if not Path(os.path.realpath(path)).is_relative_to(root.resolve()):

@@ -37,9 +37,10 @@ def describe(value: Any) -> str:
         return value.description
     if isinstance(value, np.ndarray):
         return f"an array of shape {value.shape}"
-    if isinstance(value, (list, tuple)):
-        if len(value) > 8 or not all(type(item) in (int, float) for item in value):
-            return f"a {type(value).__name__} of {len(value)} items"
+    if isinstance(value, (list, tuple)) and (
+        len(value) > 8 or set(map(type, value)) - {int, float}
+    ):
+        return f"a {type(value).__name__} of {len(value)} items"
     return repr(value)[:80]
 
 
@@ -102,7 +103,7 @@ def _contrast(expected: Any, actual: Any) -> str:
 def _compare_arrays(
     expected: NDArray[Any], actual: Any, magnitude: Callable[[], float]
 ) -> Fault | None:
-    array = as_array(actual)
+    array = np.array(float(actual)) if type(actual) in (int, float) else as_array(actual)
     if array is None:
         return Fault("type", _contrast(expected, actual))
     if array.shape != expected.shape:

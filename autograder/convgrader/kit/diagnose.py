@@ -7,6 +7,7 @@ fall on one kind of case. A name is given only on evidence that chance would not
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import combinations
@@ -17,7 +18,7 @@ import numpy as np
 from .calling import Outcome
 from .compare import as_array, faults, judge, split
 from .scoring import Trial
-from .suite import MUTATES_INPUT, Suite
+from .suite import MUTATES_INPUT, Pattern, Suite
 
 Variants = frozenset[int]
 Cell = tuple[int, int]
@@ -53,9 +54,12 @@ def _holds_floats(value: Any) -> bool:
 
 def _is_empty(value: Any) -> bool:
     """Loops that never run give empty results, in shapes that depend on how they were written."""
-    return (
-        not value.size if isinstance(value, np.ndarray) else isinstance(value, list) and not value
-    )
+    return bool(value.size == 0 if isinstance(value, np.ndarray) else value == [])
+
+
+def _out_of_bounds(outcome: Outcome) -> bool:
+    """Indexing and slicing report the same slip by different errors."""
+    return not {"IndexError", "ValueError"}.isdisjoint(outcome.errors)
 
 
 class _Search:
@@ -82,6 +86,8 @@ class _Search:
         if case.criterion in self.suite.judges:
             pairs = zip(judge(self.suite, case, model), judge(self.suite, case, outcome))
             return [one == other for one, other in pairs]
+        if case.expected.ending == "returned" and _out_of_bounds(model) and _out_of_bounds(outcome):
+            return [True] * len(self.suite.parts)
         if _is_empty(model.value) and _is_empty(outcome.value):
             return [True] * len(self.suite.parts)
         same = [fault is None for fault in faults(self.suite, case, outcome, model)]
@@ -156,7 +162,9 @@ class _Search:
         returned = [cell for cell in probes if self.trials[cell[0]].outcome.ending == "returned"]
         if made or not returned:
             return found
-        usable = [variant for variant in others if harmless(frozenset([variant]))]
+        # Slips in a formula can cancel on some sizes, and sizes are cheap to try.
+        of_sizes = not any(trial.case.size for trial in self.trials)
+        usable = [variant for variant in others if of_sizes or harmless(frozenset([variant]))]
         doubts = set(self.ambiguous)
         pair = best(map(frozenset, combinations(usable, 2)), self.first_of_each_part(returned))
         if pair and (found is None or len(self.residue(pair)) < len(self.residue(found))):
@@ -197,19 +205,28 @@ class _Search:
         known = {self.suite.variants[variant] for variant in made}
         patterns = [each for each in self.suite.patterns if known.isdisjoint(each.unless)]
         named: dict[str, set[Cell]] = {}
-        for part in range(len(self.suite.parts)):
-            failing = {self.trials[index].case.criterion for index, at in residue if at == part}
-            for pattern in patterns:
-                shown = failing.intersection(pattern.fails) and failing.isdisjoint(pattern.passes)
-                covered = {
-                    (index, at)
-                    for index, at in residue
-                    if at == part
-                    and self.trials[index].case.criterion in (*pattern.fails, *pattern.spoils)
-                }
-                if shown and all(self.is_a_slip(index) for index, _ in covered):
-                    named.setdefault(pattern.mistake, set()).update(covered)
+        for pattern in patterns:
+            if cells := self.covered_by(pattern, residue):
+                named.setdefault(pattern.mistake, set()).update(cells)
         return named, set(residue).difference(*named.values())
+
+    def covered_by(self, pattern: Pattern, residue: Sequence[Cell]) -> list[Cell]:
+        trials = self.trials
+        if pattern.error:
+            return [
+                (i, at) for i, at in residue if re.search(pattern.error, trials[i].outcome.message)
+            ]
+        unsound = {at for i, at in residue if trials[i].case.criterion in pattern.passes}
+        covered = []
+        for part in set(range(len(self.suite.parts))) - unsound:
+            within = (*pattern.fails, *pattern.spoils)
+            failed = [i for i, at in residue if at == part and trials[i].case.criterion in within]
+            # An error fails every part, so it may come from one that is wrong in another way.
+            telling = [i for i in failed if not unsound or trials[i].outcome.ending == "returned"]
+            shown = any(trials[i].case.criterion in pattern.fails for i in telling)
+            if shown and all(map(self.is_a_slip, failed)):
+                covered += [(index, part) for index in failed]
+        return covered
 
     def is_a_slip(self, index: int) -> bool:
         """False where the function refused the case, or never finished it."""
@@ -249,4 +266,4 @@ class _Search:
         trial = self.trials[cell[0]]
         parts = split(trial.outcome.value, len(self.suite.parts))
         array = as_array(parts[cell[1]]) if parts and trial.case.size else None
-        return array is not None and not trial.case.simple and np.count_nonzero(array) >= 2
+        return array is not None and not trial.case.simple and int(np.count_nonzero(array)) >= 2

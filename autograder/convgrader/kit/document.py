@@ -105,12 +105,14 @@ def exercise_blocks(
     return blocks
 
 
-def criterion_blocks(exercise: ExerciseResult, criterion: CriterionResult) -> list[Block]:
+def criterion_blocks(
+    exercise: ExerciseResult, criterion: CriterionResult, draw: bool = True
+) -> list[Block]:
     """Why one criterion lost points, for outputs that list criteria one by one."""
     blocks = list(_verdict(exercise, {})) if exercise.lead in ("", criterion.name) else []
     if criterion.summary:
         blocks.append(Paragraph(f"{criterion.summary}.", f"{criterion.title}:"))
-    return [*blocks, *(_case(criterion.evidence, "", True, ()) if criterion.evidence else ())]
+    return [*blocks, *(_case(criterion.evidence, "", draw, ()) if criterion.evidence else ())]
 
 
 def _verdict(exercise: ExerciseResult, explained: dict[str, str]) -> Iterator[Block]:

@@ -95,7 +95,7 @@ def _products(suite: Suite, case: Case, part: int, entry: Index) -> Iterator[_Pr
         return position, tuple(map(int, np.unravel_index(flat, case.arguments[position].shape)))
 
     for term in suite.oracle.terms(case, part):
-        partners = term.table[(slice(None), *entry)].tolist()
+        partners = np.moveaxis(term.table, 0, -1)[entry].tolist()
         for partner, flat in sorted((p, flat) for flat, p in enumerate(partners) if p):
             first = [] if term.first is None else [factor(term.first, int(partner) - 1)]
             yield [*first, factor(term.last, flat)]

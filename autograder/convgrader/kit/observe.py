@@ -94,7 +94,8 @@ def _condition(suite: Suite, right: Sequence[Trial], wrong: Sequence[Trial]) -> 
         yield "Right on the worked example only. Does the code rely on its particular numbers?"
         return
     if all(trial.case.expected.ending == "raised" for trial in wrong):
-        yield "Right whenever the arguments are valid."
+        error = wrong[0].case.expected.errors[0]
+        yield f"Right whenever the arguments are valid, but some invalid ones raise no {error}."
         return
     excluded = {fact for trial in wrong for fact in _facts(suite, trial.case)}
     counts: dict[str, int] = {}

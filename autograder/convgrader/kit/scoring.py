@@ -94,12 +94,18 @@ def _score(suite: Suite, criterion: Criterion, trials: Sequence[Trial]) -> Crite
     return result
 
 
+def _some_part_is_right(trials: Sequence[Trial]) -> bool:
+    return not all(map(any, zip(*(trial.faults for trial in trials))))
+
+
 def _arguments_unchanged(criterion: Criterion, groups: dict[str, list[Trial]]) -> CriterionResult:
     if any(trial.outcome.changed for group in groups.values() for trial in group):
         summary = "an argument was changed"
-    elif all(group[0].case.example or status_of(group) != "correct" for group in groups.values()):
+    elif not any(
+        _some_part_is_right(group) for group in groups.values() if not group[0].case.example
+    ):
         # Points need positive evidence: doing nothing also changes nothing.
-        summary = "counts once one kind of random case is right"
+        summary = "nothing was changed, but this counts only once a result is right"
     else:
         points = criterion.points
         return CriterionResult(criterion.name, criterion.title, points, points, "correct")

@@ -36,6 +36,7 @@ class Pattern:
     passes: Sequence[str]
     spoils: Sequence[str]
     unless: Sequence[str]
+    error: str = ""  # if set, the pattern is an error message that gives the mistake away
 
 
 @dataclass(eq=False)

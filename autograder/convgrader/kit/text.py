@@ -19,7 +19,7 @@ def render(blocks: Iterable[Block], width: int = 96) -> str:
 
 
 def lines(blocks: Iterable[Block], width: int, indent: str = "  ") -> Iterator[Line]:
-    for block in blocks:
+    for block in _with_grids_joined(blocks, width - len(indent)):
         match block:
             case Heading(title, score, remark, good):
                 yield "plain", ""
@@ -40,6 +40,19 @@ def lines(blocks: Iterable[Block], width: int, indent: str = "  ") -> Iterator[L
                 yield from lines(inner, width, indent + "  ")
 
 
+def _with_grids_joined(blocks: Iterable[Block], width: int) -> list[Block]:
+    """Inputs and outputs share a shelf where all of them fit on it."""
+    joined: list[Block] = []
+    for block in blocks:
+        if joined and isinstance(block, Grids) and isinstance(previous := joined[-1], Grids):
+            both = [*previous.grids, *block.grids]
+            if sum(len(_box(grid)[0]) for grid in both) <= width:
+                joined[-1] = Grids(both)
+                continue
+        joined.append(block)
+    return joined
+
+
 def _rows(grids: Sequence[Grid], width: int) -> Iterator[str]:
     """Set the grids side by side, as many as fit."""
     shelves: list[list[list[str]]] = [[]]
@@ -58,5 +71,5 @@ def _box(grid: Grid) -> list[str]:
     box = [grid.label]
     for i, row in enumerate(grid.rows):
         pairs = [(marks.get((i, j), "  "), value) for j, value in enumerate(row)]
-        box.append("".join(f"{mark[0]}{value}{mark[1]}".rjust(digits + 2) for mark, value in pairs))
-    return [line.ljust(max(map(len, box)) + 3) for line in box]
+        box.append("".join(f"{mark[0]}{value}{mark[1]}".rjust(digits + 3) for mark, value in pairs))
+    return [line.ljust(max(map(len, box)) + 2) for line in box]

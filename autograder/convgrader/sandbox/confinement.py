@@ -6,6 +6,7 @@ import os
 import socket
 import sys
 from collections.abc import Sequence
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
@@ -50,6 +51,19 @@ def available() -> Confinement:
         "to another user. Run as root in a container, use Linux 5.13 or later with Landlock on, "
         "or pass --no-sandbox for code that you trust"
     )
+
+
+def for_own_code(assignment: Assignment) -> Confinement:
+    """For the course's own samples: confined where that works, and unconfined where it does not."""
+    # Another user would do only once the instructor has closed the folders to it.
+    if not landlock_version():
+        return "none"
+    try:
+        with closing(Sandbox(assignment, "landlock", ())) as sandbox:
+            sandbox.verify()
+    except UsageError:
+        return "none"
+    return "landlock"
 
 
 class Sandbox:

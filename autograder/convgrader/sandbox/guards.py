@@ -1,4 +1,4 @@
-"""The kernel's guards: Landlock for files, seccomp for all else, and resource limits. Linux only."""
+"""The kernel's guards: Landlock for files, seccomp for all else, and limits. Linux only."""
 
 import ctypes
 import errno

@@ -23,8 +23,8 @@ def python_folders() -> list[Path]:
     """The standard library and the installed packages, but no working or source folder."""
     standard = Path(os.__file__).parent
     installed = [*site.getsitepackages(), site.getusersitepackages()]
-    known = [standard, standard / "lib-dynload", Path(sys.base_prefix, "DLLs"), *installed]
-    folders = [Path(entry) for entry in sys.path if Path(entry) in map(Path, known)]
+    known = [standard, Path(sys.base_prefix, "DLLs"), *map(Path, installed)]
+    folders = [Path(entry) for entry in sys.path if Path(entry) in known]
     folders += [Path(entry) for entry in sys.path if entry.endswith("lib-dynload")]
     folders.append(Path(np.__file__).parents[1])
     return list(dict.fromkeys(folder.resolve() for folder in folders if folder.is_dir()))
@@ -46,6 +46,9 @@ def reach(python: list[Path], secrets: Iterable[Path], forbidden: Iterable[str])
     hidden -= {parent for root in roots for parent in root.resolve().parents}
     holders = {parent for path in hidden for parent in path.parents}
 
+    def is_clear(path: Path) -> bool:
+        return path not in holders and hidden.isdisjoint(path.parents)
+
     def granted(path: Path) -> Iterator[Path]:
         if path in hidden or not path.exists():
             return
@@ -56,9 +59,8 @@ def reach(python: list[Path], secrets: Iterable[Path], forbidden: Iterable[str])
         for entry in path.iterdir():
             if not entry.is_symlink():
                 yield from granted(entry)
-            elif path in python and (target := entry.resolve()) not in holders:
-                if hidden.isdisjoint(target.parents):
-                    yield from granted(target)
+            elif path in python and is_clear(target := entry.resolve()):
+                yield from granted(target)
 
     readable = dict.fromkeys(str(path) for root in roots for path in granted(root.resolve()))
     return Reach(list(readable), [str(folder) for folder in python if folder in holders])

@@ -1,4 +1,4 @@
-"""A model-written sample: a Toeplitz matrix, FFTs, float32 and lists."""
+"""A model-written sample: a Toeplitz matrix, FFTs, float32, lists and NumPy integers."""
 
 import numpy as np
 
@@ -29,9 +29,9 @@ def edge_kernel(direction):
 
 
 def dense_weights(height, width, channels, units):
-    return np.prod([height, width, channels, units], dtype=np.int64).item()
+    return np.prod([height, width, channels, units], dtype=np.int64)
 
 
 def conv_weights(kernel_height, kernel_width, in_channels, out_channels):
     shape = (out_channels, in_channels, kernel_height, kernel_width)
-    return np.broadcast_to(0, shape).size
+    return np.uint64(np.broadcast_to(0, shape).size)

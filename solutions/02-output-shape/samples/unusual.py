@@ -1,4 +1,4 @@
-"""A model-written sample: FFTs, float32 Toeplitz matrices, recursion and lists."""
+"""A model-written sample: FFTs, float32 Toeplitz matrices, recursion, lists, NumPy integers."""
 
 import numpy as np
 
@@ -11,11 +11,11 @@ def output_size(n, k, total_padding=0, stride=1):
     starts = range(0, n + total_padding - k + 1, stride) if stride > 0 else ()
     if not starts:
         raise DoesNotFitError
-    return len(starts)
+    return np.int32(len(starts))
 
 
 def same_padding(k):
-    return [len(half) for half in np.array_split(np.arange(k - 1), 2)[::-1]]
+    return [np.int64(len(half)) for half in np.array_split(np.arange(k - 1), 2)[::-1]]
 
 
 def corr2d_same(x, k):
@@ -41,11 +41,11 @@ def output_shape(x_shape, w_shape, stride=1, padding=0):
     if channels != depth:
         raise DoesNotFitError
     sizes = [output_size(sides[axis], taps[axis], 2 * padding, stride) for axis in (0, 1)]
-    return [filters, *sizes]
+    return [np.int64(filters), *sizes]
 
 
 def receptive_field(layers):
     if not layers:
-        return 1
+        return np.int64(1)
     (kernel, stride), *rest = layers
     return (receptive_field(rest) - 1) * stride + kernel

@@ -1,4 +1,4 @@
-"""A model-written sample: FFTs, float32, recursion and lists."""
+"""A model-written sample: FFTs, float32, recursion, lists and NumPy integers."""
 
 import numpy as np
 
@@ -34,5 +34,5 @@ def conv2d_forward(x, w, b, stride=1, padding=0):
 
 
 def count_operations(w_shape, out_height, out_width):
-    products = np.prod([*w_shape, out_height, out_width], dtype=np.int64).item()
+    products = np.prod([*w_shape, out_height, out_width], dtype=np.int64)
     return [products, products - w_shape[0] * out_height * out_width]

@@ -1,0 +1,3 @@
+from convgrader.cli import main
+
+main()

@@ -1,0 +1,79 @@
+"""Searching what students receive for the text of the solutions."""
+
+import ast
+import io
+import json
+import re
+import zipfile
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from convgrader.audit.findings import Check, Finding
+from convgrader.course.assignment import Assignment
+from convgrader.errors import UsageError
+
+_SHORTEST = 24  # characters without spaces; shorter statements are common to all code
+
+
+def refuse_leaks(assignment: Assignment) -> None:
+    """Raise UsageError if a file that goes into the release quotes a solution."""
+    paths = [assignment.public / "handout.md", *assignment.public_modules, *assignment.public_data]
+    for finding in _search(assignment, {str(path): path.read_bytes() for path in paths}):
+        raise UsageError(f"{finding.problem}. {finding.remedy}")
+
+
+def check_for_leaks(assignment: Assignment, releases: list[Path]) -> Check:
+    paths = [path for folder in releases for path in folder.rglob("*") if path.is_file()]
+    files = {str(path): path.read_bytes() for path in paths if "__pycache__" not in path.parts}
+    return Check("No solution text is in the release", list(_search(assignment, files)))
+
+
+def _search(assignment: Assignment, files: Mapping[str, bytes]) -> Iterator[Finding]:
+    """Every assignment's solutions count: one handout must not answer another."""
+    hidden = assignment.hidden.parent
+    sources = [*hidden.glob("*/reference.py"), *hidden.glob("*/samples/*.py")]
+    passages = {text: path for path in sorted(sources) for text in _passages(path)}
+    own = [path for path in assignment.hidden.glob("*.py") if path not in sources]
+    passages |= {_squeezed(text): path for path in own if len(text := path.read_text("utf-8")) > 80}
+    for name, content in files.items():
+        for place, text in _texts(name, content):
+            squeezed = _squeezed(text)
+            for source in dict.fromkeys(p for each, p in passages.items() if each in squeezed):
+                yield Finding(
+                    f"{place} quotes {source}", "Take the passage out, and release again."
+                )
+
+
+def _passages(path: Path) -> Iterator[str]:
+    """Whole function bodies; and of a reference, also each statement that computes something."""
+    source = path.read_text("utf-8-sig")
+    try:
+        tree = ast.parse(source)
+    except SyntaxError:
+        return  # grading the sample reports this
+    lines = source.split("\n")
+    for function in [node for node in tree.body if isinstance(node, ast.FunctionDef)]:
+        body = function.body[1:] if ast.get_docstring(function) else function.body
+        spans = [body] if body else []
+        if path.name == "reference.py":
+            spans += [[each] for each in body if isinstance(each, ast.Return | ast.For)]
+        for span in spans:
+            text = _squeezed("\n".join(lines[span[0].lineno - 1 : span[-1].end_lineno]))
+            if len(text) >= _SHORTEST:
+                yield text
+
+
+def _squeezed(text: str) -> str:
+    return re.sub(r"[\s#]+", "", text)  # commenting a solution out does not hide it
+
+
+def _texts(name: str, content: bytes) -> Iterator[tuple[str, str]]:
+    if zipfile.is_zipfile(io.BytesIO(content)):
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            for member in archive.namelist():
+                yield from _texts(f"{name}/{member}", archive.read(member))
+    elif name.endswith(".ipynb"):
+        cells = json.loads(content)["cells"]
+        yield name, "\n".join("".join(cell["source"]) for cell in cells)
+    else:
+        yield name, content.decode(errors="replace")

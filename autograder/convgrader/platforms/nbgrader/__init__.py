@@ -1,0 +1,1 @@
+"""nbgrader's own commands and gradebook, on top of the confined grader."""

@@ -1,0 +1,57 @@
+"""Entering an assignment in nbgrader's gradebook."""
+
+import os
+import sysconfig
+from typing import Any
+
+from nbformat import NotebookNode
+from nbgrader.api import Gradebook, MissingEntry
+from nbgrader.preprocessors import ComputeChecksums, SaveCells
+
+from convgrader.course.assignment import Assignment
+from convgrader.errors import UsageError
+from convgrader.release.notebook import source_notebook
+
+_NO_KERNEL = "no-points-because-the-nbgrader_config.py-of-convgrader-was-not-loaded"
+
+
+def find_alembic() -> None:
+    """Creating a gradebook runs `alembic`, which is not on PATH unless the venv is activated."""
+    scripts, path = sysconfig.get_path("scripts"), os.environ.get("PATH", os.defpath)
+    if scripts not in path.split(os.pathsep):
+        os.environ["PATH"] = scripts + os.pathsep + path
+
+
+class SaveCellsWithoutKernel(SaveCells):  # type: ignore[misc]
+    """Stock autograde starts the kernel that the gradebook names. This one does not exist."""
+
+    def preprocess(self, nb: NotebookNode, resources: Any) -> tuple[NotebookNode, Any]:
+        kernel = nb.metadata.kernelspec
+        nb.metadata.kernelspec = {**kernel, "name": _NO_KERNEL}
+        super().preprocess(nb, resources)
+        nb.metadata.kernelspec = kernel
+        return nb, resources
+
+
+def enter_assignment(assignment: Assignment, db_url: str, course_id: str) -> None:
+    """Make the gradebook's cells and points those of `assignment.yaml`."""
+    notebook = source_notebook(assignment)
+    marks = [cell.metadata.nbgrader for cell in notebook.cells if "nbgrader" in cell.metadata]
+    wanted = {each.grade_id: each.points for each in marks if each.grade}
+    with Gradebook(db_url, course_id) as book:
+        try:
+            cells = book.find_notebook(assignment.id, assignment.id).grade_cells
+            if {cell.name: cell.max_score for cell in cells} == wanted:
+                return
+        except MissingEntry:
+            book.update_or_create_assignment(assignment.id)
+    names = {"notebook": assignment.id, "assignment": assignment.id, "db_url": db_url}
+    try:
+        for step in (ComputeChecksums(), SaveCellsWithoutKernel()):
+            step.preprocess(notebook, {"nbgrader": names})
+    except RuntimeError:
+        raise UsageError(
+            f"{assignment.id}: exercises were added or dropped since nbgrader recorded grades for "
+            f"it. Export any manual grades, then run `nbgrader db assignment remove "
+            f"{assignment.id} --force`"
+        ) from None

@@ -1,0 +1,127 @@
+"""Writing a Result to nbgrader's gradebook and `autograded/` tree."""
+
+import logging
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any, Self
+
+import nbformat
+from nbgrader.api import Gradebook
+from nbgrader.coursedir import CourseDirectory
+from nbgrader.preprocessors import AssignLatePenalties
+from traitlets.config.loader import Config, PyFileConfigLoader
+
+from convgrader.classroom.run import ClassRun
+from convgrader.course.assignment import Assignment
+from convgrader.course.worksheet import QUESTION
+from convgrader.errors import UsageError
+from convgrader.files import write_atomically
+from convgrader.intake.discover import collected_submission
+from convgrader.intake.submission import Submission
+from convgrader.platforms.nbgrader.gradebook import enter_assignment, find_alembic
+from convgrader.platforms.nbgrader.notebook import GradedNotebooks
+from convgrader.result import Result
+
+_NEEDED_FOR_FEEDBACK = ("timestamp.txt", "submission_secret.txt")
+
+
+class Recorder:
+    def __init__(self, folders: CourseDirectory, config: Config, assignment: Assignment) -> None:
+        find_alembic()
+        enter_assignment(assignment, folders.db_url, folders.course_id)
+        self._folders, self._assignment = folders, assignment
+        self._notebooks = GradedNotebooks(assignment)
+        self._penalties = AssignLatePenalties(config=config, log=logging.getLogger(__name__))
+
+    @classmethod
+    def beside(cls, database: Path, assignment: Assignment) -> Self:
+        """For `grade --gradebook gradebook.db`, with the nbgrader settings in that folder."""
+        root, config = database.resolve().parent, Config()
+        if (root / "nbgrader_config.py").is_file():
+            config = PyFileConfigLoader("nbgrader_config.py", str(root)).load_config()
+        elif not database.is_file():
+            raise UsageError(f"{database}: no such file, and no nbgrader_config.py beside it")
+        if database.is_file():
+            with database.open("rb") as file:
+                if file.read(6) not in (b"SQLite", b""):
+                    raise UsageError(f"{database}: not an nbgrader gradebook")
+        url = f"sqlite:///{root / database.name}"
+        return cls(CourseDirectory(config=config, root=str(root), db_url=url), config, assignment)
+
+    def _book(self) -> Gradebook:
+        return Gradebook(self._folders.db_url, self._folders.course_id)
+
+    def _destination(self, student: str) -> Path:
+        tree = self._folders.autograded_directory
+        return Path(self._folders.format_path(tree, student, self._assignment.id))
+
+    def knows(self, student: str) -> bool:
+        with self._book() as book:
+            return any(each.id == student for each in book.students)
+
+    def is_current(self, submission: Submission) -> bool:
+        """nbgrader's rule: graded, and not handed in again since."""
+        folder = self._destination(submission.student)
+        graded = collected_submission(submission.student, folder).submitted
+        has_notebook = (folder / f"{self._assignment.id}.ipynb").exists()
+        return has_notebook and graded == submission.submitted
+
+    def record_run(self, run: ClassRun) -> list[str]:
+        """Gives the students who were left out."""
+        students = [each.student for each in run.submissions]
+        return [
+            submission.student
+            for submission, result in zip(run.submissions, run.output.results(run.rows))
+            if students.count(submission.student) > 1 or not self.record(submission, result)
+        ]
+
+    def record(self, submission: Submission, result: Result) -> bool:
+        student, name = submission.student, self._assignment.id
+        if result.score is None or "/" in student or student in ("", ".", ".."):
+            return False
+        notebook, answered = self._notebooks.make(submission, result)
+        scores: dict[str, float | None] = {each.name: each.score for each in result.exercises}
+        scores[QUESTION] = None if answered else 0
+        with self._book() as book:
+            book.update_or_create_student(student)
+            entry = book.update_or_create_submission(name, student)
+            entry.timestamp = _naive_utc(submission.submitted)
+            [sheet] = entry.notebooks
+            for grade in sheet.grades:
+                _set_automatic_score(grade, scores[grade.name])
+            for comment in [each for each in sheet.comments if each.name == QUESTION]:
+                comment.auto_comment = None if answered else "No response."
+            sheet.flagged = sheet.flagged or bool(result.problem or result.flags)
+            if result.late:
+                sheet.late_submission_penalty = (result.raw_score or 0) - result.score
+            book.db.commit()
+        if not result.late:
+            names = {"notebook": name, "assignment": name, "student": student}
+            resources = {"nbgrader": names | {"db_url": self._folders.db_url}}
+            self._penalties.preprocess(notebook, resources)
+        self._write(submission, nbformat.writes(notebook))
+        return True
+
+    def _write(self, submission: Submission, notebook: str) -> None:
+        folder = self._destination(submission.student)
+        folder.mkdir(parents=True, exist_ok=True)
+        write_atomically(folder / f"{self._assignment.id}.ipynb", notebook)
+        for name in _NEEDED_FOR_FEEDBACK:
+            paths = [part.path / name for part in submission.parts if part.is_collected]
+            for path in paths:
+                if path.is_file() and not path.is_symlink() and not path.parent.is_symlink():
+                    with path.open("rb") as file:
+                        write_atomically(folder / name, file.read(1000))
+
+
+def _naive_utc(time: datetime | None) -> datetime | None:
+    return time.astimezone(UTC).replace(tzinfo=None) if time and time.tzinfo else time
+
+
+def _set_automatic_score(grade: Any, score: float | None) -> None:
+    """A manual score stays. It is put up for review only if what it overrode has moved."""
+    if grade.manual_score is None:
+        grade.needs_manual_grade = score is None
+    elif grade.auto_score != score:
+        grade.needs_manual_grade = True
+    grade.auto_score = score

@@ -1,0 +1,63 @@
+"""The worksheet as an nbgrader source notebook. It holds stubs, and no solution."""
+
+from typing import Any
+
+from nbformat import NotebookNode, v4
+
+from convgrader.course.assignment import Assignment
+from convgrader.course.worksheet import QUESTION, SheetCell, worksheet
+
+KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
+
+# A cell that only prints would earn full marks from nbgrader's own test runner.
+_REFUSAL = """
+### BEGIN HIDDEN TESTS
+raise RuntimeError(
+    "No points: convgrader grades this exercise, but its nbgrader_config.py was not loaded. "
+    "Run nbgrader in the course folder."
+)
+### END HIDDEN TESTS"""
+
+
+def answer_id(exercise: str) -> str:
+    return f"{exercise}-answer"
+
+
+def source_notebook(assignment: Assignment) -> NotebookNode:
+    cells = [_cell(assignment, cell, number) for number, cell in enumerate(worksheet(assignment))]
+    metadata = {
+        "kernelspec": KERNEL,
+        "language_info": {"name": "python"},
+        "convgrader": {"course": assignment.course.id, "assignment": assignment.id},
+    }
+    notebook: NotebookNode = v4.new_notebook(cells=cells, metadata=metadata)
+    return notebook
+
+
+def _cell(assignment: Assignment, cell: SheetCell, number: int) -> NotebookNode:
+    source, marks = cell.source, None
+    if cell.kind == "answer":
+        head = source[: source.rindex("raise NotImplementedError")]
+        indent = head.rpartition("\n")[2]
+        source = f"{head}### BEGIN SOLUTION\n{indent}### END SOLUTION"
+        marks = _marks(answer_id(cell.exercise), solution=True)
+    elif cell.kind == "check":
+        source += _REFUSAL
+        marks = _marks(cell.exercise, points=assignment.spec.exercises[cell.exercise].points)
+    elif cell.kind == "written":
+        marks = _marks(QUESTION, solution=True, points=assignment.spec.question_points)
+    make: Any = v4.new_code_cell if cell.is_code else v4.new_markdown_cell
+    made: NotebookNode = make(source, id=f"cell-{number}", metadata=marks or {})
+    return made
+
+
+def _marks(grade_id: str, solution: bool = False, points: float | None = None) -> dict[str, Any]:
+    marks = {
+        "schema_version": 3,
+        "grade_id": grade_id,
+        "grade": points is not None,
+        "solution": solution,
+        "locked": not solution,
+        "task": False,
+    }
+    return {"nbgrader": marks if points is None else marks | {"points": points}}

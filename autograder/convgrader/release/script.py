@@ -1,0 +1,54 @@
+"""The worksheet as a `.py` skeleton, for students who work in an editor."""
+
+import textwrap
+
+from convgrader.course.assignment import Assignment
+from convgrader.course.worksheet import NO_ANSWER, SELF_CHECK, shares, stamp, worksheet
+
+WRITTEN_ANSWER = "WRITTEN_ANSWER"
+
+
+def script_skeleton(assignment: Assignment) -> str:
+    head = f"""\
+{_comment(assignment.spec.title)}
+#
+# The handout, with the formulas and the rules, is {assignment.id}.ipynb.
+# Fill in the functions below. To check them, run `pytest` in this folder, or run this file.
+{stamp(assignment)}
+
+import os
+import sys
+
+import numpy as np
+
+sys.path.insert(0, os.path.join(os.path.dirname(os.path.abspath(__file__)), "{SELF_CHECK}"))"""
+    parts = [head]
+    for cell in worksheet(assignment):
+        if cell.kind == "helpers":
+            parts.append("# Helper functions of your own may go anywhere in this file.")
+        elif cell.kind == "answer":
+            parts.append(f"{_rubric(assignment, cell.exercise)}\n{cell.source}")
+        elif cell.kind == "question":
+            parts.append(f'{_comment(cell.source)}\n{WRITTEN_ANSWER} = r"""\n{NO_ANSWER}\n"""')
+    checks = "".join(f"\n    check({name})" for name in assignment.tasks)
+    parts.append(f'if __name__ == "__main__":\n    from selfcheck import check\n{checks}')
+    return "\n\n\n".join(parts) + "\n"
+
+
+def _comment(markdown: str) -> str:
+    paragraphs = [textwrap.wrap(line.lstrip("# "), 92) or [""] for line in markdown.split("\n")]
+    return "\n".join(f"# {line}".rstrip() for lines in paragraphs for line in lines)
+
+
+def _rubric(assignment: Assignment, name: str) -> str:
+    exercise = assignment.spec.exercises[name]
+    rows = [
+        f"# {each.points:4g}  {' '.join(each.title.split())}" for each in exercise.criteria.values()
+    ]
+    return "\n".join(
+        [
+            f"# What earns the {exercise.points:g} points of {name}:",
+            *rows,
+            _comment(shares(exercise)),
+        ]
+    ).removesuffix("\n#")

@@ -1,0 +1,119 @@
+"""What one student is told, from top to bottom, and `feedback.html`."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from convgrader.kit import markup
+from convgrader.kit.document import (
+    Block,
+    Code,
+    Folded,
+    Paragraph,
+    exercise_blocks,
+    headline,
+    points,
+)
+from convgrader.kit.findings import ExerciseResult
+from convgrader.result import Result
+
+PAGE_LIMIT = 100_000  # bytes
+
+_PAGE = """\
+<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<title>{title}</title>
+<style>
+:root{{color-scheme:light dark}}
+@media print{{:root{{color-scheme:light}}}}
+body{{max-width:54rem;margin:auto;padding:1rem 1rem 3rem;font:15px/1.5 system-ui,sans-serif}}
+header{{display:flex;flex-wrap:wrap;gap:0 2rem;justify-content:space-between;align-items:center;
+overflow-wrap:anywhere}}
+h1{{margin:0;font-size:1.5em}}header p{{margin:0}}header>p{{font-size:2em;font-weight:700}}
+meter{{width:100%;margin:.4em 0}}{style}</style>
+<header><div><h1>{heading}</h1><p>{student}</p></div><p>{score}</p></header>
+{meter}
+<main>{body}</main>
+</html>
+"""
+
+
+def feedback_page(result: Result) -> str:
+    """Pictures are dropped, the least important first, until the page fits its limit."""
+    score = points(result.score, result.max_score)
+    meter = f'<meter aria-label="score" max="{result.max_score}" value="{result.score}"></meter>'
+    for pictures in (2, 1, 0):
+        page = _PAGE.format(
+            title=f"Feedback: {score}",
+            style=markup.STYLE,
+            heading=markup.escape(result.title),
+            student=markup.escape(" \N{MIDDLE DOT} ".join(_identity(result))),
+            score=score,
+            meter="" if result.score is None else meter,
+            body=markup.render(feedback_blocks(result, pictures)),
+        )
+        if len(page.encode()) < PAGE_LIMIT:
+            break
+    return page
+
+
+def _identity(result: Result) -> list[str]:
+    return [part for part in (result.student, result.name, result.file) if part]
+
+
+def feedback_blocks(result: Result, pictures: int = 2) -> list[Block]:
+    blocks = list(opening_blocks(result))
+    explained: dict[str, str] = {}
+    if not result.problem:
+        for exercise in result.exercises:
+            blocks += exercise_blocks(exercise, explained, pictures)
+    if result.output and pictures:
+        blocks.append(Folded("What the rest of your code printed", [Code(result.output)]))
+    shown = [shown for e in result.exercises for each in e.criteria if (shown := each.evidence)]
+    if any(grid.wrong for each in shown for grid in each.outputs):
+        blocks.append(
+            Paragraph(
+                "In the grids, a wrong value is marked with a cross or with !, and the entries of "
+                "the written-out sum have a frame or brackets.",
+                tone="quiet",
+            )
+        )
+    origin = f"Course {result.course}, assignment {result.assignment}, seed {result.seed}."
+    return [*blocks, Paragraph(origin, tone="quiet")]
+
+
+def opening_blocks(result: Result) -> Iterator[Block]:
+    """What concerns the submission as a whole."""
+    if result.fault:
+        yield Paragraph(
+            f"This is no fault of yours, and no score is recorded. The cause: {result.fault}",
+            "The grader failed.",
+        )
+    elif result.problem:
+        yield Paragraph(f"{result.problem.removesuffix('.')}.", "We could not grade this:")
+    elif lost := [each for each in result.exercises if each.status != "correct"]:
+        yield _first_fix(lost)
+    else:
+        yield Paragraph("Every exercise is right on every case.", "Well done.", "urgent")
+    if result.late:
+        raw = f" Before that you had {points(result.raw_score, result.max_score)}."
+        yield Paragraph(result.late.reason + (raw if result.late.penalty else ""), "Late.")
+    yield from (Paragraph(note, "Note:") for note in result.notes)
+
+
+def _first_fix(lost: Sequence[ExerciseResult]) -> Paragraph:
+    """The cause that costs most. Work that was begun comes before work that was not."""
+    begun = [each for each in lost if each.status != "not-attempted"]
+    causes: dict[str, list[ExerciseResult]] = defaultdict(list)
+    for each in begun or lost[:1]:
+        causes[each.mistakes[0] if each.mistakes else each.name].append(each)
+
+    def cost(group: Sequence[ExerciseResult]) -> float:
+        return sum(each.max_score - (each.score or 0) for each in group)
+
+    worst = max(causes.values(), key=cost)
+    names = " and ".join(each.name for each in worst)
+    stake = f"{round(cost(worst), 2):g} point{'s' * (cost(worst) != 1)} to gain"
+    return Paragraph(headline(worst[0]), f"Fix this first: {names} ({stake}).", "urgent")

@@ -1,0 +1,89 @@
+"""Reports for a terminal, which may be a CI log that obeys what is printed in it."""
+
+import re
+import sys
+from collections.abc import Sequence
+from typing import Any, TextIO, cast
+
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from convgrader.kit import text
+from convgrader.kit.document import points, printable
+from convgrader.reports.feedback import feedback_blocks
+from convgrader.reports.summary import Row
+from convgrader.result import Result
+
+_STYLES = {
+    "urgent": "bold",
+    "advice": "yellow",
+    "quiet": "dim",
+    "passed": "bold green",
+    "failed": "bold red",
+    "code": "cyan",
+}
+_MOST_ROWS = 40
+_WORKFLOW_COMMAND = re.compile(r"^[^\S\n]*:(?=:)|##(?=\[)", re.MULTILINE)
+
+
+def without_commands(printed: str) -> str:
+    """GitHub's runner obeys `::name::` at the start of a line, and `##[name]` anywhere."""
+    return _WORKFLOW_COMMAND.sub(r"\g<0> ", printed)
+
+
+class _GuardedStream:
+    def __init__(self, stream: TextIO) -> None:
+        self._stream = stream
+
+    def write(self, printed: str) -> int:
+        return self._stream.write(without_commands(printed))
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._stream, name)
+
+
+def open_console(errors: bool = False) -> Console:
+    """Nothing that it prints is read as markup, or as a workflow command."""
+    stream = cast(TextIO, _GuardedStream(sys.stderr if errors else sys.stdout))
+    return Console(file=stream, markup=False, emoji=False, highlight=False, soft_wrap=True)
+
+
+def show_result(console: Console, result: Result) -> None:
+    title = f"{result.student}: {points(result.score, result.max_score)} in {result.title}"
+    blocks, width = feedback_blocks(result), min(max(console.width, 40), 110)
+    heading: list[text.Line] = [("plain", ""), ("urgent", printable(title))]
+    lines = [*heading, *text.lines(blocks, width)]
+    if len(lines) > console.height:  # the start has scrolled out of sight
+        lines += [*heading, *text.lines(blocks[:1], width)]
+    report = Text()
+    for style, line in lines:
+        report.append(f"{line}\n", _STYLES.get(style))
+    console.print(report)
+
+
+def show_class(console: Console, rows: Sequence[Row]) -> None:
+    table = Table(box=None, pad_edge=False)
+    table.add_column("Student", overflow="fold")
+    table.add_column("Score", justify="right", no_wrap=True)
+    table.add_column("What stands out", overflow="fold")
+    for row in rows[:_MOST_ROWS]:
+        style = "green" if row.score == row.max_score else ""
+        score = Text(points(row.score, row.max_score), style)
+        table.add_row(Text(row.student), score, Text(what_stands_out(row)))
+    console.print(table, soft_wrap=False)
+    if len(rows) > _MOST_ROWS:
+        console.print(f"and {len(rows) - _MOST_ROWS} more")
+
+
+def what_stands_out(row: Row) -> str:
+    if row.fault or row.problem:
+        return f"the grader failed: {row.fault}" if row.fault else str(row.problem)
+    found = [
+        name
+        for each in row.exercises
+        if each.status != "correct"
+        for name in [mistake.id for mistake in each.mistakes]
+        or ["not attempted" if each.status == "not-attempted" else f"{each.name}: {each.status}"]
+    ]
+    return ", ".join(dict.fromkeys(found + ["late"] * bool(row.late)))

@@ -1,0 +1,1 @@
+"""Starting a course, or an assignment in one."""

@@ -1,0 +1,1 @@
+"""The self-check that students receive. Like `kit`, it needs NumPy alone."""

@@ -1,0 +1,91 @@
+"""The public cases, read back from the data in the self-check's archive."""
+
+from __future__ import annotations
+
+import json
+import pkgutil
+from collections.abc import Sequence
+from functools import cache
+from importlib import import_module
+from typing import Any
+
+from ..kit.calling import Outcome
+from ..kit.findings import Advice
+from ..kit.suite import Case, Criterion, Pattern, Suite, Term
+from ..kit.wire import decode
+
+
+def _data(name: str) -> Any:
+    return json.loads(pkgutil.get_data("selfcheck", f"data/{name}.json") or b"")
+
+
+@cache
+def assignment() -> dict[str, Any]:
+    """Its id, exercises, forbidden names and time limit, and the advice on each mistake."""
+    return dict(_data("-assignment"))
+
+
+@cache
+def public_suite(name: str) -> Suite:
+    data = _data(name)
+    oracle = _FrozenOracle(data["values"])
+    return Suite(
+        name,
+        data["parameters"],
+        {key: decode(value) for key, value in data["defaults"].items()},
+        data["parts"],
+        [
+            Criterion(key, title, points, judge and getattr(import_module("behaviour"), judge))
+            for key, title, points, judge in data["criteria"]
+        ],
+        [oracle.thaw(record) for record in data["cases"]],
+        oracle,
+        data["variants"],
+        [Pattern(*fields) for fields in data["patterns"]],
+        {key: Advice(key, *texts) for key, texts in assignment()["advice"].items()},
+    )
+
+
+class _FrozenOracle:
+    """A stored outcome is an error's name, or for each part an index into `values`."""
+
+    def __init__(self, values: Sequence[Any]) -> None:
+        self._values = values
+        self._records: dict[Case, dict[str, Any]] = {}
+
+    def thaw(self, record: dict[str, Any]) -> Case:
+        arguments, expected = decode(record["arguments"]), self._outcome(record["expected"])
+        case = Case(record["criterion"], arguments, expected, record["simple"], record["example"])
+        self._records[case] = record
+        return case
+
+    def _outcome(self, stored: str | Sequence[int]) -> Outcome:
+        if isinstance(stored, str):
+            return Outcome("raised", errors=[stored])
+        parts = [decode(self._values[index]) for index in stored]
+        parts = [p.astype(float) if getattr(p, "dtype", "") == "f4" else p for p in parts]
+        return Outcome(value=parts[0] if len(parts) == 1 else tuple(parts))
+
+    def magnitudes(self, case: Case) -> Sequence[float]:
+        return list(self._records[case]["magnitudes"])
+
+    def mistaken(self, variants: frozenset[int], case: Case) -> Outcome | None:
+        """Only single mistakes are stored. Several are known where each spoils its own part."""
+        record = self._records[case]
+        if "mistaken" not in record:
+            return None
+        right = record["expected"]
+        wrong = [record["mistaken"][v] for v in variants if record["mistaken"][v] != right]
+        if len(wrong) <= 1:
+            return self._outcome(wrong[0]) if wrong else case.expected
+        if any(isinstance(each, str) or len(each) != len(right) for each in [right, *wrong]):
+            return None
+        changes = [{each[part] for each in wrong} - {index} for part, index in enumerate(right)]
+        if any(len(each) > 1 for each in changes):
+            return None
+        return self._outcome([min(each, default=index) for each, index in zip(changes, right)])
+
+    def terms(self, case: Case, part: int) -> Sequence[Term]:
+        stored = self._records[case].get("terms")
+        tables = stored[part] if stored else []
+        return [Term(first, last, decode(self._values[table])) for first, last, table in tables]

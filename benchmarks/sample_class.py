@@ -1,0 +1,71 @@
+"""A class for timing: all different, half with mistakes, a fifth with plots of their own."""
+
+import base64
+import json
+import random
+import re
+from contextlib import closing
+from functools import cache
+from pathlib import Path
+
+from nbformat import v4
+
+from convgrader.course.assignment import Assignment
+from convgrader.grading.batch import grade_all
+from convgrader.grading.sheet import Bench, Settings
+from convgrader.intake.discover import one_submission
+from convgrader.release.filling import filled_notebook
+
+_PLOT = """\
+import matplotlib.pyplot as plt
+picture = np.random.default_rng({number}).normal(size=(24, 24))
+figure, (left, right) = plt.subplots(1, 2)
+left.imshow(picture)
+right.plot(picture[0])
+plt.show()"""
+_PLOT_BYTES = 25_000
+
+
+def _functions(path: Path) -> dict[str, str]:
+    return {
+        found[1]: found[0]
+        for found in re.finditer(r"^def (\w+).*?(?=^def |\Z)", path.read_text(), re.M | re.S)
+    }
+
+
+def sources(assignment: Assignment, count: int) -> list[str]:
+    """A correct sample each; every second student then has two of a flawed sample's answers."""
+    correct = [assignment.hidden / "samples" / f"{name}.py" for name in ("loops", "vectorised")]
+    flawed = sorted(assignment.hidden.glob("samples/flawed/*.py"))
+    chooser, made = random.Random(0), []
+    for number in range(count):
+        source = chooser.choice(correct).read_text()
+        if number % 2:
+            path = chooser.choice(flawed)
+            functions, wrong = _functions(path), _wrong_exercises(assignment, path)
+            source += "\n" + "\n".join(re.findall(r"^import .*", path.read_text(), re.M)) + "\n"
+            helpers = [name for name in functions if name not in assignment.tasks]
+            source += "\n".join(functions[name] for name in [*helpers, *chooser.sample(wrong, 2)])
+        made.append(f"{source}\nstudent_number = {number}\n")
+    return made
+
+
+@cache
+def _wrong_exercises(assignment: Assignment, path: Path) -> list[str]:
+    with closing(Bench(assignment, Settings("none"))) as bench:
+        [result] = grade_all(bench, [one_submission(path)])
+    return [each.name for each in result.exercises if each.status != "correct"]
+
+
+def write_class(released: Path, codes: list[str], submitted: Path) -> None:
+    """In nbgrader's layout, which both graders read."""
+    for number, code in enumerate(codes):
+        notebook = filled_notebook(released, code)
+        if number % 5 == 4:
+            picture = base64.b64encode(random.Random(number).randbytes(_PLOT_BYTES)).decode()
+            shown = v4.new_output("display_data", {"image/png": picture})
+            cell = v4.new_code_cell(_PLOT.format(number=number), id="plot", outputs=[shown])
+            notebook["cells"].append(cell)
+        folder = submitted / f"s{number:05}" / released.stem
+        folder.mkdir(parents=True)
+        (folder / released.name).write_text(json.dumps(notebook, indent=1))
