@@ -55,9 +55,9 @@ def pooled(values: Values, entries: str = "distinct", **shape: Any) -> tuple[Any
     if entries == "ties":
         ranks = ranks % 2 + 1
     x = ranks - count - 1 if entries == "negative" else ranks
-    x = x.astype(layer.dtype)
+    x = np.asarray(x, layer.dtype)
     if layer.dtype == "float64" and not values.simple:
-        x *= 0.3 + values.rng.random()
+        x = x * (0.3 + values.rng.random())
     return strided_view(x) if layer.view else x, pair(layer.kernel), pair(layer.stride)
 
 

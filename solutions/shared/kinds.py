@@ -53,7 +53,13 @@ class Layer:
         return values.reals(shape) if self.dtype == "float64" else values.fractions(shape)
 
     def output(self, padded: bool) -> Pair:
-        settings = self.image, self.kernel, self.stride, self.padding * padded or 0, self.dilation
+        settings = (
+            self.image,
+            self.kernel,
+            self.stride,
+            self.padding if padded else 0,
+            self.dilation,
+        )
         rows, columns = [
             (n + 2 * p - d * (k - 1) - 1) // s + 1 for n, k, s, p, d in zip(*map(pair, settings))
         ]

@@ -1,6 +1,7 @@
 """A forward convolution that can make any combination of the usual mistakes."""
 
 import math
+from functools import lru_cache
 
 import numpy as np
 
@@ -50,6 +51,7 @@ STRIDE_SLIPS = (
 )
 
 
+@lru_cache(maxsize=4096)
 def form(made: Made, mistake: str) -> str | None:
     """The form in which `mistake` is made, if it is."""
     forms = [slip.partition("/")[2] for slip in made if slip.partition("/")[0] == mistake]

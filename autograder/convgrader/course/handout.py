@@ -1,15 +1,17 @@
 """An assignment's `handout.md`: Jupytext Markdown whose cells are prose, figures and skeletons."""
 
 import ast
-from collections.abc import Callable, Collection
+import re
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-
-import jupytext
 
 from convgrader.errors import UsageError
 
 _ROLES = ("", "rules", "helpers", "question")
+_FRONT_MATTER = re.compile(r"\A---\n.*?\n---\n", re.DOTALL)
+_OPENING = re.compile(r"^(?:```python\b(.*)|<!-- #region\b(.*)--> *)\n", re.MULTILINE)
+_OPTION = re.compile(r"""(\w+)=(["']?)((?<=["'])[^"']*|\S*)\2""")
 
 
 @dataclass(frozen=True)
@@ -25,20 +27,20 @@ def read_handout(
 ) -> list[HandoutCell]:
     """The cells that remain when only `exercises` are assigned. `stub` supplies a missing one."""
     try:
-        notebook = jupytext.reads(path.read_text(encoding="utf-8-sig"), "md")
+        text = path.read_text(encoding="utf-8-sig")
     except OSError as error:
         raise UsageError(f"{path}: {error.strerror}") from None
     except UnicodeDecodeError:
         raise UsageError(f"{path}: not readable as text; save it as UTF-8") from None
     cells = []
-    for cell in notebook.cells:
-        role, is_code = cell.metadata.get("role", ""), cell.cell_type == "code"
+    for is_code, source, options in split_cells(path, text):
+        role = options.get("role", "")
         if role not in _ROLES:
             raise UsageError(f"{path}: unknown role {role!r}; use {', '.join(_ROLES[1:])}")
-        skeleton = _skeleton(path, cell.source) if is_code else None
-        needs = str(cell.metadata.get("needs", "")).split() + ([skeleton.name] if skeleton else [])
+        skeleton = _skeleton(path, source) if is_code else None
+        needs = options.get("needs", "").split() + ([skeleton.name] if skeleton else [])
         if all(name in exercises for name in needs):
-            cells.append(HandoutCell(is_code, cell.source, role, skeleton))
+            cells.append(HandoutCell(is_code, source, role, skeleton))
     skeletons = [cell.skeleton.name for cell in cells if cell.skeleton]
     for name in exercises:
         if name not in skeletons and (source := stub(name)):
@@ -52,12 +54,32 @@ def read_handout(
                 "Or give its reference a docstring, from which one is then made"
             )
     roles = [cell.role for cell in cells if cell.role or cell.is_code]
-    if roles[0] != "rules" or roles.count("rules") > 1 or roles.count("question") > 1:
+    if roles[:1] != ["rules"] or roles.count("rules") > 1 or roles.count("question") > 1:
         raise UsageError(
             f'{path}: needs one region with role="rules" before the first code cell, '
             'and at most one with role="question"'
         )
     return cells
+
+
+def split_cells(path: Path, text: str) -> Iterator[tuple[bool, str, dict[str, str]]]:
+    """(is code, source, options), as Jupytext reads it. Importing that would take two seconds."""
+    text = _FRONT_MATTER.sub("", text)
+    while found := _OPENING.search(text):
+        yield from _prose(text[: found.start()])
+        is_code = found[1] is not None
+        closing = re.compile(r"^``` *$" if is_code else r"^<!-- #endregion --> *$", re.MULTILINE)
+        if not (end := closing.search(text, found.end())):
+            raise UsageError(f"{path}: {found[0].strip()} is never closed")
+        options = {key: value for key, _, value in _OPTION.findall(found[1] or found[2] or "")}
+        yield is_code, text[found.end() : end.start()].removesuffix("\n"), options
+        text = text[end.end() :]
+    yield from _prose(text)
+
+
+def _prose(text: str) -> Iterator[tuple[bool, str, dict[str, str]]]:
+    paragraphs = (each.strip("\n") for each in text.split("\n\n\n"))
+    return ((False, each, {}) for each in paragraphs if each.strip())
 
 
 def _skeleton(path: Path, source: str) -> ast.FunctionDef | None:

@@ -14,7 +14,7 @@ from convgrader.errors import UsageError
 from convgrader.kit.calling import Outcome, call, copy_of
 from convgrader.kit.compare import split
 from convgrader.kit.suite import Case, Term
-from convgrader.kit.wire import decode, encode
+from convgrader.kit.wire import plain
 
 
 class LiveOracle:
@@ -56,8 +56,7 @@ class LiveOracle:
 
     def mistaken(self, variants: frozenset[int], case: Case) -> Outcome:
         outcome = call(self.function(variants), [copy_of(value) for value in case.arguments])
-        if not isinstance(outcome.value, np.ndarray):
-            outcome.value = decode(encode(outcome.value))
+        outcome.value = plain(outcome.value)
         return outcome
 
     def magnitudes(self, case: Case) -> Sequence[float]:

@@ -18,7 +18,7 @@ from convgrader.kit.calling import Outcome, copy_of
 from convgrader.kit.compare import split
 from convgrader.kit.findings import Advice
 from convgrader.kit.suite import ARGUMENTS_UNCHANGED, Case, Criterion, Suite
-from convgrader.kit.wire import decode, encode
+from convgrader.kit.wire import plain
 
 SEED_LIMIT = 2**64
 PUBLIC_SEED = SEED_LIMIT  # the self-check's cases, which no grading run can draw
@@ -98,8 +98,7 @@ class Task:
             value = self.reference(*[copy_of(argument) for argument in arguments])
         except self.exercise.raises as error:
             return Outcome("raised", errors=[type(error).__name__], message=str(error))
-        if not isinstance(value, np.ndarray):
-            value = decode(encode(value))
+        value = plain(value)
         if value is None or split(value, len(self.parts)) is None:
             raise ValueError(f"the reference must return {', '.join(self.parts) or 'a value'}")
         return Outcome(value=value)

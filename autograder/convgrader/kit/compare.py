@@ -110,7 +110,11 @@ def _compare_arrays(
         return Fault("shape", f"expected shape {expected.shape}, you returned shape {array.shape}")
     if not array.size:
         return None
-    errors = np.abs(np.subtract(array, expected, dtype=float))
+    errors = np.subtract(array, expected, dtype=float)
+    # Nearly every answer is right, and this proves it in a third of the time.
+    if np.vdot(errors, errors) * array.size < RELATIVE_TOLERANCE**2 * _energy(expected):
+        return None
+    errors = np.abs(errors)
     worst = errors.max()
     if not math.isfinite(worst):
         return Fault("finite", "the result holds nan or inf")
@@ -118,6 +122,10 @@ def _compare_arrays(
     if worst <= tolerance(expected, 0) or worst <= (limit := tolerance(expected, magnitude())):
         return None
     return Fault("values", f"{np.count_nonzero(errors > limit)} of {array.size} values are wrong")
+
+
+def _energy(array: NDArray[Any]) -> float:
+    return float(np.vdot(array, array)) if array.dtype == float else 0.0
 
 
 def faults(suite: Suite, case: Case, outcome: Outcome, expected: Outcome) -> Faults:

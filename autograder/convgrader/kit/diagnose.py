@@ -35,6 +35,12 @@ class Diagnosis:
     unexplained: list[Trial]
 
 
+@dataclass(frozen=True)
+class _Guess:
+    made: Variants = frozenset()
+    ambiguous: Variants = frozenset()  # another mistake would explain as much as these
+
+
 def diagnose(suite: Suite, trials: Sequence[Trial]) -> Diagnosis:
     ran = [trial for trial in trials if trial.outcome.ending != "skipped"]
     with np.errstate(all="ignore"):
@@ -46,7 +52,7 @@ def diagnose(suite: Suite, trials: Sequence[Trial]) -> Diagnosis:
 
 def _holds_floats(value: Any) -> bool:
     if isinstance(value, np.ndarray):
-        return value.dtype.kind == "f"
+        return bool(value.dtype.kind == "f")
     if isinstance(value, (list, tuple)):
         return any(_holds_floats(item) for item in value)
     return type(value) is float
@@ -71,7 +77,7 @@ class _Search:
             (frozenset(), i): [fault is None or fault.kind == "changed" for fault in trial.faults]
             for i, trial in enumerate(trials)
         }
-        self.ambiguous: set[int] = set()
+        self.candidates = [v for v, name in enumerate(suite.variants) if name != MUTATES_INPUT]
 
     def model(self, made: Variants, index: int) -> Outcome | None:
         case = self.trials[index].case
@@ -124,63 +130,63 @@ class _Search:
             chosen.setdefault((case.criterion if case.size else str(cell[0]), cell[1]), cell)
         return sorted(chosen.values(), key=lambda cell: self.trials[cell[0]].case.example)
 
-    def extend(self, made: Variants) -> Variants | None:
-        residue = self.residue(made)
-        if not residue:
+    def is_harmless(self, made: Variants, settled: list[Cell]) -> bool:
+        for position, cell in enumerate(settled):
+            if self.agrees(made, cell) is False:
+                # What refutes one variant tends to refute the next.
+                settled.insert(0, settled.pop(position))
+                return False
+        return True
+
+    def settled(self, made: Variants) -> list[Cell]:
+        return [cell for cell in reversed(self.cells) if self.agrees(made, cell)]
+
+    def best(
+        self, guess: _Guess, additions: Iterable[Variants], probes: Sequence[Cell]
+    ) -> _Guess | None:
+        """`guess` with the addition that reproduces most of what it leaves unexplained."""
+        made = guess.made
+        residue, settled = self.residue(made), self.settled(made)
+        gains = {
+            added: sum(bool(self.agrees(made | added, cell)) for cell in residue)
+            for added in additions
+            if any(self.agrees(made | added, cell) for cell in probes)
+            and self.is_harmless(made | added, settled)
+        }
+        if not gains:
             return None
-        settled = [cell for cell in self.cells if self.agrees(made, cell)]
-        probes = self.probes(residue)
+        winner, ambiguous = max(gains, key=gains.__getitem__), set(guess.ambiguous)
+        for rival in [added for added, gain in gains.items() if gain == gains[winner]]:
+            names = {self.suite.variants[variant] for variant in rival}
+            ambiguous |= {v for v in winner if self.suite.variants[v] not in names}
+        return _Guess(made | winner, frozenset(ambiguous))
 
-        def harmless(trying: Variants) -> bool:
-            return all(self.agrees(trying, cell) is not False for cell in settled)
+    def grown(self, guess: _Guess) -> _Guess:
+        while len(guess.made) < _MOST_VARIANTS and (residue := self.residue(guess.made)):
+            singles = [frozenset([v]) for v in self.candidates if v not in guess.made]
+            if not (larger := self.best(guess, singles, self.probes(residue))):
+                break
+            guess = larger
+        return guess
 
-        def best(additions: Iterable[Variants], probes: Sequence[Cell]) -> Variants | None:
-            gains = {
-                added: sum(bool(self.agrees(made | added, cell)) for cell in residue)
-                for added in additions
-                if any(self.agrees(made | added, cell) for cell in probes)
-                and harmless(made | added)
-            }
-            if not gains:
-                return None
-            winner = max(gains, key=gains.__getitem__)
-            for rival, gain in gains.items():
-                if gain == gains[winner]:
-                    names = {self.suite.variants[variant] for variant in rival}
-                    self.ambiguous |= {v for v in winner if self.suite.variants[v] not in names}
-            return made | winner
-
-        others = [
-            variant
-            for variant, mistake in enumerate(self.suite.variants)
-            if variant not in made and mistake != MUTATES_INPUT
-        ]
-        found = best((frozenset([variant]) for variant in others), probes)
-        if found is not None and (made or not self.residue(found)):
-            return found
-        # Two mistakes that both show on the same cases only match together.
+    def best_pair(self) -> _Guess | None:
+        """Two mistakes that both show on the same cases only match together."""
+        probes = self.probes(self.residue(frozenset()))
         returned = [cell for cell in probes if self.trials[cell[0]].outcome.ending == "returned"]
-        if made or not returned:
-            return found
+        if not returned:
+            return None
+        usable, settled = self.candidates, self.settled(frozenset())
         # Slips in a formula can cancel on some sizes, and sizes are cheap to try.
-        of_sizes = not any(trial.case.size for trial in self.trials)
-        usable = [variant for variant in others if of_sizes or harmless(frozenset([variant]))]
-        doubts = set(self.ambiguous)
-        pair = best(map(frozenset, combinations(usable, 2)), self.first_of_each_part(returned))
-        if pair and (found is None or len(self.residue(pair)) < len(self.residue(found))):
-            self.ambiguous -= doubts
-            return pair
-        self.ambiguous = doubts
-        return found
-
-    @staticmethod
-    def first_of_each_part(cells: Sequence[Cell]) -> list[Cell]:
-        return list({cell[1]: cell for cell in reversed(cells)}.values())
+        if any(trial.case.size for trial in self.trials):
+            usable = [v for v in usable if self.is_harmless(frozenset([v]), settled)]
+        first_of_each_part = list({cell[1]: cell for cell in reversed(returned)}.values())
+        return self.best(_Guess(), map(frozenset, combinations(usable, 2)), first_of_each_part)
 
     def conclude(self) -> Diagnosis:
-        made: Variants = frozenset()
-        while len(made) < _MOST_VARIANTS and (larger := self.extend(made)):
-            made = larger
+        guess = self.grown(_Guess())
+        if self.apply_patterns(guess.made)[1] and (pair := self.best_pair()):
+            guess = min(guess, self.grown(pair), key=lambda each: len(self.residue(each.made)))
+        made = guess.made
         while True:
             shown_in, leftover = self.apply_patterns(made)
             proofs = {variant: self.proof(variant, made, leftover) for variant in sorted(made)}
@@ -188,7 +194,7 @@ class _Search:
                 break
             made = frozenset(variant for variant in made if proofs[variant])
         for variant, cells in proofs.items():
-            if variant in self.ambiguous:
+            if variant in guess.ambiguous:
                 leftover.update(cells)
             else:
                 shown_in.setdefault(self.suite.variants[variant], set()).update(cells)

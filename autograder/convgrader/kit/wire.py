@@ -39,6 +39,12 @@ def strided_view(array: NDArray[Any]) -> NDArray[Any]:
     return view
 
 
+def plain(value: Any) -> Any:
+    """A trusted value as it would arrive from student code."""
+    arrays = value if type(value) is tuple else [value]
+    return value if all(type(each) is np.ndarray for each in arrays) else decode(encode(value))
+
+
 def encode(value: object, keep_layout: bool = False) -> Any:
     """Reduce any value to JSON. Subclasses lose their methods, so none can claim to be equal."""
     return _encode(value, keep_layout, 0, [_MAX_ENTRIES])
@@ -61,6 +67,11 @@ def _encode(value: Any, keep_layout: bool, depth: int, room: list[int]) -> Any:
         return {"array": [array.dtype.str, array.shape, data, view]}
     if value is None or type(value) in (bool, float):
         return value
+    if isinstance(value, (list, tuple)):
+        if len(value) > room[0]:
+            return {"opaque": "a value that is far too large"}
+        items = [_encode(item, keep_layout, depth + 1, room) for item in value]
+        return items if isinstance(value, list) else {"tuple": items}
     if isinstance(value, str):
         return str(value[:200])
     if isinstance(value, np.bool_):
@@ -69,11 +80,6 @@ def _encode(value: Any, keep_layout: bool, depth: int, room: list[int]) -> Any:
         return int(value) if abs(int(value)) < _MAX_INTEGER else {"opaque": "a huge integer"}
     if isinstance(value, numbers.Real):
         return float(value)
-    if isinstance(value, (list, tuple)):
-        if len(value) > room[0]:
-            return {"opaque": "a value that is far too large"}
-        items = [_encode(item, keep_layout, depth + 1, room) for item in value]
-        return items if isinstance(value, list) else {"tuple": items}
     if isinstance(value, Opaque):
         return {"opaque": value.description}
     return {"opaque": f"an object of type {type(value).__name__}"}

@@ -114,7 +114,11 @@ class _Forked:
         self._readable.register(into, select.POLLIN)
 
     def write(self, data: memoryview, timeout: float) -> int:
-        return os.write(self._out, data) if self._writable.poll(timeout * 1000) else 0
+        try:
+            return os.write(self._out, data)
+        except BlockingIOError:
+            self._writable.poll(timeout * 1000)
+            return 0
 
     def read(self, timeout: float) -> bytes | None:
         return os.read(self._in, _CHUNK) if self._readable.poll(timeout * 1000) else None

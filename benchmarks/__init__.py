@@ -1,0 +1,1 @@
+"""Speed, measured as ratios within one run. See docs/performance.md."""

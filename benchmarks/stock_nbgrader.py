@@ -1,0 +1,43 @@
+"""The same assignment as a plain nbgrader course, with hidden tests on as many cases."""
+
+import pickle
+import subprocess
+from pathlib import Path
+
+import nbformat
+
+from convgrader.course.assignment import Assignment
+from convgrader.release.build import write_source
+from convgrader.release.notebook import source_notebook
+
+# Reading ready-made cases, and stopping at the first failure, both favour nbgrader.
+_HIDDEN_TESTS = """\
+### BEGIN HIDDEN TESTS
+import pickle
+for arguments, expected in pickle.load(open("cases.pickle", "rb"))["{name}"]:
+    try:
+        actual = {name}(*arguments)
+    except ValueError:
+        assert expected is None
+        continue
+    if {compare}:
+        pairs = zip(actual, expected) if isinstance(expected, tuple) else [(actual, expected)]
+        for got, wanted in pairs:
+            np.testing.assert_allclose(got, wanted, rtol=1e-4, atol=1e-4)
+### END HIDDEN TESTS"""
+
+
+def make_course(assignment: Assignment, root: Path) -> None:
+    write_source(assignment, root)
+    folder, notebook = root / "source" / assignment.id, source_notebook(assignment)
+    for cell in notebook.cells:
+        if task := assignment.tasks.get(cell.metadata.get("nbgrader", {}).get("grade_id")):
+            cell.source = _HIDDEN_TESTS.format(name=task.name, compare=not task.sample.judges)
+    nbformat.write(notebook, folder / f"{assignment.id}.ipynb")
+    cases = {
+        name: [(case.arguments, case.expected.value) for case in task.sample.cases]
+        for name, task in assignment.tasks.items()
+    }
+    (folder / "cases.pickle").write_bytes(pickle.dumps(cases))
+    command = ["nbgrader", "generate_assignment", assignment.id]
+    subprocess.run(command, cwd=root, check=True, capture_output=True)
