@@ -1,8 +1,11 @@
 """Model-labelled solutions that were written without sight of the grader."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
+
+from convgrader.grading.batch import grade_all
+from convgrader.intake.discover import one_submission
 
 _HEADING = re.compile(r"^# === exercise: (\w+); mistakes: (.*)\n", re.MULTILINE)
 
@@ -20,3 +23,30 @@ def read_corpus(path: Path) -> list[Entry]:
         Entry(exercise, frozenset(labels.split(", ")) - {"none"}, source)
         for exercise, labels, source in zip(pieces[::3], pieces[1::3], pieces[2::3])
     ]
+
+
+@dataclass
+class Tally:
+    made: int = 0  # catalogued mistakes, by the labels
+    given: int = 0  # catalogued names that the grader gave
+    named: int = 0  # both
+    misjudged: list = field(default_factory=list)  # right but lost points, or the reverse
+
+
+def measure(paths, bench_for, catalogue, scratch):
+    tally = Tally()
+    for path in paths:
+        entries = read_corpus(path)
+        files = [scratch / f"{path.name}-{number}.py" for number in range(len(entries))]
+        for file, entry in zip(files, entries):
+            file.write_text(entry.source)
+        results = grade_all(bench_for(path.name.split(".")[0]), [one_submission(f) for f in files])
+        for file, entry, result in zip(files, entries, results, strict=True):
+            [graded] = [each for each in result.exercises if each.name == entry.exercise]
+            made, given = entry.labels & catalogue, set(graded.mistakes) & catalogue
+            tally.made += len(made)
+            tally.given += len(given)
+            tally.named += len(made & given)
+            if (graded.score == graded.max_score) == bool(entry.labels):
+                tally.misjudged.append(file.name)
+    return tally

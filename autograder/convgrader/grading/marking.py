@@ -59,6 +59,8 @@ class Marker:
             for callee in task.spec.may_call
             if callee in earlier
             and callee in used
+            # Two functions that pass the work to each other have not done it.
+            and task.name not in self._program.names_used_by(callee)
             and earlier[callee].status not in ("correct", "not-attempted", "grader-fault")
         ]
 

@@ -88,7 +88,9 @@ def _score(suite: Suite, criterion: Criterion, trials: Sequence[Trial]) -> Crite
     )
     if failed:
         ran = sum(trial.outcome.ending != "skipped" for trial in failed)
-        result.summary = f"{ran} of {len(trials)} cases failed" if ran else "not run: no time left"
+        result.summary = (
+            f"{ran} of {len(trials)} cases failed" if ran else "not run: its limits were used up"
+        )
         if right:
             result.summary += f", in {', '.join(name for name in suite.parts if name not in right)}"
     return result

@@ -31,9 +31,8 @@ def main() -> None:
         importlib.import_module(name)
     # The first product reserves the linear algebra library's buffers; do that before the limit.
     np.ones((200, 200)) @ np.ones((200, 200))
-    sys.path[:] = settings["python"]
     if settings["control"] is None:
-        standins.install(settings["inert"], settings["forbidden"])
+        _offer_modules(settings)
         os.write(1, b"!")  # only now may requests follow, or the read above could swallow them
         _serve(os.dup(0), os.dup(1), confine=lambda: None)
         return
@@ -45,11 +44,16 @@ def main() -> None:
         shutil.rmtree(scratch)
 
 
+def _offer_modules(settings: dict[str, Any]) -> None:
+    sys.path[:] = settings["python"]
+    standins.install(settings["inert"], settings["forbidden"])
+
+
 def _fork_on_request(settings: dict[str, Any], scratch: str) -> None:
     from convgrader.sandbox.guards import Guards
 
     guards = Guards(settings, scratch)
-    standins.install(settings["inert"], settings["forbidden"])
+    _offer_modules(settings)
     os.environ.clear()
     os.chdir(scratch)
     tempfile.tempdir = scratch

@@ -1,0 +1,37 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALLED := .venv/installed
+
+.PHONY: demo test lint benchmark release constraints
+
+demo: $(INSTALLED)
+	$(BIN)/convgrader demo
+
+test: $(INSTALLED)
+	$(BIN)/pytest --numprocesses auto --maxprocesses 8 --dist loadgroup
+
+lint: $(INSTALLED)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy -p convgrader -p assignments -p solutions -p benchmarks
+	$(BIN)/mypy autograder/ship_course.py .ci/install_tools.py
+	$(BIN)/lint-imports
+
+benchmark: $(INSTALLED)
+	$(BIN)/python -m benchmarks --scale
+
+release: $(INSTALLED)
+	$(BIN)/convgrader release
+
+constraints: $(INSTALLED)
+	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --extra dev \
+		--no-header --no-annotate --output-file constraints.txt pyproject.toml
+
+# uv installs the same pinned versions as pip would, in a fraction of the time.
+$(INSTALLED): pyproject.toml constraints.txt
+	$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed")'
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --constraint constraints.txt uv
+	$(BIN)/uv pip install --quiet --python $(BIN)/python --compile-bytecode \
+		--constraint constraints.txt --editable '.[dev]'
+	touch $@

@@ -1,0 +1,96 @@
+"""The shipped course, its sample solutions, and the command line."""
+
+import json
+import shutil
+import subprocess
+import sys
+from functools import cache
+from pathlib import Path
+
+import pytest
+
+from convgrader.course.assignment import Assignment
+from convgrader.course.layout import Course
+from convgrader.release.filling import filled_notebook
+from convgrader.sandbox.confinement import landlock_version
+
+ROOT = Path(__file__).resolve().parents[2]
+IDS = Course(ROOT).assignment_ids()
+FIRST, SHAPES, CHANNELS, BACKPROP, LAYERS = IDS[:5]
+UNCONFINED = [] if landlock_version() else ["--no-sandbox"]
+needs_landlock = pytest.mark.skipif(not landlock_version(), reason="needs Landlock")
+
+
+@cache
+def assignment(assignment_id=FIRST, root=ROOT):
+    return Assignment(Course(root), assignment_id)
+
+
+def sample(name="loops", assignment_id=FIRST):
+    return (ROOT / "solutions" / assignment_id / "samples" / f"{name}.py").read_text()
+
+
+CORRECT = sample("vectorised")
+FLIPPED = sample("flawed/flips-the-kernel")  # scores 63
+
+
+def released(assignment_id=FIRST, suffix=".ipynb"):
+    return ROOT / "release" / assignment_id / f"{assignment_id}{suffix}"
+
+
+def notebook(source=CORRECT, assignment_id=FIRST):
+    return filled_notebook(released(assignment_id), source)
+
+
+def cell_of(book, name):
+    return next(cell for cell in book["cells"] if f"def {name}(" in "".join(cell["source"]))
+
+
+def code_cell(source):
+    empty = {"metadata": {}, "outputs": [], "execution_count": None}
+    return {"cell_type": "code", "source": source, **empty}
+
+
+def exercise(result, name):
+    return next(each for each in result.exercises if each.name == name)
+
+
+def copy_course(root, ids=(FIRST,)):
+    others = shutil.ignore_patterns("__pycache__", *(set(IDS) - set(ids)))
+    for side in ("assignments", "solutions"):
+        shutil.copytree(ROOT / side, root / side, ignore=others)
+    shutil.copy(ROOT / "nbgrader_config.py", root)
+    return root
+
+
+def edit(path, old, new):
+    text = path.read_text()
+    assert old in text
+    path.write_text(text.replace(old, new, 1))
+
+
+def write_files(folder, files):
+    """`files` maps paths to text, bytes or a notebook."""
+    for name, content in files.items():
+        path = folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        content = json.dumps(content) if isinstance(content, dict) else content
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+    return folder
+
+
+def run(*command, cwd=ROOT, expect=0, **options):
+    words = [str(word) for word in command]
+    done = subprocess.run(words, cwd=cwd, capture_output=True, text=True, **options)
+    assert expect is None or done.returncode == expect, done.stdout + done.stderr
+    return done
+
+
+def convgrader(*arguments, **options):
+    unconfined = UNCONFINED if arguments[0] == "grade" else []
+    return run(sys.executable, "-m", "convgrader", *arguments, *unconfined, **options)
+
+
+def scores_in(out):
+    results = [json.loads(path.read_text()) for path in out.glob("*/result.json")]
+    return {result["student"]: result["score"] for result in results}

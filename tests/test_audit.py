@@ -1,0 +1,59 @@
+"""The audit passes on the shipped course, and finds what is planted in a copy."""
+
+import pytest
+
+from convgrader.audit.leaks import refuse_leaks
+from convgrader.audit.mutants import mutants
+from convgrader.audit.run import run_checks
+from convgrader.errors import UsageError
+from convgrader.scaffold.course import add_assignment
+from support.course import FIRST, IDS, assignment, convgrader, edit, write_files
+
+
+@pytest.mark.parametrize("assignment_id", IDS)
+def test_the_shipped_course_passes(assignment_id):
+    checks = list(run_checks(assignment(assignment_id), 2))
+    assert [finding for check in checks if check.binding for finding in check.findings] == []
+    assert not any("random shape" in finding.problem for finding in checks[-1].findings)
+
+
+def test_planted_faults_are_found_with_their_remedies(course):
+    add_assignment(assignment(FIRST, course).course, "new")
+    hidden, spec = course / "solutions" / "new", course / "assignments" / "new" / "assignment.yaml"
+    edit(spec, "example: {points: 10", "example: {points: 40")
+    edit(spec, "baseline: {points: 60", "baseline: {points: 30")
+    edit(hidden / "mistakes.py", "[:-1]", "[:99]")
+    edit(hidden / "reference.py", "    return", "    assert width < 50\n    return")
+    write_files(hidden, {"samples/wrong.py": "def moving_sum(x, width):\n    return x"})
+    write_files(course, {"release/new/notes.txt": (hidden / "reference.py").read_text()})
+    report = convgrader("audit", "new", "--seeds", "1", cwd=course, expect=1).stdout
+    for finding in [
+        "notes.txt quotes",
+        "wrong.py scores 0 / 100",
+        "last-window-missing gets full marks",
+        "hard-coded worked example earns 40 of 100",
+        "Survives: reference.py, line 7, column 20: 50 -> 51",
+    ]:
+        assert finding in report
+    assert report.count("To mend:") == 5
+
+
+def test_a_mutant_that_only_a_random_shape_catches_is_listed(course):
+    add_assignment(assignment(FIRST, course).course, "new")
+    hidden = course / "solutions" / "new"
+    edit(hidden / "cases.py", "rng.integers(5, 10)", "rng.integers(20, 21)")
+    edit(hidden / "reference.py", "    return", "    assert len(x) <= 20\n    return")
+    *_, mutation = run_checks(assignment("new", course), 1)
+    assert any("Only a random shape catches" in each.problem for each in mutation.findings)
+
+
+def test_a_handout_that_quotes_a_solution_is_not_released(course):
+    with (course / "assignments" / FIRST / "handout.md").open("a") as handout:
+        handout.write("\n    return height*width*channels*units\n")
+    with pytest.raises(UsageError, match=r"handout.md quotes .*reference.py"):
+        refuse_leaks(assignment(FIRST, course))
+
+
+def test_operators_indices_and_constants_are_mutated():
+    bodies = {each.source.split("return ")[1] for each in mutants("def f(a): return a[i, j] + 2")}
+    assert bodies == {"a[i, j] - 2", "a[j, i] + 2", "a[i, j] + 3", "a[i, j] + 1"}

@@ -1,0 +1,74 @@
+"""Naming mistakes, and saying what was seen where no name fits."""
+
+import pytest
+
+from support.corpus import measure
+from support.course import BACKPROP, CORRECT, IDS, ROOT, SHAPES, assignment, exercise, sample
+
+CATALOGUE = """
+    flipped-kernel missing-flip transposed-kernel assumes-square output-off-by-one mean-not-sum
+    integer-truncation mutates-input padding-doubled padding-halved nonzero-padding
+    extra-padding-before ceil-not-floor float-size stride-ignored last-channel-only bias-missing
+    bias-repeated overwrites-gradient empty-crop fixed-crop uncropped-gradient wrong-sum-axes
+    missing-factor-two
+"""
+
+
+def test_every_catalogued_mistake_has_a_variant():
+    tasks = [task for each in IDS for task in assignment(each).tasks.values()]
+    assert set(CATALOGUE.split()) <= {name for task in tasks for name in task.oracle.mistakes}
+
+
+def test_solutions_written_blind_are_scored_and_named(bench_for, tmp_path):
+    paths = sorted((ROOT / "tests" / "corpus").glob("*.txt"))
+    tally = measure(
+        paths, lambda name: bench_for(assignment(name)), set(CATALOGUE.split()), tmp_path
+    )
+    assert tally.misjudged == []
+    assert tally.named / tally.made >= 0.85
+    assert tally.named / tally.given >= 0.97
+
+
+@pytest.mark.parametrize(
+    "change, observation",
+    [
+        ("y *= 2", "Every value is twice the expected one."),
+        ("y += 1", "Every wrong value is too large by 1."),
+        ("y[:, -1] += 1 + abs(y[:, -1])", "Only the last column is wrong."),
+        ("y = y.ravel()", "The values are right, but the number of axes is wrong."),
+        ("y = y.T.copy(); y[0, 0] += 9", None),
+        ("y += 1 - x.flags.c_contiguous", "Right whenever x is contiguous in memory."),
+    ],
+)
+def test_an_unknown_mistake_is_described_and_not_named(grade, change, observation):
+    slip = f"\nright = corr2d\ndef corr2d(x, k):\n    y = right(x, k)\n    {change}\n    return y"
+    graded = exercise(grade(CORRECT + slip), "corr2d")
+    assert graded.score < 25
+    assert graded.mistakes == []
+    assert observation is None or observation in graded.observations
+
+
+def test_the_condition_under_which_it_works_is_stated(grade):
+    slip = """
+right = output_size
+def output_size(n, k, total_padding=0, stride=1):
+    return right(n, k, total_padding, stride) + 7 * (total_padding == 0)
+"""
+    graded = exercise(grade(sample("vectorised", SHAPES) + slip, SHAPES), "output_size")
+    assert "Right whenever total_padding > 0." in graded.observations
+
+
+def test_the_look_of_the_source_names_nothing(grade):
+    slip = "\ndef corr2d(x, k):\n    flipped = np.flip(k).T.mean()  # p:-p\n    return x"
+    assert exercise(grade(CORRECT + slip), "corr2d").mistakes == []
+
+
+def test_a_pair_of_mistakes_that_raise_or_misshape_is_named(grade):
+    result = grade(sample("flawed/crops-with-minus-p", BACKPROP), BACKPROP)
+    assert set(exercise(result, "conv2d_backward").mistakes) == {"empty-crop", "integer-truncation"}
+
+
+@pytest.mark.parametrize("code", ["np.zeros(3, np.float)", "np.int(3)", "float(np.ones(1))"])
+def test_code_for_numpy_1_is_told_so(grade, code):
+    graded = exercise(grade(f"import numpy as np\ndef corr1d(x, k):\n    return {code}"), "corr1d")
+    assert "written for NumPy 1" in graded.notes[0]

@@ -1,0 +1,128 @@
+"""What students read. `UPDATE_GOLDEN=1 pytest tests/test_feedback.py` refreshes the pinned text."""
+
+import json
+import os
+import re
+
+import pytest
+
+from convgrader.kit import text
+from convgrader.reports.feedback import feedback_blocks, feedback_page
+from support.browser import chromium, visit
+from support.course import (
+    BACKPROP,
+    CORRECT,
+    FIRST,
+    FLIPPED,
+    IDS,
+    ROOT,
+    assignment,
+    cell_of,
+    convgrader,
+    exercise,
+    notebook,
+    sample,
+    write_files,
+)
+
+HOSTILE = "<script>alert(1)</script><img src=x onerror=alert(1)>[bold]\x1b[2J\u202e"
+RAISING = "\n\ndef corr1d(x, k):\n    return helper(x, k)\n\ndef helper(x, k):\n    return x[99]\n"
+TYPICAL = {
+    "correct": (FIRST, CORRECT),
+    "empty": (FIRST, ""),
+    "flipped": (FIRST, FLIPPED),
+    "broken-and-noisy": (FIRST, f"print('hello')\nassert False\n{CORRECT}{RAISING}\ndef oops(:"),
+    "gradients": (BACKPROP, sample("flawed/crops-with-minus-p", BACKPROP)),
+}
+
+
+@pytest.mark.parametrize("name", TYPICAL)
+def test_typical_reports_are_pinned(grade, name):
+    assignment_id, source = TYPICAL[name]
+    result = grade(source, assignment_id)
+    reports = {f"{name}.txt": text.render(feedback_blocks(result)) + "\n"}
+    if name == "flipped":
+        reports[f"{name}.html"] = feedback_page(result)
+    for file, report in reports.items():
+        path = ROOT / "tests" / "golden" / file
+        if os.environ.get("UPDATE_GOLDEN"):
+            path.write_text(report)
+        assert report == path.read_text()
+
+
+def test_every_lost_criterion_shows_a_case_and_a_true_sum(grade):
+    for criterion in exercise(grade(FLIPPED), "corr2d").criteria[:-1]:
+        shown = criterion.evidence
+        assert [grid.label[:4] for grid in shown.outputs] == ["expe", "your"]
+        _, terms, totals = shown.working.split(" = ")
+        expected, actual = map(float, totals.split(", you returned "))
+        assert eval(terms) == expected != actual
+
+
+def test_a_gradient_shows_which_outputs_contribute(grade):
+    result = grade(sample("flawed/crops-with-minus-p", BACKPROP), BACKPROP)
+    working = exercise(result, "corr2d_backward").criteria[0].evidence.working
+    assert working == "dx[1, 1], from dy[0, 0], dy[0, 1], dy[1, 0], dy[1, 1], = " + (
+        "1*(-1) + 1*0 + 1*0 + 1*1 = 0, you returned 1"
+    )
+
+
+def test_a_traceback_has_the_students_cell_and_line_and_nothing_of_ours(grade):
+    cell = cell_of(book := notebook(), "corr1d")
+    cell["source"] = RAISING.strip()
+    shown = grade(json.dumps(book), name="a.ipynb").exercises[0].criteria[0].evidence
+    place = f"cell {book['cells'].index(cell) + 1}"
+    assert [(each.place, each.line, each.code) for each in shown.traceback] == [
+        (place, 2, "return helper(x, k)"),
+        (place, 5, "return x[99]"),
+    ]
+
+
+def test_a_shared_cause_is_explained_once(grade):
+    flipped = "\ndef corr1d(x, k, right=corr1d): return right(x, k[::-1])"
+    page = feedback_page(grade(FLIPPED + flipped))
+    assert page.count("turned by 180 degrees") == 1
+    assert "Fix this first: corr1d and corr2d (40 points to gain)" in page
+
+
+@pytest.mark.parametrize("assignment_id", IDS)
+@pytest.mark.parametrize("slip", ["off(right(*a))", "right(*a) + print('<' * 999) + undefined"])
+def test_the_worst_page_is_small_and_quotes_no_reference(grade, assignment_id, slip):
+    loaded = assignment(assignment_id)
+    source = sample("vectorised", assignment_id)
+    source += "\ndef off(v): return tuple(map(off, v)) if type(v) is tuple else v * 1.1 + 1\n"
+    for name in loaded.tasks:
+        source += f"def {name}(*a, right={name}): return {slip}\n"
+    result = grade(source, assignment_id)
+    assert len(feedback_page(result).encode()) < 100_000
+    lines = (loaded.hidden / "reference.py").read_text().splitlines()
+    code = [line.strip() for line in lines if line.startswith("    ") and len(line) > 30]
+    assert [line for line in code if line in str(result)] == []
+
+
+def test_student_text_stays_text_in_the_terminal(tmp_path):
+    write_files(tmp_path, {"[red]a.py": f"def corr1d(x, k): raise ValueError({HOSTILE!r})"})
+    environment = os.environ | {"FORCE_COLOR": "1", "COLUMNS": "200"}
+    shown = convgrader("grade", FIRST, "[red]a.py", "--out", "o", cwd=tmp_path, env=environment)
+    assert "[red]a: 0 / 100" in shown.stdout and r"[bold]\x1b[2J\u202e" in shown.stdout
+    assert "\x1b[2J" not in shown.stdout
+
+
+def test_the_page_in_a_browser(grade, tmp_path):
+    noisy = f"{FLIPPED}\ndef corr1d(x, k):\n    print({HOSTILE!r})\n    raise OSError({HOSTILE!r})"
+    result = grade(noisy).model_copy(update={"student": HOSTILE, "name": "x" * 300})
+    path = write_files(tmp_path, {"page.html": feedback_page(result)}) / "page.html"
+    assert not re.search(r"(src|href)=['\"]|url\(", path.read_text())
+    colour = "getComputedStyle(document.querySelector('h1')).color"
+    phone = {"viewport": {"width": 360, "height": 700}, "color_scheme": "dark"}
+    with chromium() as browser, visit(browser, path.as_uri(), **phone) as page:
+        assert page.locator("script, img").count() == 0
+        assert "<script>alert(1)</script>" in page.inner_text("header")
+        assert page.inner_text("main p").startswith("Fix this first")
+        assert page.evaluate(colour) == "rgb(255, 255, 255)"
+        mark = page.locator("td.w").first.evaluate("e => getComputedStyle(e, ':before').content")
+        assert "\N{BALLOT X}" in mark
+        page.emulate_media(media="print")
+        assert page.evaluate(colour) == "rgb(0, 0, 0)"
+        assert page.locator("details pre").first.evaluate("e => e.checkVisibility()")
+        assert page.evaluate("document.documentElement.scrollWidth") <= 360

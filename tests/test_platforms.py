@@ -1,0 +1,158 @@
+"""The CI templates and Gradescope's scripts, run with this environment in place of their own."""
+
+import csv
+import json
+import os
+import shutil
+import sys
+import zipfile
+
+import pytest
+import yaml
+
+from convgrader.errors import UsageError
+from convgrader.platforms.roster import check_out, read_roster
+from support.course import (
+    CORRECT,
+    FIRST,
+    FLIPPED,
+    ROOT,
+    convgrader,
+    copy_course,
+    needs_landlock,
+    run,
+    write_files,
+)
+
+
+def git(folder, *arguments):
+    identity = ["-c", "user.name=Test", "-c", "user.email=test@example.org"]
+    return run("git", *identity, *arguments, cwd=folder).stdout.strip()
+
+
+def commit(folder, files):
+    git(write_files(folder, files), "init", "-b", "main")
+    git(folder, "add", ".")
+    git(folder, "commit", "-m", "Work")
+    return git(folder, "rev-parse", "HEAD")
+
+
+def run_job(repository, platform, tmp_path, inputs=(), expect=0):
+    """Run a workflow's shell steps, but for the one that installs; give the log and the summary."""
+    runner = write_files(tmp_path / "runner", {"summary": ""})
+    (runner / "venv").symlink_to(sys.prefix)
+    environment = os.environ | dict(inputs)
+    environment |= {"RUNNER_TEMP": str(runner), "GITHUB_STEP_SUMMARY": str(runner / "summary")}
+    environment |= dict.fromkeys(["GITHUB_SERVER_URL", "CI_SERVER_URL"], "https://git.example.org")
+    if platform == "github":
+        [path] = repository.glob(".github/workflows/*.yml")
+        [job] = yaml.safe_load(path.read_text())["jobs"].values()
+        steps = [step["run"] for step in job["steps"] if "run" in step]
+    else:
+        steps = [*yaml.safe_load((repository / ".gitlab-ci.yml").read_text()).values()][-1][
+            "script"
+        ]
+    script = "\n".join(step for step in steps if "install --quiet" not in step)
+    done = run(
+        "bash", "-eo", "pipefail", "-c", script, cwd=repository, env=environment, expect=expect
+    )
+    return done.stdout, (runner / "summary").read_text()
+
+
+@pytest.fixture(scope="module")
+def made(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("repositories")
+    convgrader("workflows", cwd=copy_course(folder / "staff"))
+    convgrader("starter", FIRST, folder / "starter")
+    return folder
+
+
+@pytest.mark.skipif(not shutil.which("actionlint"), reason="needs actionlint on PATH")
+def test_every_workflow_passes_actionlint(made):
+    workflows = [*made.glob("*/.github/workflows/*.yml"), *ROOT.glob(".github/workflows/*.yml")]
+    assert len(workflows) == 3
+    assert run("actionlint", *workflows).stdout == ""
+
+
+@pytest.mark.parametrize("platform", ["github", "gitlab"])
+def test_a_students_ci_shows_the_score(made, tmp_path, platform):
+    repository = shutil.copytree(made / "starter", tmp_path / "repository")
+    names = {path.name for path in repository.iterdir()} - {
+        ".github",
+        ".gitlab-ci.yml",
+        ".gitignore",
+    }
+    assert names == {"README.md", *(path.name for path in (ROOT / "release" / FIRST).glob("*.*"))}
+    write_files(repository, {f"{FIRST}.py": FLIPPED})
+    log, summary = run_job(repository, platform, tmp_path, expect=1)
+    assert "Self-check score: 43 / 100" in (summary if platform == "github" else log)
+
+
+@needs_landlock
+@pytest.mark.parametrize("platform", ["github", "gitlab"])
+def test_the_staffs_ci_grades_a_roster(made, tmp_path, platform):
+    staff, snoop = (
+        shutil.copytree(made / "staff", tmp_path / "staff"),
+        "\nimport os; print(os.environ)",
+    )
+    tagged = commit(
+        tmp_path / "one", {"a.py": FLIPPED + snoop, ".gitattributes": "* export-ignore"}
+    )
+    git(tmp_path / "one", "tag", "-a", "due", "-m", "Due")
+    commit(tmp_path / "one", {"a.py": CORRECT})
+    commit(tmp_path / "untagged", {"a.py": CORRECT})
+    roster = "student,repository\n007,../one\ngone,../gone\nuntagged,../untagged\n"
+    write_files(staff, {"roster.csv": roster})
+    inputs = {"ASSIGNMENT": FIRST, "REF": "due", "STUDENT_REPOS_TOKEN": "hunter2"}
+    run_job(staff, platform, tmp_path, inputs)
+    with (staff / "grades" / "grades.csv").open() as file:
+        rows = [
+            (row["student"], row["score"], row["commit"], row["problem"])
+            for row in csv.DictReader(file)
+        ]
+    assert rows[0] == ("007", "63", tagged, "")
+    assert all("could not be fetched" in row[3] for row in rows[1:]) and len(rows) == 3
+    assert (staff / "grades" / "report.xml").exists()
+    assert not any(b"hunter2" in path.read_bytes() for path in staff.rglob("*") if path.is_file())
+
+
+def test_a_roster_as_a_spreadsheet_saves_it(tmp_path):
+    path = tmp_path / "roster.csv"
+    path.write_text("\ufeffClass list\n\nName;Student ID;Repo\nA;007; https://example.org/a \n;;\n")
+    assert read_roster(path) == {"007": "https://example.org/a"}
+    path.write_text("student,repository\na,x\na,y\n")
+    with pytest.raises(UsageError, match="line 3: 'a' already has another repository"):
+        read_roster(path)
+
+
+def test_a_rosters_text_is_never_an_option_or_a_command(tmp_path):
+    touch = f"touch {tmp_path}/ran"
+    roster = f"student,repository\n../a,--upload-pack={touch};:\nb,ext::{touch}\n"
+    write_files(tmp_path, {"roster.csv": roster})
+    fetched = list(check_out(tmp_path / "roster.csv", tmp_path / "out", None))
+    assert [bool(each.problem) for each in fetched] == [True, True]
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["out", "roster.csv"]
+
+
+@needs_landlock
+@pytest.mark.parametrize(
+    "files, deadline, score, output",
+    [
+        ({"hw/a.py": FLIPPED, "hw/notes.txt": ""}, "500", 63, "The kernel is flipped"),
+        ({}, "500", 0, "holds no notebook"),
+        ({"a.py": "def corr1d(x, k):\n    while True: pass"}, "2", 0, "NOT GRADED"),
+    ],
+    ids=["graded", "empty", "deadline"],
+)
+def test_gradescope_always_gets_a_valid_file(tmp_path, files, deadline, score, output):
+    convgrader("gradescope", FIRST, "--out", tmp_path / "a.zip")
+    with zipfile.ZipFile(tmp_path / "a.zip") as archive:
+        archive.extractall(tmp_path / "source")
+        assert archive.getinfo("setup.sh").external_attr >> 16 & 0o100
+    write_files(tmp_path / "submission", files)
+    (tmp_path / "venv").symlink_to(sys.prefix)
+    places = dict.fromkeys(["CONVGRADER_ROOT", "CONVGRADER_PREFIX"], str(tmp_path))
+    environment = os.environ | places | {"CONVGRADER_DEADLINE": deadline}
+    run("bash", tmp_path / "source" / "run_autograder", env=environment)
+    results = json.loads((tmp_path / "results" / "results.json").read_text())
+    assert results["score"] == score and output in results["output"]

@@ -1,0 +1,119 @@
+"""Whatever a student hands in or sends back, the readers give plain data or a stated refusal."""
+
+import contextlib
+import json
+
+import numpy as np
+from hypothesis import given
+from hypothesis import strategies as st
+from hypothesis.extra import numpy as arrays
+
+from convgrader.classroom.folders import FolderNames
+from convgrader.files import zipped
+from convgrader.intake.program import ProgramReader
+from convgrader.intake.submission import Part, Submission
+from convgrader.intake.unpack import Unreadable, read_files
+from convgrader.kit.compare import compare
+from convgrader.kit.wire import Opaque, WireError, decode, encode
+from convgrader.sandbox.replies import read_reply
+from support.course import CORRECT, assignment, code_cell, notebook
+
+READER = ProgramReader(assignment())
+KEYS = "array tuple opaque value errors message traceback changed cells source cell_type metadata"
+LEAVES = st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=8)
+JSON = st.recursive(
+    LEAVES | st.sampled_from(["<f8", "|O", "code", "AAAAAAAAAAA=", "def corr2d(x, k): pass"]),
+    lambda inner: (
+        st.lists(inner, max_size=5) | st.dictionaries(st.sampled_from(KEYS.split()), inner)
+    ),
+    max_leaves=15,
+)
+ARRAY_FIELDS = st.tuples(
+    st.sampled_from(["<f8", "|u1", "|O", "<U1"]),
+    st.lists(st.integers(-2, 3) | st.just(10**18), max_size=4),
+    st.sampled_from(["", "AA==", "AAAAAAAAAAA=", "!"]),
+    st.booleans(),
+).map(lambda fields: {"array": list(fields)})
+FRAGMENTS = st.lists(
+    st.sampled_from(
+        ["def f(", ")", ":", "\n", "    ", "'", '"""', "%%time", "!ls", "@d", "x", "\0"]
+    )
+    | st.text(max_size=3),
+    max_size=12,
+).map("".join)
+
+
+def is_plain(value):
+    if type(value) in (list, tuple):
+        return all(map(is_plain, value))
+    if type(value) is np.ndarray:
+        return value.dtype.kind in "biuf"
+    return value is None or type(value) in (bool, int, float, str, Opaque)
+
+
+@given(
+    arrays.arrays(
+        arrays.integer_dtypes() | arrays.floating_dtypes(), arrays.array_shapes(min_side=0)
+    )
+)
+def test_arrays_survive_the_wire(array):
+    for view in (array, array.T):
+        back = decode(json.loads(json.dumps(encode(view, keep_layout=True))))
+        assert np.array_equal(back, view, equal_nan=True)
+
+
+@given(JSON | ARRAY_FIELDS)
+def test_the_decoder_gives_plain_data_that_can_be_compared(data):
+    with contextlib.suppress(WireError), np.errstate(all="ignore"):
+        value = decode(data)
+        assert is_plain(value)
+        assert compare(np.full((2, 3), 0.123), value, lambda: 1) is not None
+
+
+@given(st.dictionaries(st.sampled_from(KEYS.split()), JSON))
+def test_any_reply_is_read_or_refused(message):
+    with contextlib.suppress(WireError):
+        outcome = read_reply(message, 2, lambda frame: frame).outcome
+        assert is_plain(outcome.value)
+        assert set(outcome.changed) <= {0, 1}
+
+
+@given(
+    st.sampled_from(["a.py", "a.ipynb", "a.txt"]),
+    st.binary() | JSON.map(json.dumps).map(str.encode),
+)
+def test_any_file_is_read_or_refused_with_a_cause(name, content):
+    try:
+        assert READER.read({name: content}).document.name == name
+    except Unreadable as problem:
+        assert name in str(problem)
+
+
+@given(st.lists(FRAGMENTS, max_size=3), st.randoms())
+def test_no_other_cell_hides_an_answer(fragments, chance):
+    book = notebook()
+    for fragment in fragments:
+        book["cells"].insert(chance.randrange(len(book["cells"])), code_cell(fragment))
+    program = READER.read({"a.ipynb": json.dumps(book).encode()})
+    assert set(assignment().tasks) <= {name for each in program.statements for name in each.binds}
+
+
+@given(st.lists(st.tuples(st.integers(0, 10**6), st.integers(0, 255)), min_size=1, max_size=3))
+def test_a_damaged_zip_is_read_or_refused(tmp_path_factory, damage):
+    content = bytearray(zipped({"hw/a.py": CORRECT[:60].encode()}))
+    for position, value in damage:
+        content[position % len(content)] = value
+    (path := tmp_path_factory.getbasetemp() / "damaged.zip").write_bytes(content)
+    with contextlib.suppress(Unreadable):
+        files = read_files(Submission("s", (Part(path),)), 1)
+        assert all(CORRECT.encode().startswith(data) for data in files.values())
+
+
+@given(
+    st.lists(st.text(st.characters(codec="utf-8")) | st.sampled_from(["..", "A", "a", "upload"]))
+)
+def test_every_id_gets_a_folder_of_its_own(students):
+    names = FolderNames()
+    folders = [names.new(student) for student in students]
+    assert len({folder.casefold() for folder in [*folders, "upload"]}) == len(students) + 1
+    assert all(f[0] != "." and not {*"/\\\0"} & {*f} and len(f.encode()) < 255 for f in folders)

@@ -1,0 +1,116 @@
+"""A run can be interrupted and repeated, and the grades come out the same."""
+
+import errno
+import os
+import signal
+import subprocess
+
+import pytest
+
+from convgrader.classroom import jobs
+from convgrader.cli.grade_run import GradeRun
+from convgrader.errors import UsageError
+from support.course import (
+    CORRECT,
+    FIRST,
+    FLIPPED,
+    SHAPES,
+    UNCONFINED,
+    convgrader,
+    edit,
+    scores_in,
+    write_files,
+)
+from support.processes import started_with, wait_until
+
+CLASS = {f"s{n:02}.py": f"{FLIPPED if n % 2 else CORRECT}\n# {n}" for n in range(16)}
+
+
+def everything_in(out):
+    return {path.relative_to(out): path.read_bytes() for path in out.rglob("*") if path.is_file()}
+
+
+@pytest.fixture(scope="module")
+def clean(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("clean")
+    convgrader(
+        "grade", FIRST, write_files(folder / "class", CLASS), "--out", folder / "out", "--jobs", 1
+    )
+    return everything_in(folder / "out")
+
+
+@pytest.mark.parametrize("stop, workers", [("SIGINT", 1), ("SIGINT", 2), ("SIGKILL", 2)])
+def test_the_same_command_finishes_an_interrupted_run(tmp_path, clean, stop, workers):
+    out, scratch = tmp_path / "out", tmp_path / "scratch"
+    scratch.mkdir()
+    arguments = ["grade", FIRST, write_files(tmp_path / "class", CLASS), "--out", out]
+    arguments += ["--jobs", str(workers)]
+    with subprocess.Popen(
+        ["convgrader", *arguments, *UNCONFINED],
+        env=os.environ | {"TMPDIR": str(scratch)},
+        start_new_session=True,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
+        wait_until(lambda: list(out.glob("*/result.json")))
+        # A terminal signals the whole group; `kill -9` only the process that it names.
+        (os.killpg if stop == "SIGINT" else os.kill)(process.pid, getattr(signal, stop))
+        assert b"Traceback" not in process.communicate()[1]
+    assert process.returncode in (130, -9)
+    wait_until(lambda: not started_with(scratch) and not list(scratch.iterdir()))
+    assert "unchanged and skipped" in convgrader(*arguments).stdout
+    assert everything_in(out) == clean
+
+
+def grade_here(folder, course=None):
+    run = GradeRun(FIRST, [folder / "class"], folder / "out", course)
+    return run.grade(jobs=1, unconfined=bool(UNCONFINED))
+
+
+def test_the_same_command_finishes_after_a_full_disk(tmp_path, clean, monkeypatch):
+    write_files(tmp_path / "class", CLASS)
+    replace = os.replace
+
+    def fills_up(source, target):
+        if "s03/result" in str(target):
+            raise OSError(errno.ENOSPC, "No space left on device")
+        replace(source, target)
+
+    with monkeypatch.context() as patch, pytest.raises(OSError, match="No space"):
+        patch.setattr(os, "replace", fills_up)
+        grade_here(tmp_path)
+    assert grade_here(tmp_path) == 0
+    assert everything_in(tmp_path / "out") == clean
+
+
+def test_only_what_changed_is_graded_anew(tmp_path, course, capsys, monkeypatch):
+    def report():
+        assert grade_here(tmp_path, course) == 0
+        return capsys.readouterr().out
+
+    write_files(tmp_path / "class", {"a.py": FLIPPED, "b.py": FLIPPED})
+    assert "2 graded." in report()
+    assert "0 graded, 2 unchanged" in report()
+    write_files(tmp_path / "class", {"b.py": CORRECT})
+    assert "Score moved, b: 63 -> 100\n1 graded, 1 unchanged" in report()
+    edit(course / "assignments" / FIRST / "assignment.yaml", "once: true", "once: false")
+    assert "Score moved, a: 63 -> 43\n2 graded." in report()
+    edit(
+        course / "solutions" / FIRST / "reference.py",
+        "channels * units",
+        "channels * units + units",
+    )
+    assert "Score moved, a: 43 -> 55\nScore moved, b: 100 -> 88" in report()
+    monkeypatch.setattr(jobs, "_grader_version", lambda: "another")
+    assert "2 graded." in report()
+
+
+def test_a_straggler_joins_the_class_and_another_assignment_does_not(tmp_path):
+    write_files(tmp_path, {"class/a.py": CORRECT, "late.py": FLIPPED})
+    grade_here(tmp_path)
+    GradeRun(FIRST, [tmp_path / "late.py"], tmp_path / "out", None).grade(unconfined=True)
+    assert scores_in(tmp_path / "out") == {"a": 100, "late": 63}
+    assert "From an earlier run" in (tmp_path / "out" / "grades.csv").read_text().splitlines()[1]
+    with pytest.raises(UsageError, match=f"holds the grades of {FIRST}"):
+        GradeRun(SHAPES, [tmp_path / "late.py"], tmp_path / "out", None)

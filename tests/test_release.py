@@ -1,0 +1,169 @@
+"""What students receive, used as they would use it: without convgrader."""
+
+import json
+import os
+import shutil
+import sys
+import sysconfig
+import zipfile
+from pathlib import Path
+
+import nbformat
+import numpy as np
+import pytest
+from nbclient import NotebookClient
+
+from convgrader.course.task import PUBLIC_SEED
+from convgrader.release.build import build_release
+from support.course import (
+    CORRECT,
+    FIRST,
+    FLIPPED,
+    IDS,
+    SHAPES,
+    assignment,
+    code_cell,
+    notebook,
+    released,
+    run,
+    sample,
+    write_files,
+)
+
+# Without the site module, the installed packages are on the path but this checkout is not.
+WITHOUT_US = {"PYTHONPATH": sysconfig.get_path("purelib"), "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
+
+
+def contents(folder):
+    """An archive's members, since its compressed bytes depend on the machine's zlib."""
+    files = {path.name: path.read_bytes() for path in folder.iterdir() if path.is_file()}
+    with zipfile.ZipFile(folder / "selfcheck.pyz") as archive:
+        return files | {"selfcheck.pyz": b""} | {n: archive.read(n) for n in archive.namelist()}
+
+
+@pytest.mark.parametrize("assignment_id", IDS)
+def test_the_committed_release_is_up_to_date(assignment_id, tmp_path):
+    fresh = contents(build_release(assignment(assignment_id), tmp_path))
+    committed = contents(released(assignment_id).parent)
+    stale = [name for name in fresh | committed if fresh.get(name) != committed.get(name)]
+    assert stale == [], "run `convgrader release`"
+
+
+def test_a_second_release_is_byte_identical(course):
+    def release(hash_seed):
+        run("convgrader", "release", cwd=course, env=os.environ | {"PYTHONHASHSEED": hash_seed})
+        return {path.name: path.read_bytes() for path in (course / "release" / FIRST).iterdir()}
+
+    first = release("1")
+    assert release("2") == first
+    assert b"HIDDEN" not in first[f"{FIRST}.ipynb"]
+
+
+def test_the_self_check_holds_no_kernel_for_a_behaviour_graded_exercise():
+    data = json.loads(contents(released().parent)["selfcheck/data/edge_kernel.json"])
+    assert data["values"] == [None]
+
+
+@pytest.fixture
+def run_in_jupyter(tmp_path, monkeypatch):
+    command = [sys.executable, "-S", "-m", "ipykernel_launcher", "-f", "{connection_file}"]
+    kernel = {"argv": command, "env": WITHOUT_US, "display_name": "bare", "language": "python"}
+    write_files(tmp_path, {"jupyter/kernels/bare/kernel.json": kernel})
+    monkeypatch.setenv("JUPYTER_PATH", str(tmp_path / "jupyter"))
+
+    def run_in_jupyter(book, assignment_id, with_archive=True):
+        if with_archive:
+            shutil.copy(released(assignment_id).with_name("selfcheck.pyz"), tmp_path)
+        absent = "import importlib.util\nassert not importlib.util.find_spec('convgrader')"
+        book["cells"].append(code_cell(absent) | {"id": "absent"})
+        client = NotebookClient(nbformat.reads(json.dumps(book), 4), kernel_name="bare")
+        return client.execute(cwd=str(tmp_path))
+
+    return run_in_jupyter
+
+
+def shown_by_checks(book, kind):
+    checks = [cell for cell in book.cells if cell.source.startswith("check(")]
+    return [cell.outputs[0].data[kind] for cell in checks]
+
+
+@pytest.mark.parametrize("assignment_id", IDS)
+def test_a_filled_notebook_runs_through_and_scores_100(assignment_id, run_in_jupyter, grade):
+    reference = (assignment(assignment_id).hidden / "reference.py").read_text()
+    book = run_in_jupyter(notebook(reference, assignment_id), assignment_id)
+    verdicts = [shown.split(", ")[-1] for shown in shown_by_checks(book, "text/plain")]
+    assert verdicts == ["correct"] * len(assignment(assignment_id).tasks)
+    result = grade(nbformat.writes(book), assignment_id, "run.ipynb")
+    assert (result.score, result.notes) == (100, [])
+
+
+def test_on_colab_the_first_cell_asks_for_the_one_other_file(run_in_jupyter):
+    colab = f"""
+import shutil, sys, types
+upload = lambda: shutil.copy({str(released().with_name("selfcheck.pyz"))!r}, ".")
+sys.modules["google.colab"] = types.SimpleNamespace(files=types.SimpleNamespace(upload=upload))
+"""
+    book = notebook(FLIPPED)
+    book["cells"].insert(0, code_cell(colab) | {"id": "colab"})
+    page = shown_by_checks(run_in_jupyter(book, FIRST, with_archive=False), "text/html")[1]
+    assert "The kernel is flipped" in page and "<td class=w>" in page and "you returned" in page
+
+
+def self_check(tmp_path, files, expect, assignment_id=FIRST):
+    folder = write_files(shutil.copytree(released(assignment_id).parent, tmp_path / "desk"), files)
+    command = [sys.executable, "-S", "-m", "pytest", "-W", "error"]
+    return run(*command, cwd=folder, env=WITHOUT_US, expect=expect).stdout
+
+
+@pytest.mark.parametrize(
+    "files, expect, lines",
+    [
+        ({}, 1, ["score: 0 / 100"]),
+        ({f"{FIRST}.py": sample("unusual")}, 0, ["score: 100 / 100"]),
+        ({f"{FIRST}.ipynb": notebook()}, 0, [f"Checked: {FIRST}.ipynb"]),
+        ({f"{FIRST}.ipynb": notebook(), f"{FIRST}.py": FLIPPED}, 1, ["Not checked", "flipped"]),
+        ({f"{FIRST}.py": FLIPPED}, 1, ["convolve2d calls your corr2d"]),
+        ({f"{FIRST}.py": CORRECT.replace("corr1d(x, k):", "corr1d(x, k)")}, 1, ["score: 85 /"]),
+        (
+            {f"{FIRST}.py": CORRECT + "\ndef corr1d(x, k): return np.correlate(x, k)"},
+            1,
+            ["calls numpy.correlate", "score: 85 /"],
+        ),
+    ],
+    ids=["untouched", "right", "notebook", "both", "builds-on", "mistyped", "forbidden"],
+)
+def test_pytest_in_the_release_folder(tmp_path, files, expect, lines):
+    report = self_check(tmp_path, files, expect)
+    assert [line for line in lines if line not in report] == []
+
+
+@pytest.mark.parametrize("assignment_id", IDS[1:4])
+def test_the_self_check_names_what_the_grader_names(tmp_path, grade, assignment_id):
+    [flawed] = assignment(assignment_id).hidden.glob("samples/flawed/*.py")
+    files = {f"{assignment_id}.py": flawed.read_text()}
+    report = " ".join(self_check(tmp_path, files, 1, assignment_id).split())
+    titles = [
+        advice.title for each in grade(flawed, assignment_id).exercises for advice in each.advice
+    ]
+    assert titles and [title for title in titles if title not in report] == []
+
+
+def test_running_the_py_file_needs_numpy_alone(tmp_path):
+    folder = shutil.copytree(released(SHAPES).parent, tmp_path / "desk")
+    (tmp_path / "only").mkdir()
+    (tmp_path / "only" / "numpy").symlink_to(Path(np.__file__).parent)
+    for libraries in Path(np.__file__).parents[1].glob("numpy.libs"):
+        (tmp_path / "only" / libraries.name).symlink_to(libraries)
+    environment = {"PYTHONPATH": str(tmp_path / "only"), "PYTHONIOENCODING": "ascii"}
+    shown = run(sys.executable, "-S", folder / f"{SHAPES}.py", cwd=tmp_path, env=environment).stdout
+    assert shown.count("not attempted") == 6
+
+
+def test_hard_coding_the_public_cases_gains_nothing(grade):
+    source = "def key(a): return repr([getattr(v, 'tolist', lambda: v)() for v in a])\n"
+    exec(source, helpers := {})
+    for name in ("corr2d", "dense_weights"):
+        cases = assignment().tasks[name].suite(PUBLIC_SEED).cases
+        table = {helpers["key"](c.arguments): np.asarray(c.expected.value).tolist() for c in cases}
+        source += f"def {name}(*a): return {table!r}[key(a)]\n"
+    assert grade(source).score == 3 + 2  # the worked examples

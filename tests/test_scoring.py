@@ -1,0 +1,211 @@
+"""What earns points, and what does not."""
+
+import numpy as np
+import pytest
+
+from convgrader.kit.calling import call, copy_of
+from convgrader.kit.compare import compare
+from convgrader.kit.scoring import judge_all, score_criteria, total
+from convgrader.kit.wire import decode, encode
+from support.course import (
+    BACKPROP,
+    CHANNELS,
+    CORRECT,
+    FIRST,
+    FLIPPED,
+    IDS,
+    SHAPES,
+    assignment,
+    edit,
+    exercise,
+    released,
+    sample,
+)
+
+
+def score_here(function, suite):
+    outcomes = [call(function, copy_of(case.arguments)) for case in suite.cases]
+    for outcome in outcomes:
+        outcome.value = decode(encode(outcome.value))
+    return total(score_criteria(suite, judge_all(suite, suite.cases, outcomes)))
+
+
+@pytest.mark.parametrize("assignment_id", IDS)
+def test_samples_score_the_same_on_twenty_seeds(assignment_id):
+    loaded = assignment(assignment_id)
+    samples = {path: {} for path in loaded.hidden.glob("samples/**/*.py")}
+    for path, functions in samples.items():
+        exec(path.read_text(), functions)
+    scores = {path: set() for path in samples}
+    for seed in range(100, 120):
+        suites = [task.suite(seed) for task in loaded.tasks.values()]
+        for path, functions in samples.items():
+            scores[path].add(sum(score_here(functions[suite.name], suite) for suite in suites))
+    correct = [found for path, found in scores.items() if path.parent.name == "samples"]
+    flawed = [found for path, found in scores.items() if path.parent.name == "flawed"]
+    assert correct == [{100}] * 3
+    assert flawed and all(len(found) == 1 and max(found) < 100 for found in flawed)
+
+
+@pytest.mark.parametrize("suffix", [".ipynb", ".py"])
+def test_an_untouched_skeleton_is_not_attempted(grade, suffix):
+    result = grade(released(FIRST, suffix))
+    assert (result.score, result.problem, result.notes) == (0, None, [])
+    assert {each.status for each in result.exercises} == {"not-attempted"}
+
+
+@pytest.mark.parametrize(
+    "expected, actual, kind",
+    [
+        (np.ones((2, 2)), [[1, 1], [1, 1]], None),
+        (np.ones((2, 2)), np.ones((2, 2), np.float32), None),
+        (np.ones((2, 2)), np.ones(2), "shape"),
+        (np.ones((1, 1)), 1.0, "shape"),
+        (np.ones(2), None, "type"),
+        (np.ones(2), ["1", "1"], "type"),
+        (np.ones(2), np.array([1, np.nan]), "finite"),
+        (np.ones(2), np.array([1, 1.001]), "values"),
+        (np.zeros(2), np.array([0, 1e-3]), "values"),
+        (np.full(2, 1e-9), np.zeros(2), "values"),
+        (8, np.int32(8), None),
+        (8, 8.0, "type"),
+        (1, True, "type"),
+        ((1, 2), [np.int64(1), 2], None),
+        ((1, 2), np.array([1, 2]), None),
+        ((1, 2), np.array([1.0, 2]), "type"),
+        ((1, 2), (2, 1), "values"),
+    ],
+)
+def test_comparison(expected, actual, kind):
+    fault = compare(expected, decode(encode(actual)), lambda: 0)
+    assert (fault and fault.kind) == kind
+
+
+def test_float32_passes_where_large_terms_cancel():
+    x, k = np.array([255.0, 255.0]), np.array([1.00000004, -1.0])
+    single = x.astype("f4") @ k.astype("f4")
+    assert compare(np.array([x @ k]), np.array([single]), lambda: abs(x) @ abs(k)) is None
+
+
+@pytest.mark.parametrize(
+    "assignment_id, name, condition",
+    [
+        (FIRST, "corr2d", "a[0].shape[0] != a[0].shape[1]"),
+        (FIRST, "corr2d", "a[0].dtype != float"),
+        (SHAPES, "corr2d_same", "a[1].shape[0] % 2 == 0"),
+        (SHAPES, "corr2d_strided", "len(a) < 4 or 0 in a[3]"),
+        (CHANNELS, "conv2d_forward", "len(a) < 5 or a[4] == 0"),
+        (CHANNELS, "conv2d_forward", "len(a) == 5 and a[3] > 1"),
+        (BACKPROP, "conv2d_backward", "len(a) < 5 or a[4] != 1"),
+    ],
+)
+def test_a_slip_in_one_kind_of_case_keeps_half(grade, assignment_id, name, condition):
+    slip = f"\nright = {name}\ndef {name}(*a):\n    assert not ({condition})\n    return right(*a)"
+    graded = exercise(grade(sample("vectorised", assignment_id) + slip, assignment_id), name)
+    assert graded.max_score / 2 <= graded.score < graded.max_score
+
+
+def test_each_gradient_earns_its_own_points(grade):
+    slip = """
+right = conv1x1_backward
+def conv1x1_backward(*a):
+    dx, dw, db = right(*a)
+    return dx + np.arange(1, dx.size + 1).reshape(dx.shape) * abs(dx).max(), dw, db
+"""
+    graded = exercise(grade(sample("vectorised", BACKPROP) + slip, BACKPROP), "conv1x1_backward")
+    assert graded.score == pytest.approx(19 * 3 / 5 + 1)
+    assert (graded.mistakes, graded.observations[0]) == ([], "dw and db are right, dx is not.")
+
+
+def test_changing_an_argument_costs_its_criterion(grade):
+    slip = "\nright = corr1d\ndef corr1d(x, k):\n    y = right(x, k)\n    k *= 2\n    return y"
+    graded = exercise(grade(CORRECT + slip), "corr1d")
+    assert (graded.score, graded.mistakes) == (14, ["mutates-input"])
+
+
+@pytest.mark.parametrize(
+    "kernel, points",
+    [
+        ("[[1, -1]]", 16),
+        ("[[1, 0, -1]] * 3", 16),
+        ("[[3, 0, -3], [10, 0, -10], [3, 0, -3]]", 16),
+        ("[[0, 0]]", 0),
+        ("[[-1, 1]]", 0),
+        ("[[1, -2, 1]]", 0),
+        ("[[1, 0], [0, -1]]", 0),
+        ("[[1, 0, 0, 0, 0, -1]]", 0),
+    ],
+)
+def test_edge_kernels_are_graded_by_behaviour(grade, kernel, points):
+    source = (
+        f"def edge_kernel(d):\n    k = np.array({kernel})\n    return k if d[0] == 'v' else k.T"
+    )
+    graded = exercise(grade("import numpy as np\n" + source), "edge_kernel")
+    assert graded.score == points
+    shown = [grid.label for c in graded.criteria if c.evidence for grid in c.evidence.outputs]
+    assert not any("expected" in label for label in shown)
+
+
+@pytest.mark.parametrize(
+    "body, status",
+    [
+        ("1 / 0", "crashed"),
+        ("raise SystemExit", "crashed"),
+        ("import os; os._exit(0)", "crashed"),
+        ("import ctypes; ctypes.string_at(0)", "crashed"),
+        ("return corr1d(x, k)", "crashed"),
+        ("while True: pass", "out-of-time"),
+    ],
+)
+def test_one_exercise_that_fails_badly_costs_only_itself(grade, impatient, body, status):
+    result = grade(f"{CORRECT}\ndef corr1d(x, k):\n    {body}", impatient)
+    assert (result.score, exercise(result, "corr1d").status) == (85, status)
+
+
+def test_the_seed_follows_the_code(grade):
+    first, again, edited = grade(FLIPPED), grade(FLIPPED), grade(FLIPPED + "# edited")
+    assert first == again
+    assert (edited.seed != first.seed, edited.score) == (True, first.score)
+
+
+class TestChargeOnce:
+    WRONG = "\ndef corr2d(x, k):\n    return np.ones((1, 1))\n"
+
+    def test_a_caller_keeps_its_points_and_is_told(self, grade):
+        graded = exercise(grade(FLIPPED), "convolve2d")
+        assert (graded.score, graded.mistakes) == (20, [])
+        assert "charged once" in graded.notes[0]
+
+    def test_an_instructor_can_turn_it_off(self, grade, course):
+        edit(course / "assignments" / FIRST / "assignment.yaml", "once: true", "once: false")
+        assert exercise(grade(FLIPPED, assignment(FIRST, course)), "convolve2d").score == 0
+
+    def test_it_never_lowers_a_score(self, grade):
+        two_wrongs = FLIPPED + "\ndef convolve2d(x, k):\n    return corr2d(x, k)"
+        graded = exercise(grade(two_wrongs), "convolve2d")
+        assert (graded.score, graded.notes) == (20, [])
+
+    @pytest.mark.parametrize("body", ["raise NotImplementedError", "pass"])
+    def test_it_does_not_stand_in_for_what_was_not_attempted(self, grade, body):
+        result = grade(f"{FLIPPED}\ndef corr2d(x, k):\n    {body}")
+        assert exercise(result, "convolve2d").score == 0
+
+    def test_functions_that_only_call_each_other_earn_nothing(self, grade):
+        source = """
+def corr2d(x, k): return convolve2d(x, k[::-1, ::-1])
+def convolve2d(x, k): return corr2d(x, k[::-1, ::-1])
+"""
+        assert grade(source).score == 0
+
+    def test_only_named_exercises_are_answered(self, grade):
+        source = f"{CORRECT}{self.WRONG}\ndef corr1d(x, k):\n    return corr2d(x[None], k[None])[0]"
+        assert exercise(grade(source), "corr1d").score == 0
+
+    @pytest.mark.parametrize(
+        "arguments", ["np.ones((300, 300)), k", "x, 'k'", "x[0], k", "x, k, 3", "k[:0], x"]
+    )
+    def test_a_refused_call_is_the_students_failure(self, grade, arguments):
+        source = f"{CORRECT}{self.WRONG}\ndef convolve2d(x, k):\n    return corr2d({arguments})"
+        graded = exercise(grade(source), "convolve2d")
+        assert graded.score == 0
+        assert "was refused" in graded.criteria[0].evidence.message
