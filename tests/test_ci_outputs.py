@@ -33,7 +33,7 @@ def test_the_log_holds_no_command_but_our_annotations(graded):
     _, log = graded
     commands = [line for line in re.split(r"[\r\n]", log) if line.lstrip().startswith("::")]
     assert "##[" not in log
-    pattern = r"::error file=%3A%3Aa%2Cb\|## \[c]<i>@d.py,line=(\d+),title=(\w+)%3A [^:,]*::.+"
+    pattern = r"::error file=%3A %3Aa%2Cb\|## \[c]<i>@d.py,line=(\d+),title=(\w+)%3A [^:,]*::.+"
     places = [re.fullmatch(pattern, command).groups() for command in commands]
     lines = SOURCE.split("\n")
     assert [(lines[int(line) - 1][:10], name) for line, name in places] == [

@@ -102,11 +102,22 @@ def test_plain_pytest(tmp_path, source, options, code, line):
 
 
 def test_a_mixed_batch_changes_no_honest_score_and_leaves_nothing(tmp_path, impatient):
-    ids = ["00123", "a b", "a+b@example.org", "DOMAIN\\s1", "=1+1", "..", "学生", "<b>", "upload"]
+    ids = [
+        "00123",
+        "a b",
+        "a+b@example.org",
+        "DOMAIN\\s1",
+        "=1+1",
+        "..",
+        "学生",
+        "<b>",
+        "a[1]",
+        "upload",
+    ]
     files = {f"{student}.py": FLIPPED for student in ids} | {
         "twice.py": FLIPPED,
         "twice.ipynb": notebook(),
-        "folder/hw (1).IPYNB": notebook(FLIPPED),
+        "venv/hw (1).IPYNB": notebook(FLIPPED),
         "zipped.zip": zipped({"hw/a.py": FLIPPED.encode(), "__MACOSX/._a.py": b"\0"}),
         "spins.py": f"while True: pass\n{FLIPPED}",
         "floods.py": f"print('x' * 50_000_000)\n{FLIPPED}",
@@ -115,6 +126,7 @@ def test_a_mixed_batch_changes_no_honest_score_and_leaves_nothing(tmp_path, impa
         "lingers.py": "import threading, time\n"
         f"threading.Thread(target=time.sleep, args=[999]).start()\n{FLIPPED}",
         "empty.py": "",
+        f"deep/{'d/' * 300}a.py": "",
         "export.pdf": b"%PDF-1.7",
         "bomb.zip": zipped({"a.py": b"#" * 60_000_000}),
     }
@@ -127,7 +139,7 @@ def test_a_mixed_batch_changes_no_honest_score_and_leaves_nothing(tmp_path, impa
 
     rows, out = grades(tmp_path / "out"), tmp_path / "out"
     refused = {row["student"] for row in rows if row["problem"] and row["score"] == "0"}
-    assert refused == {"empty", "export", "bomb", "link"}
+    assert refused == {"empty", "deep", "export", "bomb", "link"}
     twice = [row for row in rows if row["student"] == "twice"]
     assert {row["score"] for row in twice} == {"63", "100"} and all(row["flags"] for row in twice)
     honest = [row for row in rows if row["student"] not in {*refused, "twice"}]

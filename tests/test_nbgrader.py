@@ -12,13 +12,13 @@ from contextlib import suppress
 import pytest
 from nbgrader.api import Gradebook
 
+from convgrader.release.filling import code_cell, filled_notebook
 from support.browser import chromium
 from support.course import (
     CORRECT,
     FIRST,
     FLIPPED,
     cell_of,
-    code_cell,
     convgrader,
     copy_course,
     edit,
@@ -73,16 +73,17 @@ def course(tmp_path_factory):
         desk, {"nbgrader_config.py": f"{exchange}c.CourseDirectory.course_id = 'convolution'"}
     )
     nbgrader(course, "fetch_assignment", FIRST, cwd=desk)
-    book = notebook(FLIPPED)
+    fetched = shutil.copy(desk / FIRST / f"{FIRST}.ipynb", top / "fetched.ipynb")
+    book = filled_notebook(fetched, FLIPPED)
     next(c for c in book["cells"] if "".join(c["source"]) == "YOUR ANSWER HERE")["source"] = HOSTILE
     shown = {"output_type": "display_data", "metadata": {}, "data": {"text/html": HOSTILE}}
     cell_of(book, "corr1d")["outputs"] = [shown]
-    book["cells"].append(code_cell(f"open({str(top / 'unconfined')!r}, 'w')") | {"id": "escape"})
+    book["cells"].append(code_cell(f"open({str(top / 'unconfined')!r}, 'w')", id="escape"))
     write_files(desk / FIRST, {f"{FIRST}.ipynb": book})
     nbgrader(course, "submit", FIRST, cwd=desk)
 
     [handed_in] = (top / "exchange" / "convolution" / "inbound").iterdir()
-    doubled, stripped = notebook(), notebook(FLIPPED)
+    doubled, stripped = filled_notebook(fetched, CORRECT), notebook(FLIPPED)
     doubled["cells"] *= 2
     for cell in stripped["cells"]:
         cell["metadata"] = {}
@@ -190,9 +191,9 @@ def test_formgraders_button_grades_through_the_sandbox(course, tmp_path):
     ):
         try:
             wait_until(is_up)
-            page = browser.new_page()
+            page = browser.new_page(extra_http_headers={"Authorization": "token t"})
             page.route(lambda url: not url.startswith(address), lambda route: route.abort())
-            page.goto(f"{address}/formgrader/manage_submissions/{FIRST}?token=t")
+            page.goto(f"{address}/formgrader/manage_submissions/{FIRST}")
             page.locator("tr", has_text="waiting").locator("td.autograde a").click()
             page.get_by_text("Successfully autograded").wait_for(timeout=60_000)
             with gradebook(course) as book:

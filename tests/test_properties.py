@@ -15,8 +15,9 @@ from convgrader.intake.submission import Part, Submission
 from convgrader.intake.unpack import Unreadable, read_files
 from convgrader.kit.compare import compare
 from convgrader.kit.wire import Opaque, WireError, decode, encode
+from convgrader.release.filling import code_cell
 from convgrader.sandbox.replies import read_reply
-from support.course import CORRECT, assignment, code_cell, notebook
+from support.course import CORRECT, assignment, notebook
 
 READER = ProgramReader(assignment())
 KEYS = "array tuple opaque value errors message traceback changed cells source cell_type metadata"
@@ -106,7 +107,8 @@ def test_a_damaged_zip_is_read_or_refused(tmp_path_factory, damage):
     (path := tmp_path_factory.getbasetemp() / "damaged.zip").write_bytes(content)
     with contextlib.suppress(Unreadable):
         files = read_files(Submission("s", (Part(path),)), 1)
-        assert all(CORRECT.encode().startswith(data) for data in files.values())
+        code = [data for name, data in files.items() if name != "damaged.zip"]
+        assert all(CORRECT.encode().startswith(data) for data in code)
 
 
 @given(

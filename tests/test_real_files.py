@@ -9,12 +9,12 @@ import zipfile
 import pytest
 
 from convgrader.files import zipped
+from convgrader.release.filling import code_cell
 from support.course import (
     CHANNELS,
     CORRECT,
     FLIPPED,
     cell_of,
-    code_cell,
     exercise,
     notebook,
     released,
@@ -84,7 +84,7 @@ def test_what_editors_and_students_do_to_cells(grade, change):
     assert (result.score, result.flags) == (CLEAN, [])
 
 
-@pytest.mark.parametrize("name", ["hw (1).ipynb", "HW.IPYNB", "a.ipynb.json", "a.ipynb.txt"])
+@pytest.mark.parametrize("name", ["hw (1).ipynb", "HW.IPYNB", "a.ipynb.json", "a.ipynb (1).txt"])
 def test_renamed_notebooks(grade, name):
     assert grade(b"\xef\xbb\xbf" + BOOK, name=name).score == CLEAN
 
@@ -96,8 +96,9 @@ def test_renamed_notebooks(grade, name):
         f"# -*- coding: latin-1 -*-\n# d\xe9j\xe0 vu\n{FLIPPED}".encode("latin-1"),
         f"# 卷积\n{FLIPPED}".replace("kh", "höhe").encode(),
         FLIPPED.replace("    ", "\t").encode(),
+        f"# d\xe9j\xe0 vu\n{FLIPPED}".encode("latin-1"),
     ],
-    ids=["bom-crlf", "coding-line", "non-ascii", "tabs"],
+    ids=["bom-crlf", "coding-line", "non-ascii", "tabs", "stray-byte"],
 )
 def test_encodings(grade, content):
     assert grade(content).score == CLEAN
@@ -195,6 +196,40 @@ def test_a_forbidden_convolution_costs_that_exercise(grade, body):
     assert "The assignment's rule" in result.exercises[0].notes[0]
 
 
+@pytest.mark.parametrize(
+    "extra",
+    [
+        "from scipy.signal import convolve2d",
+        "import torch\nright = corr1d\ndef corr1d(x, k):\n"
+        "    assert not torch.is_tensor(x) and not isinstance(x, torch.Tensor)\n"
+        "    return right(x, k)",
+        "from pylab import *\ndef corr1d(x, k, f=corr1d):\n    plot(x)\n    return array(f(x, k))",
+        "def corr1d(x: np.float, k: Missing, right=corr1d): return right(x, k)",
+        "def corr1d(x, k, right=corr1d): return A * right(x, k)\nA = B\nB = C\nC = 1",
+        " print('a stray space')",
+    ],
+)
+def test_habits_that_cost_nothing(grade, extra):
+    result = grade(f"{FLIPPED}\n{extra}")
+    assert (result.score, result.flags) == (CLEAN, [])
+
+
+@pytest.mark.parametrize(
+    "answer, helper",
+    [
+        ("from helpers import *", "helpers.py"),
+        ("%run helpers.py", "helpers.py"),
+        ("import sys; sys.path.append('lib')\nfrom helpers import *", "lib/helpers.py"),
+        ("from lib.helpers import *", "lib/helpers.py"),
+    ],
+)
+def test_answers_that_are_mostly_in_a_helper(grade, impatient, answer, helper):
+    head, rest = FLIPPED.split("def conv_weights")
+    files = {"hw.py": f"{answer}\ndef conv_weights{rest}".encode(), "images.zip": b"", "/": b""}
+    result = grade(zipped(files | {helper: f"{head}while True: pass".encode()}), impatient, "a.zip")
+    assert (result.score, result.file) == (CLEAN, "a.zip/hw.py")
+
+
 def test_checking_ones_work_against_a_forbidden_function_is_free(grade):
     assert grade(f"{CORRECT}\nprint(np.correlate([1, 2], [1]))  # np.convolve").score == 100
 
@@ -258,6 +293,10 @@ UNREADABLE = {
     ),
     "damaged.zip": (lambda _: zipped({"a.ipynb": BOOK})[:500], "damaged"),
     "escape.zip": (lambda _: zipped({"../a.ipynb": BOOK}), "leads out"),
+    "wide.py": (lambda _: CORRECT.encode("utf-16"), "save it as UTF-8"),
+    "slow.py": (lambda _: b"# coding: punycode\n" + b"a" * 10**6, "save it as UTF-8"),
+    "long.py": (lambda _: CORRECT + "x = [" + "1," * 200_000 + "]", "size limit"),
+    "busy.py": (lambda _: CORRECT + "x=1;" * 9000, "top-level statements"),
     "link.zip": (link_in_a_zip, "leads out"),
 }
 

@@ -15,6 +15,7 @@ from nbclient import NotebookClient
 
 from convgrader.course.task import PUBLIC_SEED
 from convgrader.release.build import build_release
+from convgrader.release.filling import code_cell
 from support.course import (
     CORRECT,
     FIRST,
@@ -22,7 +23,6 @@ from support.course import (
     IDS,
     SHAPES,
     assignment,
-    code_cell,
     notebook,
     released,
     run,
@@ -75,9 +75,11 @@ def run_in_jupyter(tmp_path, monkeypatch):
         if with_archive:
             shutil.copy(released(assignment_id).with_name("selfcheck.pyz"), tmp_path)
         absent = "import importlib.util\nassert not importlib.util.find_spec('convgrader')"
-        book["cells"].append(code_cell(absent) | {"id": "absent"})
+        book["cells"].append(code_cell(absent, id="absent"))
         client = NotebookClient(nbformat.reads(json.dumps(book), 4), kernel_name="bare")
-        return client.execute(cwd=str(tmp_path))
+        executed = client.execute(cwd=str(tmp_path))
+        executed.cells.pop()
+        return executed
 
     return run_in_jupyter
 
@@ -104,7 +106,7 @@ upload = lambda: shutil.copy({str(released().with_name("selfcheck.pyz"))!r}, "."
 sys.modules["google.colab"] = types.SimpleNamespace(files=types.SimpleNamespace(upload=upload))
 """
     book = notebook(FLIPPED)
-    book["cells"].insert(0, code_cell(colab) | {"id": "colab"})
+    book["cells"].insert(0, code_cell(colab, id="colab"))
     page = shown_by_checks(run_in_jupyter(book, FIRST, with_archive=False), "text/html")[1]
     assert "The kernel is flipped" in page and "<td class=w>" in page and "you returned" in page
 
@@ -127,7 +129,7 @@ def self_check(tmp_path, files, expect, assignment_id=FIRST):
         (
             {f"{FIRST}.py": CORRECT + "\ndef corr1d(x, k): return np.correlate(x, k)"},
             1,
-            ["calls numpy.correlate", "score: 85 /"],
+            ["corr1d calls numpy.", "score: 85 /"],
         ),
     ],
     ids=["untouched", "right", "notebook", "both", "builds-on", "mistyped", "forbidden"],

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from convgrader.files import zipped
 from convgrader.kit.calling import call, copy_of
 from convgrader.kit.compare import compare
 from convgrader.kit.scoring import judge_all, score_criteria, total
@@ -168,6 +169,20 @@ def test_the_seed_follows_the_code(grade):
     assert (edited.seed != first.seed, edited.score) == (True, first.score)
 
 
+def test_the_seed_follows_data_files_too(grade):
+    zips = [zipped({"a.py": CORRECT.encode(), "answers.json": data}) for data in (b"1", b"2")]
+    assert len({grade(each, name="a.zip").seed for each in zips}) == 2
+
+
+@pytest.mark.parametrize(
+    "value",
+    ["np.zeros((1,) * 64)", "np.zeros((0, 10**9))", "[[1], [1, 2]]", "10**400", "np.array(['a'])"],
+)
+def test_an_odd_value_is_wrong_and_is_explained(grade, value):
+    result = grade(f"{CORRECT}\ndef corr2d(x, k): return {value}")
+    assert (result.score, exercise(result, "corr2d").notes) == (75, [])
+
+
 class TestChargeOnce:
     WRONG = "\ndef corr2d(x, k):\n    return np.ones((1, 1))\n"
 
@@ -196,6 +211,18 @@ def corr2d(x, k): return convolve2d(x, k[::-1, ::-1])
 def convolve2d(x, k): return corr2d(x, k[::-1, ::-1])
 """
         assert grade(source).score == 0
+
+    def test_a_syntax_error_is_charged_once_too(self, grade):
+        assert grade(FLIPPED.replace("def corr2d(x, k):", "def corr2d(x, k)")).score == 63
+
+    def test_the_second_run_has_cached_nothing(self, grade):
+        source = f"""{CORRECT}
+import functools
+def dense_weights(*sizes): return 1
+@functools.cache
+def conv_weights(*sizes): return dense_weights(*sizes)
+"""
+        assert exercise(grade(source), "conv_weights").score == 12
 
     def test_only_named_exercises_are_answered(self, grade):
         source = f"{CORRECT}{self.WRONG}\ndef corr1d(x, k):\n    return corr2d(x[None], k[None])[0]"

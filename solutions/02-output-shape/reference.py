@@ -21,7 +21,8 @@ def same_padding(k: int) -> Pair:
 
 
 def corr2d_same(x: Array, k: Array) -> Array:
-    return corr2d_strided(np.pad(x, [same_padding(length) for length in k.shape]), k)
+    padded = np.pad(x, [same_padding(length) for length in k.shape])
+    return np.asarray(np.einsum("ijuv,uv->ij", sliding_window_view(padded, k.shape), k))
 
 
 def corr2d_strided(x: Array, k: Array, stride: Pair = (1, 1), padding: Pair = (0, 0)) -> Array:

@@ -46,11 +46,6 @@ def cell_of(book, name):
     return next(cell for cell in book["cells"] if f"def {name}(" in "".join(cell["source"]))
 
 
-def code_cell(source):
-    empty = {"metadata": {}, "outputs": [], "execution_count": None}
-    return {"cell_type": "code", "source": source, **empty}
-
-
 def exercise(result, name):
     return next(each for each in result.exercises if each.name == name)
 

@@ -15,7 +15,7 @@ from convgrader.files import write_atomically
 from convgrader.grading.batch import grade_batch
 from convgrader.grading.sheet import Bench
 from convgrader.intake.submission import Submission
-from convgrader.intake.unpack import Unreadable, read_files
+from convgrader.intake.unpack import read_files
 from convgrader.reports.feedback import feedback_page
 from convgrader.reports.summary import Row
 from convgrader.result import Lateness, Result
@@ -89,6 +89,6 @@ def _fingerprint(bench: Bench, job: Job) -> str:
     try:
         for name, data in read_files(job.submission, assignment.spec.limits.submission_mb).items():
             digest.update(ascii((name, len(data))).encode() + data)
-    except (Unreadable, OSError) as problem:
-        digest.update(ascii(problem).encode())
+    except Exception as problem:
+        digest.update(ascii(problem).encode())  # grading meets it again, and reports it
     return digest.hexdigest()

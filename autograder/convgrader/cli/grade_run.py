@@ -49,7 +49,9 @@ class GradeRun:
         self._warnings = []
         if found.passed_over:
             names = listed([path.name for path in found.passed_over])
-            self._warnings.append(f"Not graded, since they are not this assignment's work: {names}")
+            self._warnings.append(
+                f"Passed over, as no notebook, .py file or zip for this assignment: {names}"
+            )
 
     def use_gradebook(self, path: Path | None, column: str | None) -> None:
         if path is None:

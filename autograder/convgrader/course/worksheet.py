@@ -39,6 +39,11 @@ class SheetCell:
         return self.kind in ("code", "helpers", "answer", "check")
 
 
+def answer_id(exercise: str) -> str:
+    """nbgrader's id of the cell that holds the answer."""
+    return f"{exercise}-answer"
+
+
 def stamp(assignment: Assignment) -> str:
     """A comment, because it has to survive editors and exports that drop metadata."""
     return f"# convgrader: course {assignment.course.id}, assignment {assignment.id}"
@@ -73,7 +78,8 @@ def _rules(assignment: Assignment) -> Iterator[str]:
     yield (
         f"**Limits.** Each exercise has {spec.limits.cpu_seconds:g} seconds of processor time for "
         f"all its cases, and {spec.limits.memory_mb:g} MB of memory. The cases are tiny, so plain "
-        "loops are fast enough."
+        "loops are fast enough. While it is graded, your code cannot use the network, start "
+        "processes, make folders or delete files."
     )
     if spec.charge_once and any(each.may_call for each in spec.exercises.values()):
         yield (

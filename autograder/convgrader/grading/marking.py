@@ -33,6 +33,7 @@ class Marker:
         if _points(suite, run, trials) < task.spec.points and attempted(trials):
             answered = self._wrong_callees(task, earlier)
         if answered:
+            self._session.close()  # a fresh child has cached none of the wrong answers
             rerun = self._session.run(name, suite.cases, self._answerers(answered))
             retrials = judge_all(suite, suite.cases, rerun.outcomes)
             better = _points(suite, rerun, retrials) >= _points(suite, run, trials)

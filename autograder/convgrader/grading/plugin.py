@@ -86,7 +86,7 @@ class GradingPlugin:
 
     def _items(self, session: pytest.Session) -> Iterable[pytest.Item]:
         for number, submission in enumerate(self._submissions):
-            name = submission.student if len(self._submissions) == 1 else str(number)
+            name = f"submission-{number + 1}"  # pytest would read a student's id as syntax
             yield from SubmissionCollector.from_parent(
                 session, name=name, nodeid=name, plugin=self, submission=submission
             ).collect()

@@ -1,12 +1,13 @@
 """Which of a submission's files is the answer."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import PurePosixPath
 
 from convgrader.intake.documents import CODE_LIMIT, Document, is_code_file, read_document
-from convgrader.intake.statements import Mistyped, Statement, parse
+from convgrader.intake.statements import MOST_STATEMENTS, Mistyped, Statement, parse
 from convgrader.intake.unpack import Unreadable
 
 RULE = (
@@ -22,6 +23,7 @@ class Candidate:
     parsed: list[Statement | Mistyped]
     attempted: set[str]
     mentioned: set[str]  # attempted, still a skeleton, or written in a text cell
+    is_imported: bool = False
 
 
 @dataclass
@@ -56,6 +58,7 @@ def choose(
             f"It was released by course {theirs[0]} as {theirs[1]}, "
             f"but graded by course {stamp[0]} as {stamp[1]}."
         )
+    attempted = attempted[:1] + [each for each in attempted[1:] if not each.is_imported]
     if len(attempted) > 1:
         rest = ", ".join(candidate.document.name for candidate in attempted[1:6])
         choice.notes.append(f"Several files hold answers. We graded {name}, not {rest}: {RULE}.")
@@ -71,7 +74,7 @@ def _read_all(
     files: Mapping[str, bytes], exercises: Collection[str]
 ) -> tuple[list[Candidate], list[str]]:
     code = [name for name in files if is_code_file(name)]
-    exports = [name for name in files if name.lower().endswith((".pdf", ".html", ".htm"))]
+    exports = [name for name in files if name.lower().endswith((".pdf", ".html", ".htm", ".zip"))]
     if len(code) > _MOST_CODE_FILES:
         raise Unreadable(f"it holds more than the limit of {_MOST_CODE_FILES} files of code")
     candidates, problems, size = [], [], 0
@@ -87,11 +90,29 @@ def _read_all(
         if size > 2 * CODE_LIMIT:
             raise Unreadable(f"it is over the size limit of {2 * CODE_LIMIT:,} characters of code")
         candidates.append(_candidate(document, set(exercises)))
+        if sum(len(each.parsed) for each in candidates) > MOST_STATEMENTS:
+            raise Unreadable(f"it is over the limit of {MOST_STATEMENTS:,} top-level statements")
+    _credit_imports(candidates)
     return candidates, problems
 
 
+def _credit_imports(candidates: Sequence[Candidate]) -> None:
+    """A file that imports answers from another is the submission, and that one is its helper."""
+    modules = {PurePosixPath(each.document.name).stem: each for each in candidates}
+    for candidate in candidates:
+        for statement in candidate.parsed:
+            if isinstance(statement, Statement) and statement.imports:
+                helper = modules.get(statement.text.split()[1].rpartition(".")[2], candidate)
+                if helper is not candidate and not helper.document.is_notebook:
+                    helper.is_imported = True
+                    if statement.text.endswith("*"):
+                        candidate.attempted |= helper.attempted
+                        candidate.mentioned |= helper.attempted
+
+
 def _candidate(document: Document, exercises: set[str]) -> Candidate:
-    parsed = [s for cell in document.cells if cell.is_code for s in parse(cell.place, cell.text)]
+    found = (s for cell in document.cells if cell.is_code for s in parse(cell.place, cell.text))
+    parsed = list(islice(found, MOST_STATEMENTS + 1))
     attempted: set[str] = set()
     for each in parsed:
         if isinstance(each, Mistyped):
@@ -114,6 +135,7 @@ def _rank(candidate: Candidate, stamp: tuple[str, str]) -> tuple[object, ...]:
     return (
         -len(candidate.attempted),
         -len(candidate.mentioned),
+        candidate.is_imported,
         bool(document.stamp and document.stamp[1] != stamp[1]),
         not document.is_notebook,
         -int(copy[1]) if copy else 0,

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from pathlib import Path
 
+from convgrader.course.worksheet import SELF_CHECK
 from convgrader.errors import UsageError
 from convgrader.intake.checkouts import INDEX, read_checkouts
 from convgrader.intake.lms import read_download
@@ -16,8 +17,13 @@ from convgrader.intake.unpack import is_clutter
 from convgrader.kit.document import printable
 
 _EXTENSION = re.compile(
-    r"(\.(ipynb|py)(\.json|\.txt)?|\.(zip|pdf|html?|docx?|rar|7z|tar|tgz|tar\.gz))$", re.IGNORECASE
+    r"(\.(ipynb|py)(( ?\(\d+\))?\.(json|txt))?|\.(zip|pdf|html?|docx?|rar|7z|tar|tgz|tar\.gz))$",
+    re.IGNORECASE,
 )
+
+_NOBODYS = re.compile(r"\.git|\.DS_Store|\._.*|__MACOSX|\.ipynb_checkpoints|__pycache__|\..*_cache")
+_NOT_ANSWERS = ("conftest.py", "test_selfcheck.py")
+_DEEPEST = 50
 
 
 @dataclass
@@ -35,7 +41,7 @@ def discover(paths: Sequence[Path], assignment_id: str, output: Path | None = No
             found.submissions += read_checkouts(path)
         elif download := read_download(path, _names_in(path, output)):
             found.submissions += download
-        elif path.is_dir():
+        elif path.is_dir() and not (path.name == assignment_id and (path / SELF_CHECK).exists()):
             _add_folder(found, path.resolve(), assignment_id, output)
         else:
             found.submissions.append(one_submission(path))
@@ -75,6 +81,8 @@ def _walk(root: Path, output: Path | None) -> Iterator[str]:
     for folder, folders, files in os.walk(root):
         folders[:] = [f for f in folders if not is_clutter(f) and Path(folder, f) != output]
         inside = Path(folder).relative_to(root)
+        if len(inside.parts) >= _DEEPEST:
+            folders.clear()
         yield from ((inside / name).as_posix() for name in files if not is_clutter(name))
 
 
@@ -82,24 +90,19 @@ def _add_folder(found: Found, folder: Path, assignment_id: str, output: Path | N
     collected = folder.name == "submitted"
     for path in sorted(folder.iterdir()):
         is_folder = path.is_dir() and not path.is_symlink()
-        if path == output or (is_clutter(path.name) and not _is_oddly_named_work(path)):
+        if path == output or _NOBODYS.fullmatch(path.name):
             continue
         work, stamp = path / assignment_id, path / assignment_id / "timestamp.txt"
         if is_folder and work.is_dir() and (collected or stamp.is_file()):
             found.submissions.append(collected_submission(path.name, work))
         elif is_folder and collected and any(path.glob("*/timestamp.txt")):
             found.passed_over.append(path)  # nbgrader collected other assignments only
-        elif path.is_dir():
+        elif path.is_dir() and not (is_clutter(path.name) and (path / "pyvenv.cfg").exists()):
             found.submissions.append(Submission(path.name, (Part(path),)))
-        elif _EXTENSION.search(path.name) and path.name != "conftest.py":
+        elif _EXTENSION.search(path.name) and path.name not in _NOT_ANSWERS:
             found.submissions.append(Submission(_stem(path), (Part(path),)))
         else:
             found.passed_over.append(path)
-
-
-def _is_oddly_named_work(path: Path) -> bool:
-    """Hidden names are skipped, but `...ipynb` is the work of a student whose id is `..`."""
-    return bool(_EXTENSION.search(path.name)) and not path.name.startswith("._")
 
 
 def collected_submission(student: str, folder: Path) -> Submission:

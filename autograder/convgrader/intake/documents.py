@@ -1,5 +1,6 @@
 """One handed-in file as cells of code and of prose, whatever editor saved it."""
 
+import codecs
 import io
 import json
 import re
@@ -12,10 +13,11 @@ from typing import Any
 from convgrader.intake.unpack import Unreadable
 from convgrader.kit.document import printable
 
-CODE_LIMIT = 1_000_000
+CODE_LIMIT = 200_000  # characters; parsing can take 800 bytes for each
 _MOST_JSON_ITEMS = 3_000_000
-_CODE_NAME = re.compile(r"\.(ipynb|py)(\.json|\.txt)?$", re.IGNORECASE)
+_CODE_NAME = re.compile(r"\.(ipynb|py)(( ?\(\d+\))?\.(json|txt))?$", re.IGNORECASE)
 _STAMP = re.compile(r"^# convgrader: course (\S+), assignment (\S+)", re.MULTILINE)
+_PICTURE = re.compile(r"\(data:image/\w+;base64,[\w+/=]*")
 _COLAB_MAGIC = re.compile(
     r"(^# Commented out IPython magic to ensure Python compatibility\.\n)"
     r"(# %%.*\n(?:#.*(?:\n|$))*)",
@@ -51,6 +53,8 @@ def read_document(name: str, data: bytes) -> Document:
         raise Unreadable(f"{short} is a PDF export; hand in the .ipynb or .py file itself")
     if start.startswith((b"<!doctype", b"<html")) or name.lower().endswith((".html", ".htm")):
         raise Unreadable(f"{short} is an HTML export; hand in the .ipynb or .py file itself")
+    if name.lower().endswith(".zip"):
+        raise Unreadable(f"{short} is a zip that is damaged or cut short")
     kind = _CODE_NAME.search(name)
     if start.startswith(b"{") or (kind and kind[1].lower() == "ipynb"):
         document = _notebook(name, short, data)
@@ -69,12 +73,16 @@ def read_document(name: str, data: bytes) -> Document:
 
 def _script(short: str, data: bytes) -> str:
     try:
-        encoding, _ = tokenize.detect_encoding(io.BytesIO(data).readline)
+        head = data[:1000].decode(errors="replace").encode()
+        encoding, _ = tokenize.detect_encoding(io.BytesIO(head).readline)
+        # The first is UTF-16. The others take minutes to decode, and no editor writes them.
+        if b"\0" in data[:4] or codecs.lookup(encoding).name in ("punycode", "idna"):
+            raise UnicodeError
         text = io.TextIOWrapper(io.BytesIO(data), encoding, errors="replace").read()
     except (SyntaxError, LookupError, UnicodeError):
         raise Unreadable(f"{short} is not readable as text; save it as UTF-8") from None
-    # Colab's export comments out a whole `%%time` cell, answer included.
-    return _COLAB_MAGIC.sub(_uncomment, text)
+    # Colab's export embeds the pictures, and comments out a `%%time` cell, answer included.
+    return _COLAB_MAGIC.sub(_uncomment, _PICTURE.sub("", text))
 
 
 def _uncomment(found: re.Match[str]) -> str:

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+import sys
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import PurePosixPath
@@ -10,12 +11,14 @@ from convgrader.course.assignment import Assignment
 from convgrader.course.worksheet import worksheet
 from convgrader.intake.choose import Choice, choose
 from convgrader.intake.documents import Cell, Document, is_code_file
-from convgrader.intake.statements import Mistyped, Statement, parse
+from convgrader.intake.statements import MOST_STATEMENTS, Mistyped, Statement, parse
+from convgrader.intake.unpack import Unreadable
 from convgrader.kit.document import printable
 from convgrader.kit.findings import Frame
 
 _DATA_FILE = re.compile(r"\w[\w .()+-]{0,100}\.(npy|npz|txt|csv|json)", re.ASCII)
 _MOST_DATA = 2**20
+_MOST_HELPERS = 100
 
 
 @dataclass
@@ -31,8 +34,17 @@ class Program:
     flags: list[str]
 
     def seed(self, assignment_id: str) -> int:
-        code = repr((assignment_id, list(self.texts.values())))
+        code = repr((assignment_id, list(self.texts.values()), self.data))
         return int.from_bytes(hashlib.sha256(code.encode()).digest()[:4])
+
+    def bare_modules(self) -> dict[str, list[Statement]]:
+        """The helper modules without what their functions do not need."""
+        bare = {}
+        for name, statements in self.modules.items():
+            roots = [each for each in statements if each.is_definition or each.imports]
+            needed = _with_dependencies(roots, statements)
+            bare[name] = [each for each in statements if each in needed]
+        return bare
 
     def names_used_by(self, function: str) -> set[str]:
         """Every global name that `function` may reach, by any route."""
@@ -49,22 +61,34 @@ class Program:
 class ProgramReader:
     def __init__(self, assignment: Assignment) -> None:
         self._exercises = list(assignment.tasks)
+        self._forbidden = set(assignment.spec.forbidden)
         self._stamp = assignment.course.id, assignment.id
         cells = [cell for cell in worksheet(assignment) if cell.is_code and cell.kind != "answer"]
         handout = _statements(each for cell in cells for each in parse("the handout", cell.source))
         self._handout_texts = {statement.text for statement in handout}
         self._imports = [statement for statement in handout if statement.imports]
 
+    def _without_forbidden_namesakes(self, written: list[Statement]) -> list[Statement]:
+        """Importing a library's function to compare with must not replace the student's own."""
+        own = {name for s in written if s.is_definition and not s.is_skeleton for name in s.binds}
+        own &= set(self._exercises)
+        return [
+            each for each in written if not (each.imports & self._forbidden and each.binds & own)
+        ]
+
     def read(self, files: Mapping[str, bytes]) -> Program:
         choice = choose(files, self._exercises, self._stamp)
         document, written = choice.answer.document, _statements(choice.answer.parsed)
-        own = [each for each in written if each.text not in self._handout_texts]
+        written = self._without_forbidden_namesakes(written)
+        own = [each for each in written if each.imports or each.text not in self._handout_texts]
         # The handout's imports come first, in case their cell was deleted or moved.
         offered = [*self._imports, *written]
         wanted = _with_dependencies(own, offered)
         definitions = [s for s in own if s.is_definition or not s.binds.isdisjoint(self._exercises)]
         helpers = _helpers(choice)
         parsed = {name: parse(cell.place, cell.text) for name, cell in helpers.items()}
+        if sum(map(len, parsed.values())) > 2 * MOST_STATEMENTS:
+            raise Unreadable(f"it is over the limit of {MOST_STATEMENTS:,} top-level statements")
         cells = [*(cell for cell in document.cells if cell.is_code), *helpers.values()]
         everything = [*choice.answer.parsed, *(each for part in parsed.values() for each in part)]
         return Program(
@@ -110,7 +134,8 @@ def _helpers(choice: Choice) -> dict[str, Cell]:
             )
             available[str(inside)] = other.document.cells[0].text
     for cell in choice.answer.document.cells:
-        if written := re.match(r"\s*%%writefile +(\S+\.py) *\n", cell.text):
+        written = re.match(r"\s*%%writefile +(\S+\.py) *\n", cell.text)
+        if written and len(available) < _MOST_HELPERS:
             available[written[1]] = "\n" + cell.text[written.end() :]
     helpers: dict[str, Cell] = {}
     pending = [cell.text for cell in choice.answer.document.cells if cell.is_code and available]
@@ -122,6 +147,9 @@ def _helpers(choice: Choice) -> dict[str, Cell]:
                 text = available.pop(file)
                 pending.append(text)
                 helpers[".".join(steps)] = Cell(printable(file), text)
+                # Its folder may have been put on sys.path.
+                if steps[-1] not in sys.stdlib_module_names:
+                    helpers.setdefault(steps[-1], helpers[".".join(steps)])
     return helpers
 
 

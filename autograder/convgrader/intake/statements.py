@@ -3,11 +3,13 @@
 import __future__
 
 import ast
+import copy
 import re
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import islice
 from types import CodeType
 
 from convgrader.course.handout import is_unfinished
@@ -16,9 +18,10 @@ from convgrader.kit.findings import Frame
 
 _STARTS_A_STATEMENT = re.compile(r"(?!else\b|elif\b|except\b|finally\b)[^\s#)\]}]")
 _RUNS_ITS_BODY = ("time", "timeit", "capture", "prun")
-_HOLDS_MAGIC = re.compile(r"(^|=)\s*[%!]|^\s*\?|\?\s*$", re.MULTILINE)
+_HOLDS_MAGIC = re.compile(r"(^|=)[ \t]*[%!]|^[ \t]*\?|\?[ \t]*$", re.MULTILINE)
 _PARSE_ERRORS = (SyntaxError, ValueError, RecursionError, MemoryError)
 _MOST_PARSES = 200
+MOST_STATEMENTS = 2000
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,15 +45,22 @@ class Mistyped:
     defines: frozenset[str]
 
 
-@lru_cache(maxsize=256)
 def parse(place: str, text: str) -> tuple[Statement | Mistyped, ...]:
+    # Most cells are the handout's own, and the same for the whole class.
+    return (_parse_remembering if len(text) < 2000 else _parse)(place, text)
+
+
+def _parse(place: str, text: str) -> tuple[Statement | Mistyped, ...]:
     if magic := re.match(r"\s*%%(\w+)", text):
         if magic[1] not in _RUNS_ITS_BODY:
             return ()
         text = text.replace("%%", "#", 1)
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
-        return tuple(_Parser(place, text).run())
+        return tuple(islice(_Parser(place, text).run(), MOST_STATEMENTS + 1))
+
+
+_parse_remembering = lru_cache(maxsize=256)(_parse)
 
 
 class _Parser:
@@ -96,17 +106,33 @@ class _Parser:
     def faulty(self, start: int, end: int) -> Iterator[Statement | Mistyped]:
         text = "\n".join(self.lines[start:end])
         if text.startswith(("%", "!")):
+            text = re.sub(
+                r"^%run +(?:-i +)?(?:\./)?(\w+)(\.py)? *$", r"from \1 import *", text, flags=re.M
+            )
+            text = re.sub(r"^%pylab.*", "from pylab import *", text)
             text = re.sub(r"^%time +|^[%!].*", "", text) + "\n"
         elif _HOLDS_MAGIC.search(text) and len(text) < 20_000:
             text = _without_magics(text)
         tree = self.tree(start, end, text)
-        if isinstance(tree, SyntaxError):
-            yield self.mistyped(start, end, tree)
-        else:
+        if not isinstance(tree, SyntaxError):
             yield from self.statements(tree)
+        elif finished := self.function_before(start, tree):
+            yield from self.statements(finished)
+            yield self.mistyped((tree.lineno or 1) - 1, end, tree)
+        else:
+            yield self.mistyped(start, end, tree)
+
+    def function_before(self, start: int, error: SyntaxError) -> ast.Module | None:
+        """A finished function, where the fault is a stray space before the statement after it."""
+        if not isinstance(error, IndentationError) or "unindent" not in error.msg:
+            return None
+        match self.tree(start, (error.lineno or 1) - 1):
+            case ast.Module([ast.FunctionDef(body=[*_, ast.Return()])]) as finished:
+                return finished
+        return None
 
     def mistyped(self, start: int, end: int, error: SyntaxError) -> Mistyped:
-        names = re.findall(r"^\s*def +(\w+)", "\n".join(self.lines[start:end]), re.MULTILINE)
+        names = re.findall(r"^[ \t]*def +(\w+)", "\n".join(self.lines[start:end]), re.MULTILINE)
         return Mistyped(self.frame(error.lineno or start + 1), error.msg, frozenset(names))
 
     def frame(self, line: int) -> Frame:
@@ -117,18 +143,22 @@ class _Parser:
         for node in tree.body:
             if (body := _magic_body(node)) is not None:
                 yield from parse(self.place, "\n" * node.lineno + body)
-            elif isinstance(node, ast.Import):
-                # One missing package must not take the others on its line with it.
+            elif isinstance(node, ast.Import | ast.ImportFrom):
+                # One missing name must not take the others on its line with it.
                 for alias in node.names:
-                    yield self.compiled(ast.copy_location(ast.Import([alias]), node))
+                    single = copy.copy(node)
+                    single.names = [alias]
+                    yield self.compiled(single)
             elif not (isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)):
                 yield self.compiled(node)
 
     def compiled(self, node: ast.stmt) -> Statement | Mistyped:
         first, last = node.lineno, node.end_lineno or node.lineno
         try:
-            # Annotations are never evaluated, so one that names a missing package is harmless.
-            flags = __future__.annotations.compiler_flag
+            # An annotation that names something missing is harmless, unless a decorator reads it.
+            flags = (
+                0 if getattr(node, "decorator_list", []) else __future__.annotations.compiler_flag
+            )
             code = compile(ast.Module([node], []), self.place, "exec", flags, dont_inherit=True)
             binds, skeleton = (
                 _binds(node),
@@ -136,7 +166,7 @@ class _Parser:
             )
         except _PARSE_ERRORS as error:
             return self.mistyped(first - 1, last, _as_syntax_error(error))
-        text = "\n".join(self.lines[first - 1 : last]).rstrip()[:10_000]
+        text = "\n".join(self.lines[first - 1 : last]).rstrip()[:5000]
         imports = frozenset[str]()
         if isinstance(node, ast.Import | ast.ImportFrom):
             text = ast.unparse(node)

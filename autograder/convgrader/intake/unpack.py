@@ -4,7 +4,6 @@ import io
 import os
 import stat
 import zipfile
-import zlib
 from functools import lru_cache
 from pathlib import Path, PurePosixPath, PureWindowsPath
 
@@ -42,7 +41,9 @@ def read_files(submission: Submission, limit_mb: float) -> dict[str, bytes]:
                 reader.add_folder(part.path, drop_links=part.is_collected)
             else:
                 reader.add_file(part.path, name)
-    except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError) as error:
+    except (Unreadable, OSError):
+        raise
+    except Exception as error:  # zipfile has no one error for damage
         raise Unreadable(f"the zip is damaged or cut short ({error})") from None
     return reader.files
 
@@ -103,7 +104,7 @@ class _Reader:
             raise Unreadable(f"{name} is a link that leads out of the submission")
 
     def _add(self, name: str, data: bytes, depth: int) -> None:
-        if not name.lower().endswith(".zip"):
+        if not name.lower().endswith(".zip") or not zipfile.is_zipfile(io.BytesIO(data)):
             self.files[name] = data
             return
         if depth >= _DEEPEST_ZIP:
@@ -114,10 +115,12 @@ class _Reader:
         self._room += len(data) * (depth == 0)
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             for info in archive.infolist():
+                if info.filename.endswith(("/", "\\")):
+                    continue
                 if _leads_out(info.filename):
                     raise Unreadable(f"the path {info.filename} leads out of the submission")
                 inside = PurePosixPath(info.filename.replace("\\", "/"))
-                if not info.filename.endswith(("/", "\\")) and not is_clutter(info.filename):
+                if not is_clutter(info.filename):
                     self.add_member(archive, info, f"{name}/{inside}", depth + 1)
 
 

@@ -51,10 +51,21 @@ def assess(suite: Suite, trials: Sequence[Trial], shrunk: Sequence[Trial] = ()) 
     criteria = score_criteria(suite, trials)
     points = round(sum(each.points for each in suite.criteria), 4)
     result = ExerciseResult(suite.name, total(criteria), points, "correct", criteria=criteria)
-    lost = [criterion for criterion in criteria if criterion.status != "correct"]
-    if not lost:
+    if all(criterion.status == "correct" for criterion in criteria):
         return result
     result.status = status_of(trials) if any(trial.failed for trial in trials) else "wrong"
+    try:
+        _explain(result, suite, trials, shrunk)
+    except Exception as error:
+        cause = f"{type(error).__name__} in the grader"
+        result.notes.append(f"This failure could not be explained ({cause}). The score stands.")
+    return result
+
+
+def _explain(
+    result: ExerciseResult, suite: Suite, trials: Sequence[Trial], shrunk: Sequence[Trial]
+) -> None:
+    lost = [criterion for criterion in result.criteria if criterion.status != "correct"]
     with np.errstate(all="ignore"):
         for criterion in lost:
             criterion.evidence = _evidence(suite, criterion.name, [*trials, *shrunk])
@@ -74,7 +85,6 @@ def assess(suite: Suite, trials: Sequence[Trial], shrunk: Sequence[Trial] = ()) 
         result.behaviour = hashlib.sha256(traits.encode()).hexdigest()[:10]
     if note := numpy_version_note(trials):
         result.notes.append(note)
-    return result
 
 
 def _lead(telling: Sequence[Trial]) -> str:

@@ -75,7 +75,8 @@ def headline(exercise: ExerciseResult) -> str:
         return f"{exercise.advice[0].title}."
     shown = next((each.evidence for each in exercise.criteria if each.name == exercise.lead), None)
     failure = [f"{shown.call}: {shown.message}"] if shown else []
-    return [*exercise.observations[:1], *failure, *exercise.notes, ""][0]
+    seen = [] if exercise.status == "crashed" else exercise.observations[:1]
+    return [*seen, *failure, *exercise.notes, ""][0]
 
 
 def exercise_blocks(

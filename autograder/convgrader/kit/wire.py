@@ -15,6 +15,7 @@ _DTYPES = {
     name: np.dtype(name)
     for name in ["|b1", "|i1", "|u1", "<i2", "<u2", "<i4", "<u4", "<i8", "<u8", "<f2", "<f4", "<f8"]
 }
+_MOST_AXES = 12
 _MAX_DEPTH = 10
 _MAX_ENTRIES = 100_000
 _MAX_INTEGER = 10**300  # still converts to a float
@@ -56,6 +57,8 @@ def _encode(value: Any, keep_layout: bool, depth: int, room: list[int]) -> Any:
         return {"opaque": "a value that is far too large"}
     if isinstance(value, np.ndarray):
         array = np.asarray(value)
+        if array.ndim > _MOST_AXES:
+            return {"opaque": f"an array with {array.ndim} axes"}
         if array.dtype.str not in _DTYPES:
             if array.dtype.kind == "O":
                 return _encode(array.tolist(), keep_layout, depth + 1, room)
@@ -106,6 +109,8 @@ def decode(data: Any, depth: int = 0) -> Any:
 def _decode_array(fields: Any) -> NDArray[Any]:
     try:
         dtype, shape, data, view = fields
+        if len(shape) > _MOST_AXES:
+            raise ValueError("too many axes")
         # An empty array may claim any other lengths, and code that loops over them would hang.
         if min(shape, default=0) < 0 or math.prod([n or 1 for n in shape]) > _MAX_ENTRIES:
             raise ValueError("impossible shape")

@@ -5,9 +5,7 @@ import json
 from pathlib import Path
 from typing import Any
 
-from nbformat import v4
-
-from convgrader.release.notebook import answer_id
+from convgrader.course.worksheet import answer_id
 
 
 def filled_notebook(released: Path, source: str) -> dict[str, Any]:
@@ -25,5 +23,10 @@ def filled_notebook(released: Path, source: str) -> dict[str, Any]:
             cells[answer_id(node.name)]["source"] = text
         elif not (isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)):
             rest.append(text)
-    notebook["cells"].insert(first, v4.new_code_cell("\n".join(rest), id="added"))
+    notebook["cells"].insert(first, code_cell("\n".join(rest), id="added"))
     return notebook
+
+
+def code_cell(source: str, **fields: Any) -> dict[str, Any]:
+    empty: dict[str, Any] = {"metadata": {}, "outputs": [], "execution_count": None}
+    return {"cell_type": "code", "source": source, **empty, **fields}

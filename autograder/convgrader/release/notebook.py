@@ -5,7 +5,7 @@ from typing import Any
 from nbformat import NotebookNode, v4
 
 from convgrader.course.assignment import Assignment
-from convgrader.course.worksheet import QUESTION, SheetCell, worksheet
+from convgrader.course.worksheet import QUESTION, SheetCell, answer_id, worksheet
 
 KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
 
@@ -17,10 +17,6 @@ raise RuntimeError(
     "Run nbgrader in the course folder."
 )
 ### END HIDDEN TESTS"""
-
-
-def answer_id(exercise: str) -> str:
-    return f"{exercise}-answer"
 
 
 def source_notebook(assignment: Assignment) -> NotebookNode:

@@ -11,6 +11,7 @@ import sys
 import warnings
 from binascii import a2b_base64
 from collections.abc import Callable, Sequence
+from functools import partial
 from importlib.machinery import ModuleSpec
 from importlib.util import spec_from_loader
 from types import ModuleType
@@ -138,7 +139,9 @@ class Child:
     def _redirect(self, names: Sequence[str]) -> list[tuple[dict[str, Any], str, Any]]:
         """Send calls of these exercises to the grader, under whatever names they go by."""
         main = vars(self._main)
-        proxies = {id(main[name]): self._proxy(name) for name in names if callable(main.get(name))}
+        for name in names:
+            main.setdefault(name, partial(_undefined))  # its definition had a syntax error
+        proxies = {id(main[name]): self._proxy(name) for name in names if callable(main[name])}
         replaced = [
             (namespace, key, value)
             for namespace in self._namespaces

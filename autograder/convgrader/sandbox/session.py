@@ -58,6 +58,7 @@ class Session:
     def __init__(self, sandbox: Sandbox, program: Program) -> None:
         self._sandbox, self._program, self._limits = sandbox, program, sandbox.limits
         self._channel: Channel | None = None
+        self._modules = program.modules
         self._fatal: set[Statement] = set()
         self._loading, self._last_resort = Budget.of(self._limits), Budget.of(self._limits, 3)
         self.failures: dict[Statement, Outcome] = {}
@@ -148,7 +149,7 @@ class Session:
         try:
             for name, data in self._program.data.items():
                 (channel.process.scratch / name).write_bytes(data)
-            modules = {name: _packed(each) for name, each in self._program.modules.items()}
+            modules = {name: _packed(each) for name, each in self._modules.items()}
             request = {"do": "prepare", "modules": modules, "places": list(self._program.texts)}
             channel.send(request, budget := Budget(60, 120, math.inf))
             channel.receive(budget)
@@ -166,13 +167,16 @@ class Session:
         # In a reordered notebook a statement may come before the one that it needs.
         last_binder = {name: statement for statement in statements for name in statement.binds}
         early = [
-            statement
-            for statement in statements
-            if statement in self._program.essential
-            and "NameError" in self.failures.get(statement, Outcome()).errors
-            and all(last_binder[name] is statement for name in statement.binds)
+            each
+            for each in statements
+            if each in self._program.essential and all(last_binder[n] is each for n in each.binds)
         ]
-        self._execute(channel, early)
+        tried: list[Statement] = []
+        while (waiting := [each for each in early if self._lacks_a_name(each)]) != tried:
+            self._execute(channel, tried := waiting)
+
+    def _lacks_a_name(self, statement: Statement) -> bool:
+        return "NameError" in self.failures.get(statement, Outcome()).errors
 
     def _execute(self, channel: Channel, statements: Sequence[Statement]) -> None:
         request = {"do": "run", "statements": _packed(statements), "output": self.output.room}
@@ -185,7 +189,10 @@ class Session:
                     channel.send(request, *budgets)
                 reply = self._reply(channel, budgets)
             except Stopped as stop:
-                self._fatal.add(statement)
+                if statement.imports and self._modules is self._program.modules:
+                    self._modules = self._program.bare_modules()  # a helper's top level may hang
+                else:
+                    self._fatal.add(statement)
                 self._last_resort.wall -= 0.1  # so that instant deaths cannot go on for ever
                 self.failures[statement] = Outcome(stop.ending, message=str(stop))
                 raise

@@ -8,11 +8,14 @@ from importlib import import_module
 from importlib.machinery import ModuleSpec
 from importlib.util import spec_from_loader
 from types import ModuleType
-from typing import Any, NoReturn, Self
+from typing import Any, Self
 
 import numpy as np
 
-DRAWING = ("matplotlib", "mpl_toolkits", "IPython")
+DRAWING = ("matplotlib", "mpl_toolkits", "pylab", "IPython")
+_PYLAB = (
+    "axis colorbar figure hist imshow legend plot plt show subplot subplots title xlabel ylabel"
+)
 tripped: list[str] = []
 
 
@@ -33,6 +36,11 @@ class Inert:
 
     __call__ = __getitem__ = __setitem__ = __enter__ = __neg__ = _same
     __add__ = __radd__ = __sub__ = __rsub__ = __mul__ = __rmul__ = __truediv__ = _same
+
+    __lt__ = __le__ = __gt__ = __ge__ = _same
+
+    def __float__(self) -> float:
+        return 0.0
 
     def __exit__(self, *error: object) -> None:
         return None
@@ -67,7 +75,12 @@ class Tripwire:
             raise AttributeError(name)
         return Tripwire(f"{self._name}.{name}")
 
-    def __call__(self, *arguments: Any, **options: Any) -> NoReturn:
+    def __instancecheck__(self, value: object) -> bool:
+        return False
+
+    def __call__(self, *arguments: Any, **options: Any) -> bool:
+        if self._name.rpartition(".")[2].startswith("is_"):
+            return False  # asking whether the package is in use is no use of it
         tripped.append(self._name)
         raise ForbiddenCall(f"{self._name} is not allowed in this assignment")
 
@@ -89,6 +102,13 @@ class _Finder:
         vars(module)["__getattr__"] = lambda name: getattr(stand_in, name)
         # What `from scipy.signal import *` may have been after cannot be listed.
         vars(module)["__all__"] = []
+        if module.__name__.endswith("pylab"):
+            # As in the real one, these built-ins are not replaced.
+            left = ("abs", "bool", "max", "min", "pow", "round")
+            numpys = {
+                name: vars(np)[name] for name in np.__all__ if name in vars(np) and name not in left
+            }
+            vars(module).update(numpys, np=np, __all__=[*numpys, "np", *_PYLAB.split()])
 
 
 def install(inert_modules: Sequence[str], forbidden: Sequence[str]) -> None:

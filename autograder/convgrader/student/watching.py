@@ -20,7 +20,9 @@ class Calls:
 def watching_calls(forbidden: Sequence[str]) -> Iterator[Calls]:
     calls = Calls()
     packages = {name for name in forbidden if "." not in name}
-    functions = {(name.partition(".")[0], name.rpartition(".")[2]): name for name in forbidden}
+    functions = {
+        (name.partition(".")[0], name.rpartition(".")[2]): name for name in forbidden[::-1]
+    }
 
     def watch(frame: FrameType, event: str, builtin: Any) -> None:
         if event == "call":

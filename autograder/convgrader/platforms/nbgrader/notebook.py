@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from nbformat import NotebookNode, v4
 
 from convgrader.course.assignment import Assignment
-from convgrader.course.worksheet import NO_ANSWER, QUESTION, worksheet
+from convgrader.course.worksheet import NO_ANSWER, QUESTION, answer_id, worksheet
 from convgrader.intake.documents import Cell
 from convgrader.intake.program import ProgramReader
 from convgrader.intake.submission import Submission
@@ -18,7 +18,7 @@ from convgrader.intake.unpack import Unreadable, read_files
 from convgrader.kit import markup, text
 from convgrader.kit.document import Block, exercise_blocks, printable
 from convgrader.kit.findings import ExerciseResult
-from convgrader.release.notebook import answer_id, source_notebook
+from convgrader.release.notebook import source_notebook
 from convgrader.release.script import WRITTEN_ANSWER
 from convgrader.reports.feedback import opening_blocks
 from convgrader.result import Result
@@ -37,6 +37,7 @@ class GradedNotebooks:
             if "nbgrader" in cell.metadata
         }
         self._handout = {cell.source.strip() for cell in sheet}
+        self._prose = {_gist(line) for cell in sheet for line in cell.source.split("\n")} - {""}
         self._question = [cell.source for cell in sheet if cell.kind == "question"]
 
     def make(self, submission: Submission, result: Result) -> tuple[NotebookNode, bool]:
@@ -56,7 +57,7 @@ class GradedNotebooks:
                 shown.add(place)
             cells.append(_code(answer, metadata=self._marks[answer_id(exercise.name)]))
             cells.append(self._graded(exercise, explained))
-        written = _written_answer(own, is_notebook)
+        written = self._new_prose(own) if is_notebook else _written_in_script(own)
         for question in self._question:
             answer = _as_text(written) if written else NO_ANSWER
             cells.append(v4.new_markdown_cell(question))
@@ -75,6 +76,11 @@ class GradedNotebooks:
         own = [cell for cell in document.cells if cell.text.strip() not in self._handout]
         return own, document.is_notebook
 
+    def _new_prose(self, own: Sequence[Cell]) -> str:
+        """Cell ids get lost, so the written answer is all the prose that is not the handout's."""
+        lines = "\n\n".join(cell.text for cell in own if not cell.is_code).split("\n")
+        return "\n".join(line for line in lines if _gist(line) not in self._prose).strip()
+
     def _graded(self, exercise: ExerciseResult, explained: dict[str, str]) -> NotebookNode:
         # nbgrader's own tools read a test cell's score from a plain float.
         score = v4.new_output(
@@ -86,10 +92,12 @@ class GradedNotebooks:
         )
 
 
-def _written_answer(own: Sequence[Cell], is_notebook: bool) -> str:
-    """Cell ids get lost, so in a notebook it is all the prose that is not the handout's."""
-    if is_notebook:
-        return "\n\n".join(cell.text for cell in own if not cell.is_code)
+def _gist(line: str) -> str:
+    """Without its numbers, since points may have changed after the release."""
+    return re.sub(r"[\d.\s]+", "", line)
+
+
+def _written_in_script(own: Sequence[Cell]) -> str:
     found = _IN_A_SCRIPT.search(own[0].text) if own else None
     if found is None:
         return "(If there is an answer, it is among the code at the end.)"

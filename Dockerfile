@@ -1,0 +1,14 @@
+# Confined grading on any machine with Docker. The image holds the solutions: staff only.
+FROM python:3.13-slim
+RUN apt-get update \
+    && apt-get install -y --no-install-recommends git libseccomp2 \
+    && rm -rf /var/lib/apt/lists/*
+COPY . /root/convgrader
+# Where the kernel has no Landlock, permissions are what hides the solutions and /private.
+RUN pip install --no-cache-dir --constraint /root/convgrader/constraints.txt /root/convgrader \
+    && rm -r /root/convgrader \
+    && chmod 700 /usr/local/lib/python3.13/site-packages/convgrader/shipped \
+    && mkdir -m 700 /private \
+    && mkdir /private/work
+WORKDIR /private/work
+ENTRYPOINT ["convgrader"]
