@@ -35,6 +35,8 @@ white-space:nowrap}
 .cg .list{margin:.7em 0}.cg .list td{padding:.1em .9em .1em 0;text-align:left;vertical-align:top}
 .cg .list td:nth-child(3){white-space:nowrap;text-align:right}.cg .list td+td+td+td{opacity:.75}
 .cg summary{cursor:pointer;display:list-item;opacity:.85}.cg details[open]{margin-bottom:1em}
+@media(max-width:32em){.cg .list tr{display:grid;grid-template-columns:auto 1fr auto}
+.cg .list td+td+td+td{grid-column:2/4;padding-top:0;font-size:.9em}}
 @media print{.cg details::details-content{content-visibility:visible}}
 """
 

@@ -47,6 +47,6 @@ def _requirements() -> list[str]:
     for requirement in metadata.requires(PACKAGE.name) or []:
         name = re.split(r"[^\w.-]", requirement)[0]
         if "extra ==" not in requirement and name not in _NOT_FOR_GRADING:
-            # The Linux-only ones are pinned already, and may not be installed here.
-            kept.append(requirement if "==" in requirement else f"{name}=={metadata.version(name)}")
+            # One that depends on the platform is narrow already, and may differ over there.
+            kept.append(requirement if ";" in requirement else f"{name}=={metadata.version(name)}")
     return kept
