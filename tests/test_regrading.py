@@ -1,19 +1,23 @@
 """A run can be interrupted and repeated, and the grades come out the same."""
 
 import errno
+import json
 import os
+import shutil
 import signal
 import subprocess
 
 import pytest
 
 from convgrader.classroom import jobs
+from convgrader.classroom.output import read_result
 from convgrader.cli.grade_run import GradeRun
 from convgrader.errors import UsageError
 from support.course import (
     CORRECT,
     FIRST,
     FLIPPED,
+    ROOT,
     SHAPES,
     UNCONFINED,
     convgrader,
@@ -114,3 +118,13 @@ def test_a_straggler_joins_the_class_and_another_assignment_does_not(tmp_path):
     assert "From an earlier run" in (tmp_path / "out" / "grades.csv").read_text().splitlines()[1]
     with pytest.raises(UsageError, match=f"holds the grades of {FIRST}"):
         GradeRun(SHAPES, [tmp_path / "late.py"], tmp_path / "out", None)
+
+
+def test_results_stored_in_format_1_open_whole(tmp_path):
+    """These files stand for what users have kept. Never regenerate them."""
+    out = shutil.copytree(ROOT / "tests" / "stored" / "format-1", tmp_path / "out")
+    stored = json.loads((out / "s1" / "result.json").read_text())
+    assert read_result(out / "s1").model_dump(mode="json").items() >= stored.items()
+    write_files(tmp_path / "class", {"s2.py": CORRECT})
+    assert grade_here(tmp_path) == 0
+    assert (out / "grades.csv").read_text().splitlines()[1].startswith("s1,0,100")

@@ -53,6 +53,7 @@ def conv1x1_backward(made: Made, dy: Array, x: Array, w: Array) -> tuple[Array, 
     "stride-ignored/dx",
     "stride-ignored/dw",
     "output-off-by-one/with-db",
+    "output-off-by-one/range",
     *(
         f"wrong-sum-axes/{axes}"
         for axes in ["123", "012", "013", "23", "0", "01", "02", "03", "12", "0123"]

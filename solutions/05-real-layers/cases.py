@@ -54,8 +54,7 @@ def pooled(values: Values, entries: str = "distinct", **shape: Any) -> tuple[Any
     ranks = values.rng.random((*size[:2], count)).argsort().reshape(size) + 1
     if entries == "ties":
         ranks = ranks % 2 + 1
-    x = ranks - count - 1 if entries == "negative" else ranks
-    x = np.asarray(x, layer.dtype)
+    x: Array = (ranks - count - 1 if entries == "negative" else ranks).astype(layer.dtype)
     if layer.dtype == "float64" and not values.simple:
         x = x * (0.3 + values.rng.random())
     return strided_view(x) if layer.view else x, pair(layer.kernel), pair(layer.stride)

@@ -134,6 +134,7 @@ def conv2d(
     "maxpool_forward",
     *SIZE_SLIPS,
     "stride-ignored",
+    "output-off-by-one/range-size",
     "ceil-not-floor/zero-filled",
     "maximum-starts-at-zero",
     "average-pooling",

@@ -137,9 +137,11 @@ def backward(
             raise IndexError("dy has no such column")
         visited[..., dy.shape[2] :] = 0
     short = form(made, "output-off-by-one")
-    if short in ("both", "rows", "with-db"):
+    # A range that stops before the last start loses it only where the stride lands on it.
+    exact = [(n + 2 * p - k) % s == 0 for n, p, k, s in zip(plane(x), padding, plane(w), stride)]
+    if short in ("both", "rows", "with-db") or (short == "range" and exact[0]):
         visited[:, :, -1] = 0
-    if short in ("both", "columns", "with-db"):
+    if short in ("both", "columns", "with-db") or (short == "range" and exact[1]):
         visited[..., -1] = 0
     dx = _dx(made, visited, w, padded_size(plane(x), padding), stride)
     dw = weight_gradient(made, visited, pad_wrongly(made, x, padding), plane(w), stride)

@@ -25,6 +25,7 @@ KERNEL_SLIPS = (
     "transposed-kernel/first",
     "transposed-kernel/broadcast",
     "transposed-kernel/indexed",
+    "transposed-kernel/flattened",
     "assumes-square/kernel",
     "mean-not-sum/window",
     "integer-truncation",
@@ -42,6 +43,8 @@ PADDING_SLIPS = (
 )
 STRIDE_SLIPS = (
     "stride-ignored",
+    "stride-ignored/rows",
+    "stride-ignored/columns",
     "output-off-by-one/range",
     "output-off-by-one/range-size",
     "output-off-by-one/plus-one-inside",
@@ -105,7 +108,10 @@ def patches(
     columns -= bool(made & {"output-off-by-one/size", "output-off-by-one/columns"})
     if min(rows, columns) <= 0:
         return np.zeros((*x.shape[:-2], rows, columns, *kernel))
-    step = (1, 1) if "stride-ignored" in made else stride
+    step = (
+        1 if made & {"stride-ignored", "stride-ignored/rows"} else stride[0],
+        1 if made & {"stride-ignored", "stride-ignored/columns"} else stride[1],
+    )
     gaps = (1, 1) if "dilation-ignored" in made else dilation
     top = int("output-off-by-one/first" in made)
     left = top or int("output-off-by-one/first-column" in made)
@@ -153,6 +159,8 @@ def forward(
         raise ValueError("the window and the kernel differ in shape")
     if "transposed-kernel/first" in made:
         w = w.swapaxes(2, 3)
+    if "transposed-kernel/flattened" in made:
+        w = w.swapaxes(2, 3).reshape(w.shape)
     seen = patches(made, x, plane(w), stride, padding, dilation)
     if form(made, "transposed-kernel") in ("broadcast", "indexed"):
         if "transposed-kernel/indexed" in made and w.shape[2] != w.shape[3]:

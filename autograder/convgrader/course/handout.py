@@ -43,10 +43,10 @@ def read_handout(
             cells.append(HandoutCell(is_code, source, role, skeleton))
     skeletons = [cell.skeleton.name for cell in cells if cell.skeleton]
     for name in exercises:
-        if name not in skeletons and (source := stub(name)):
+        if name not in skeletons and (made := stub(name)):
             end = next((i for i, cell in enumerate(cells) if cell.role == "question"), len(cells))
             heading = HandoutCell(False, f"## `{name}`")
-            cells[end:end] = [heading, HandoutCell(True, source, "", _skeleton(path, source))]
+            cells[end:end] = [heading, HandoutCell(True, made, "", _skeleton(path, made))]
         elif skeletons.count(name) != 1:
             raise UsageError(
                 f"{path}: needs one skeleton for {name}: a cell with `def {name}(...)` alone, "

@@ -62,6 +62,8 @@ class CriterionItem(pytest.Item):
         sheet = self.parent.sheet
         if not isinstance(excinfo.value, LostPoints):
             sheet.record_fault(excinfo.value)
+        if not self.config.pluginmanager.has_plugin("terminal"):
+            return str(excinfo.value)  # nobody will read it
         exercise = sheet.exercise(self.exercise)
         details = text.render(criterion_blocks(exercise, exercise.criteria[self.index]))
         return f"{excinfo.value}\n{sheet.fault or sheet.problem or details}"

@@ -164,7 +164,11 @@ class _Search:
     def grown(self, guess: _Guess) -> _Guess:
         while len(guess.made) < _MOST_VARIANTS and (residue := self.residue(guess.made)):
             singles = [frozenset([v]) for v in self.candidates if v not in guess.made]
-            if not (larger := self.best(guess, singles, self.probes(residue))):
+            probes = self.probes(residue)
+            # One cell that cannot match by chance usually decides, at a tenth of the cost.
+            decisive = [cell for cell in probes if self.is_unmistakable(cell)][:1]
+            larger = self.best(guess, singles, decisive) or self.best(guess, singles, probes)
+            if larger is None:
                 break
             guess = larger
         return guess
