@@ -17,7 +17,7 @@ from convgrader.kit.calling import call, copy_of
 from convgrader.platforms.nbgrader.gradebook import find_alembic
 from convgrader.release.build import build_release
 
-COMPARED, CLASS, HUGE_CLASS = 61, 500, 5000
+COMPARED, CLASS, HUGE_CLASS = 41, 500, 5000
 
 
 class Benchmark:
@@ -46,9 +46,9 @@ class Benchmark:
         ]
         return measure(steps, folder, cores=1)
 
-    def floor(self, count: int) -> float:
-        """Seconds per student in their own functions, on one set of cases."""
-        seconds = 0.0
+    def floor(self, count: int) -> list[float]:
+        """Seconds in each student's own functions, one figure for each exercise."""
+        seconds = []
         for source in sources(self.assignment, count):
             functions: dict[str, Any] = {}
             exec(source, functions)
@@ -57,8 +57,8 @@ class Benchmark:
                 started = time.perf_counter()
                 for arguments in inputs:
                     call(functions[name], arguments)
-                seconds += time.perf_counter() - started
-        return seconds / count
+                seconds.append(time.perf_counter() - started)
+        return seconds
 
 
 def compare(bench: Benchmark) -> None:
@@ -73,7 +73,9 @@ def compare(bench: Benchmark) -> None:
         ("one submission, cold", cold, their_cold),
     ]:
         print(f"{label:34}{ours:10.3f}s{stock:10.3f}s{stock / ours:8.1f}")
-    print(f"{'the floor: the functions alone':34}{bench.floor(COMPARED):10.3f}s")
+    floor = bench.floor(COMPARED)
+    print(f"{'the floor: the functions alone':34}{sum(floor) / COMPARED:10.3f}s")
+    print(f"{'the slowest single exercise':34}{max(floor):10.3f}s")
 
 
 def scale(bench: Benchmark) -> None:

@@ -11,7 +11,7 @@ from convgrader.course.handout import split_cells
 from convgrader.course.layout import PACKAGE, Course
 from convgrader.errors import UsageError
 from convgrader.release.build import build_release
-from support.course import CORRECT, FIRST, IDS, ROOT, assignment, convgrader, edit, run
+from support.course import CORRECT, FIRST, IDS, ROOT, assignment, convgrader, edit, run, write_files
 
 SPEC = f"assignments/{FIRST}/assignment.yaml"
 HANDOUT = f"assignments/{FIRST}/handout.md"
@@ -101,3 +101,14 @@ def test_a_handout_is_read_as_jupytext_reads_it(assignment_id):
 def test_the_engine_names_no_exercise():
     names = "|".join(name for each in IDS for name in assignment(each).tasks)
     assert [path for path in PACKAGE.rglob("*.py") if re.search(names, path.read_text())] == []
+
+
+def test_only_named_files_and_imported_modules_are_released(course):
+    strays = ["my-answers.ipynb", "handout.md~", "my_try.py", "photo.npy"]
+    write_files(course / "assignments" / FIRST, dict.fromkeys(strays, "stray"))
+    edit(course / SPEC, "limits:", "files: [photo.npy]\nlimits:")
+    release = build_release(assignment(FIRST, course), course)
+    with zipfile.ZipFile(release / "selfcheck.pyz") as archive:
+        modules = [name for name in archive.namelist() if "/" not in name]
+    assert modules == ["behaviour.py", "draw.py", "scenery.py"]
+    assert [name for name in strays if (release / name).exists()] == ["photo.npy"]

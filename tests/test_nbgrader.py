@@ -155,6 +155,20 @@ def test_manual_grades_and_comments_survive_a_regrade(course, tmp_path):
         )
 
 
+def test_a_changed_rubric_never_leaves_an_old_grade(course, tmp_path):
+    course = shutil.copytree(course, tmp_path / "course", symlinks=True)
+    spec = course / "assignments" / FIRST / "assignment.yaml"
+    assert nbgrader(course, "autograde", FIRST).stderr.count("Skipping") == 5
+    edit(spec, "vertical: {points: 8", "vertical: {points: 20")
+    spec.write_text(spec.read_text().partition("  conv_weights:")[0])
+    refusal = nbgrader(course, "generate_assignment", FIRST, expect=1).stderr
+    assert "db assignment remove" in refusal and any((course / "release" / FIRST).iterdir())
+    with gradebook(course) as book:
+        book.remove_assignment(FIRST)
+    nbgrader(course, "autograde", FIRST)
+    assert scores(course) == SCORES
+
+
 @pytest.mark.parametrize("released_with_it", [True, False])
 def test_without_our_config_nothing_is_awarded(course, tmp_path, released_with_it):
     shutil.copytree(course / "source", tmp_path / "source")

@@ -129,8 +129,8 @@ def test_a_rosters_text_is_never_an_option_or_a_command(tmp_path):
     touch = f"touch {tmp_path}/ran"
     roster = f"student,repository\n../a,--upload-pack={touch};:\nb,ext::{touch}\n"
     write_files(tmp_path, {"roster.csv": roster})
-    fetched = list(check_out(tmp_path / "roster.csv", tmp_path / "out", None))
-    assert [bool(each.problem) for each in fetched] == [True, True]
+    with pytest.raises(UsageError, match="no repository could be fetched"):
+        list(check_out(tmp_path / "roster.csv", tmp_path / "out", None))
     assert sorted(path.name for path in tmp_path.iterdir()) == ["out", "roster.csv"]
 
 

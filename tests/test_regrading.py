@@ -9,10 +9,10 @@ import subprocess
 
 import pytest
 
-from convgrader.classroom import jobs
 from convgrader.classroom.output import read_result
 from convgrader.cli.grade_run import GradeRun
 from convgrader.errors import UsageError
+from convgrader.grading import fingerprint
 from support.course import (
     CORRECT,
     FIRST,
@@ -106,7 +106,7 @@ def test_only_what_changed_is_graded_anew(tmp_path, course, capsys, monkeypatch)
         "channels * units + units",
     )
     assert "Score moved, a: 43 -> 55\nScore moved, b: 100 -> 88" in report()
-    monkeypatch.setattr(jobs, "_grader_version", lambda: "another")
+    monkeypatch.setattr(fingerprint, "_grader_version", lambda: "another")
     assert "2 graded." in report()
 
 
@@ -128,3 +128,14 @@ def test_results_stored_in_format_1_open_whole(tmp_path):
     write_files(tmp_path / "class", {"s2.py": CORRECT})
     assert grade_here(tmp_path) == 0
     assert (out / "grades.csv").read_text().splitlines()[1].startswith("s1,0,100")
+
+
+def test_grades_by_another_rubric_are_never_mixed_in_silently(tmp_path, course, capsys):
+    write_files(tmp_path, {"class/a.py": CORRECT, "late.py": FLIPPED})
+    grade_here(tmp_path, course)
+    edit(course / "assignments" / FIRST / "assignment.yaml", "once: true", "once: false")
+    GradeRun(FIRST, [tmp_path / "late.py"], tmp_path / "out", course).grade(unconfined=True)
+    assert "earlier version of the assignment: a" in capsys.readouterr().out
+    edit(course / "assignments" / "course.yaml", "convolution", "another")
+    with pytest.raises(UsageError, match="graded by the course convolution"):
+        grade_here(tmp_path, course)

@@ -12,6 +12,7 @@ from ..shared.kinds import (
     UNPADDED,
     Layer,
     between,
+    image_and_kernel,
     one_of,
     unequal,
 )
@@ -31,11 +32,6 @@ def signals(*sizes: tuple[int, int], **storage: Any) -> list[Shape]:
 
 def any_signal(rng: Rng, **storage: Any) -> Shape:
     return {"length": between(rng, 6, 9), "taps": between(rng, 2, 5), **storage}
-
-
-def image(values: Values, **shape: Any) -> tuple[Array, Array]:
-    layer = Layer(**shape)
-    return layer.x(values), layer.w(values)
 
 
 def counts(values: Values, plane: tuple[int, int], depths: tuple[int, int]) -> tuple[int, ...]:
@@ -89,7 +85,7 @@ EXERCISES = {
         },
     ),
     "corr2d": Exercise(
-        make=image,
+        make=image_and_kernel,
         sums="x*k",
         criteria={
             "worked-example": Examples(
@@ -99,7 +95,7 @@ EXERCISES = {
         },
     ),
     "convolve2d": Exercise(
-        make=image,
+        make=image_and_kernel,
         sums="x*k",
         criteria={"worked-example": Examples([(EXAMPLE_IMAGE, EXAMPLE_KERNEL)]), **UNPADDED},
     ),

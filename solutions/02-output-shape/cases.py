@@ -5,7 +5,7 @@ from typing import Any
 
 from convgrader.authoring import Examples, Exercise, Rng, Shapes, Values
 
-from ..shared.kinds import PADDED, UNPADDED, Layer, between, one_of, pair, unequal
+from ..shared.kinds import PADDED, UNPADDED, Layer, between, image_and_kernel, one_of, pair, unequal
 
 Call = tuple[Any, ...]
 
@@ -45,11 +45,6 @@ def any_oblong(rng: Rng, stride: int, padding: int) -> Call:
 
 def any_stack(rng: Rng, depth: int, largest_stride: int) -> Call:
     return ([(between(rng, 1, 7), between(rng, 1, largest_stride)) for _ in range(depth)],)
-
-
-def same(values: Values, **shape: Any) -> Call:
-    layer = Layer(**shape)
-    return layer.x(values), layer.w(values)
 
 
 def strided(values: Values, **shape: Any) -> Call:
@@ -118,7 +113,7 @@ EXERCISES = {
         },
     ),
     "corr2d_same": Exercise(
-        make=same,
+        make=image_and_kernel,
         sums="x*k",
         criteria={
             **UNPADDED,

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from convgrader.authoring import Examples, Exercise, Shapes, Values, strided_view
+from convgrader.authoring import Array, Examples, Exercise, Shapes, Values, strided_view
 
 from ..shared.kinds import (
     EXAMPLE_KERNEL,

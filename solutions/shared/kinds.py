@@ -258,3 +258,8 @@ PADDED = {
 
 EXAMPLE_IMAGE = np.array([[1.0, 2, 0, 1], [0, 1, 3, 1], [2, 1, 0, 2], [1, 0, 1, 1]])
 EXAMPLE_KERNEL = np.array([[1.0, 0], [0, -1]])
+
+
+def image_and_kernel(values: Values, **shape: Any) -> tuple[Array, Array]:
+    layer = Layer(**shape)
+    return layer.x(values), layer.w(values)

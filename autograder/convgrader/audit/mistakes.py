@@ -20,7 +20,9 @@ _CHEATING_SHARE = 1 / 5
 def check_mistakes(assignment: Assignment, seeds: Sequence[int]) -> list[Check]:
     tasks = assignment.tasks.values()
     count = sum(len(task.oracle.labels) for task in tasks)
-    known = Check(f"{count} wrong variants are caught and named, at the same score on each seed")
+    known = Check(
+        f"Each wrong variant (of {count}) is caught and named, at one score on every seed"
+    )
     cheats = Check("Zeros and a hard-coded example earn at most a fifth of an exercise")
     for task in tasks:
         suites = {seed: task.suite(seed) for seed in seeds}

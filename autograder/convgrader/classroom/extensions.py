@@ -1,15 +1,13 @@
 """The file of per-student extensions: a new due date, or extra days."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from pathlib import Path
 
 from convgrader.classroom.dates import parse_time, show_time
-from convgrader.classroom.tables import loose_id, plain, read_table
+from convgrader.classroom.tables import STUDENT_HEADINGS, header_with, loose_id, plain, read_table
 
-_STUDENT = ("student", "student id", "id", "username", "identifier")
 _GRANT = ("due", "due date", "new due date", "new due", "until", "days", "extra days", "extension")
 _DAYS = re.compile(r"\+?(\d{1,3}(?:[.,]\d{1,2})?)\s*(?:d|days?)?", re.IGNORECASE)
 
@@ -22,8 +20,10 @@ class Extension:
 
 def read_extensions(path: Path, class_due: datetime | None) -> dict[str, Extension]:
     """The extensions by `loose_id`."""
-    table = read_table(path, _is_header, "the columns student and either due or days")
-    student_column = table.column(*_STUDENT)
+    table = read_table(
+        path, header_with(STUDENT_HEADINGS, _GRANT), "the columns student and either due or days"
+    )
+    student_column = table.column(*STUDENT_HEADINGS)
     assert student_column is not None
     grant_columns = [i for i, heading in enumerate(table.header) if plain(heading) in _GRANT]
     extensions: dict[str, Extension] = {}
@@ -39,11 +39,6 @@ def read_extensions(path: Path, class_due: datetime | None) -> dict[str, Extensi
         if extensions.setdefault(loose_id(student), extension).due != extension.due:
             raise table.error(f"{student!r} already has a different extension", record)
     return extensions
-
-
-def _is_header(cells: Sequence[str]) -> bool:
-    headings = set(map(plain, cells))
-    return not headings.isdisjoint(_STUDENT) and not headings.isdisjoint(_GRANT)
 
 
 def _new_due(grant: str, class_due: datetime | None) -> datetime | None:

@@ -1,21 +1,15 @@
 """One process's share of a class: skip what is unchanged, grade the rest, write it down."""
 
-import hashlib
-import sys
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import cache
+from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
-
 from convgrader.classroom.output import read_result
-from convgrader.course.layout import PACKAGE
 from convgrader.files import write_atomically
 from convgrader.grading.batch import grade_batch
+from convgrader.grading.fingerprint import fingerprint_of
 from convgrader.grading.sheet import Bench
 from convgrader.intake.submission import Submission
-from convgrader.intake.unpack import read_files
 from convgrader.reports.feedback import feedback_page
 from convgrader.reports.summary import Row
 from convgrader.result import Lateness, Result
@@ -38,7 +32,8 @@ def run_jobs(bench: Bench, jobs: Sequence[Job]) -> list[Done]:
     done: dict[Path, Done] = {}
     pending: dict[int, tuple[Job, str]] = {}
     for job in jobs:
-        fingerprint, earlier = _fingerprint(bench, job), read_result(job.folder)
+        fingerprint = fingerprint_of(bench, job.submission, job.late)
+        earlier = read_result(job.folder)
         is_current = earlier and earlier.fingerprint == fingerprint and not earlier.fault
         if earlier and is_current and (job.folder / "feedback.html").exists():
             done[job.folder] = Done(Row.of(earlier, job.folder.name), was_skipped=True)
@@ -68,27 +63,3 @@ def _save(folder: Path, result: Result) -> None:
     (folder / "result.json").unlink(missing_ok=True)
     write_atomically(folder / "feedback.html", feedback_page(result))
     write_atomically(folder / "result.json", result.model_dump_json(indent=1) + "\n")
-
-
-@cache
-def _grader_version() -> str:
-    digest = hashlib.sha256(f"{sys.version_info[:2]} {np.__version__}".encode())
-    for path in sorted(PACKAGE.rglob("*.py")):
-        digest.update(path.read_bytes())
-    return digest.hexdigest()
-
-
-def _fingerprint(bench: Bench, job: Job) -> str:
-    """Of everything that the result depends on. Where the files lie is not part of that."""
-    assignment, settings = bench.assignment, bench.settings
-    facts = (
-        *(_grader_version(), assignment.version, settings.confinement, settings.seed),
-        *(replace(job.submission, parts=()), job.late),
-    )
-    digest = hashlib.sha256(ascii(facts).encode())
-    try:
-        for name, data in read_files(job.submission, assignment.spec.limits.submission_mb).items():
-            digest.update(ascii((name, len(data))).encode() + data)
-    except Exception as problem:
-        digest.update(ascii(problem).encode())  # grading meets it again, and reports it
-    return digest.hexdigest()

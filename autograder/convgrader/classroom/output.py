@@ -18,15 +18,18 @@ from convgrader.reports.summary import Row
 from convgrader.result import Result
 
 _CARRIED_OVER = "From an earlier run: it was not among the latest run's submissions."
+_OUTDATED = "From an earlier run, and the assignment has changed since: grade it again."
 
 
 class _Entry(BaseModel):
     student: str
     score: float | None = None  # when a run last finished
+    version: str = ""  # of the assignment at that time
 
 
 class _Manifest(BaseModel):
     format: Literal[1] = 1
+    course: str
     assignment: str
     folders: dict[str, _Entry] = {}
 
@@ -51,7 +54,9 @@ class OutputFolder:
         self.path, self._file = path, path / "run.json"
         if path.exists() and not path.is_dir():
             raise UsageError(f"--out: {path} is not a folder")
-        self._manifest = _Manifest(assignment=assignment.id)
+        self._manifest = _Manifest(course=assignment.course.id, assignment=assignment.id)
+        self._version = assignment.version
+        self.outdated: list[str] = []  # the students of earlier runs whose rubric has changed
         if self._file.exists():
             try:
                 self._manifest = _Manifest.model_validate_json(self._file.read_bytes())
@@ -62,6 +67,11 @@ class OutputFolder:
         if self._manifest.assignment != assignment.id:
             raise UsageError(
                 f"--out: {path} holds the grades of {self._manifest.assignment}; use another folder"
+            )
+        if self._manifest.course != assignment.course.id:
+            raise UsageError(
+                f"--out: {path} was graded by the course {self._manifest.course}, not "
+                f"{assignment.course.id}; name that one with --course, or use another folder"
             )
 
     def allot(self, students: Sequence[str]) -> list[str]:
@@ -86,10 +96,13 @@ class OutputFolder:
     def finish(self, rows: Sequence[Row]) -> list[Moved]:
         """Write the files about the whole class, which keep the students of earlier runs."""
         everyone = {row.folder: row for row in rows}
-        for folder in self._manifest.folders.keys() - everyone.keys():
+        for folder in sorted(self._manifest.folders.keys() - everyone.keys()):
             if result := read_result(self.path / folder):
-                row = Row.of(result, folder)
-                everyone[folder] = replace(row, flags=(*row.flags, _CARRIED_OVER))
+                row, flag = Row.of(result, folder), _CARRIED_OVER
+                if self._manifest.folders[folder].version != self._version:
+                    self.outdated.append(row.student)
+                    flag = _OUTDATED
+                everyone[folder] = replace(row, flags=(*row.flags, flag))
         listed = sorted(everyone.values(), key=lambda row: (row.student, row.folder))
         write_atomically(self.path / "grades.csv", grades_csv(listed))
         write_atomically(self.path / "index.html", class_report(listed))
@@ -98,6 +111,7 @@ class OutputFolder:
             entry = self._manifest.folders[row.folder]
             if entry.score is not None and entry.score != row.score:
                 moved.append(Moved(row.student, entry.score, row.score))
+            entry.version = self._version
             entry.score = entry.score if row.score is None else row.score
         self._save()
         return moved

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from convgrader.errors import UsageError
 
+STUDENT_HEADINGS = ("student", "student id", "id", "username", "identifier")
 _SEPARATORS = ",;\t|"
 _MOST_ROWS_ABOVE_HEADER = 30
 
@@ -115,3 +116,8 @@ def loose_id(student: str) -> str:
     folded = unicodedata.normalize("NFKC", student).strip().casefold()
     number = re.fullmatch(r"'?0*(\d+)(?:[.,]0{1,2})?", folded)
     return number[1] if number else folded
+
+
+def header_with(*columns: Sequence[str]) -> Callable[[Sequence[str]], bool]:
+    """Accepts a row that has, for each of `columns`, one of its headings."""
+    return lambda cells: all(set(map(plain, cells)).intersection(each) for each in columns)

@@ -18,7 +18,7 @@ def release(ids: Ids = None, course: CourseFolder = None) -> None:
     for assignment in assignments:
         refuse_leaks(assignment)
         root = Path.cwd() if assignment.course.is_shipped else assignment.course.root
-        print(f"Built {build_release(assignment, root)}")
+        print(f"Built {build_release(assignment, root)} from the course {assignment.course.id}")
 
 
 def audit(

@@ -14,7 +14,7 @@ def starter(assignment: Id, folder: NewFolder, course: CourseFolder = None) -> N
     """Make a student's starter repository, whose CI runs the self-check. It holds no secret."""
     [loaded] = load_assignments(course, [assignment])
 
-    from convgrader.platforms.repositories import write_starter
+    from convgrader.platforms.starter import write_starter
 
     write_starter(loaded, folder)
     print(f"Made {folder}. Push it to GitHub or GitLab as a template repository.")
@@ -23,7 +23,7 @@ def starter(assignment: Id, folder: NewFolder, course: CourseFolder = None) -> N
 def workflows(course: CourseFolder = None) -> None:
     """Add the staff's grading workflows, for GitHub and GitLab, to your course."""
     from convgrader.course.layout import find_course
-    from convgrader.platforms.repositories import write_staff_workflows
+    from convgrader.platforms.staff import write_staff_workflows
 
     for path in write_staff_workflows(find_course(course)):
         print(f"Wrote {path}")
@@ -35,14 +35,13 @@ def checkout(
     ref: Annotated[str | None, Option(help="A branch or tag; by default, the main one.")] = None,
 ) -> None:
     """Fetch each student's repository, for `grade` to take as it is."""
-    from convgrader.kit.document import printable
     from convgrader.platforms.roster import check_out
-    from convgrader.reports.terminal import open_console
+    from convgrader.reports.terminal import open_console, say
 
     console = open_console()
     for each in check_out(roster, folder, ref):
         outcome = f"not fetched: {each.problem}" if each.problem else each.commit
-        console.print(printable(f"{each.student}: {outcome}"))
+        say(console, f"{each.student}: {outcome}")
 
 
 def gradescope(

@@ -38,7 +38,8 @@ def grade(
     gradescope: Annotated[Path | None, _file("Write Gradescope's results.json.")] = None,
 ) -> None:
     """Grade submissions, and write feedback, grades.csv and a class report."""
-    from convgrader.cli.grade_run import CiOutputs, GradeRun
+    from convgrader.cli.ci_outputs import CiOutputs
+    from convgrader.cli.grade_run import GradeRun
 
     run = GradeRun(assignment, paths, out, course)
     run.use_gradebook(gradebook, column)

@@ -3,8 +3,10 @@
 import ast
 import hashlib
 import inspect
+import re
 import textwrap
 from collections.abc import Callable, Collection
+from functools import cached_property
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -32,6 +34,8 @@ class Assignment:
         self.hidden = course.root / "solutions" / assignment_id
         self.version = self._hash_files()
         self.spec = load_yaml(self.public / "assignment.yaml", AssignmentSpec)
+        for path in [path for path in self.public_data if not path.is_file()]:
+            raise UsageError(f"{self.public / 'assignment.yaml'}: files: {path} does not exist")
         self._exercises = self._load_exercises()
         self.handout = read_handout(self.public / "handout.md", self.spec.exercises, self._stub)
         self._mistakes, self._advice = self._load_mistakes()
@@ -40,17 +44,22 @@ class Assignment:
     def __reduce__(self) -> tuple[Any, ...]:
         return Assignment, (self.course, self.id)
 
-    @property
+    @cached_property
     def public_modules(self) -> list[Path]:
-        """The Python files that students receive beside the self-check."""
-        return sorted([*(self.public.parent / "shared").glob("*.py"), *self.public.glob("*.py")])
+        """What goes into the self-check: only what is imported, never a stray file."""
+        paths = [*(self.public.parent / "shared").glob("*.py"), *self.public.glob("*.py")]
+        offered, wanted = {path.stem: path for path in paths}, []
+        pending = ["import behaviour", *(cell.source for cell in self.handout if cell.is_code)]
+        while pending:
+            imports = " ".join(re.findall(r"^\s*(?:import|from) (.*)", pending.pop(), re.MULTILINE))
+            for name in set(re.findall(r"\w+", imports)) & offered.keys():
+                wanted.append(offered.pop(name))
+                pending.append(wanted[-1].read_text("utf-8-sig"))
+        return sorted(wanted)
 
     @property
     def public_data(self) -> list[Path]:
-        """Any other files beside the handout. Students receive them as they are."""
-        ours = ("handout.md", "assignment.yaml")
-        files = [path for path in sorted(self.public.iterdir()) if path.is_file()]
-        return [p for p in files if p.name not in ours and p.suffix != ".py" and p.name[0] != "."]
+        return [self.public / name for name in self.spec.files]
 
     def files(self) -> list[Path]:
         """All that a grade or its feedback depends on."""

@@ -23,7 +23,7 @@ class Course:
         return load_yaml(path, CourseSpec).id if path.exists() else self.root.name
 
     def assignment_ids(self, pattern: str = "*") -> list[str]:
-        folders = [path for path in (self.root / "assignments").glob("*") if path.is_dir()]
+        folders = [path for path in (self.root / "assignments").glob("*") if any(path.glob("*"))]
         folders = [path for path in folders if fnmatchcase(path.name, pattern)]
         return sorted(f.name for f in folders if f.name != "shared" and f.name[0] not in "._")
 

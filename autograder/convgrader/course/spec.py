@@ -14,6 +14,7 @@ from convgrader.errors import UsageError
 Name = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]*$")]
 Identifier = Annotated[str, Field(pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")]
 DottedName = Annotated[str, Field(pattern=r"^[A-Za-z_]\w*(\.\w+)*$")]
+FileName = Annotated[str, Field(pattern=r"^\w[^/\\]*$")]
 Positive = Annotated[float, Field(gt=0, allow_inf_nan=False)]
 Loaded = TypeVar("Loaded")
 
@@ -63,6 +64,7 @@ class AssignmentSpec(_Strict):
     question_points: float = Field(default=0, ge=0, allow_inf_nan=False)
     charge_once: bool = True
     forbidden: list[DottedName] = []
+    files: list[FileName] = []  # beside the handout, to be released with it
     limits: Limits = Limits()
     exercises: dict[Identifier, ExerciseSpec] = Field(min_length=1)
 

@@ -3,17 +3,16 @@
 import os
 import subprocess
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from convgrader.classroom.folders import FolderNames
-from convgrader.classroom.tables import plain, read_table
+from convgrader.classroom.tables import STUDENT_HEADINGS, header_with, read_table
 from convgrader.errors import UsageError
 from convgrader.files import claim_folder, write_atomically
 from convgrader.intake.checkouts import INDEX, Checkout, Checkouts
 
-_STUDENT = ("student", "student id", "id", "username")
 _REPOSITORY = ("repository", "repo", "repository url", "url")
 _SECONDS = 120
 _AT_ONCE = 4
@@ -22,8 +21,10 @@ _GIT_SETTINGS = {"GIT_TERMINAL_PROMPT": "0", "GIT_ALLOW_PROTOCOL": "file:git:htt
 
 def read_roster(path: Path) -> dict[str, str]:
     """Each student's repository. A relative path starts at the roster's folder."""
-    table = read_table(path, _is_header, "the columns student and repository")
-    columns = [table.column(*names) or 0 for names in (_STUDENT, _REPOSITORY)]
+    table = read_table(
+        path, header_with(STUDENT_HEADINGS, _REPOSITORY), "the columns student and repository"
+    )
+    columns = [table.column(*names) or 0 for names in (STUDENT_HEADINGS, _REPOSITORY)]
     roster: dict[str, str] = {}
     for record in table.records:
         student, address = (record.cells[column].strip() for column in columns)
@@ -36,11 +37,6 @@ def read_roster(path: Path) -> dict[str, str]:
     if not roster:
         raise UsageError(f"{path}: lists no student")
     return roster
-
-
-def _is_header(cells: Sequence[str]) -> bool:
-    headings = set(map(plain, cells))
-    return not headings.isdisjoint(_STUDENT) and not headings.isdisjoint(_REPOSITORY)
 
 
 def check_out(roster_file: Path, folder: Path, ref: str | None) -> Iterator[Checkout]:
@@ -70,6 +66,8 @@ def check_out(roster_file: Path, folder: Path, ref: str | None) -> Iterator[Chec
     with ThreadPoolExecutor(_AT_ONCE) as pool:
         yield from pool.map(fetch, students)
     save()
+    if all(each.problem for each in students):
+        raise UsageError("no repository could be fetched; check the branch or tag, and the token")
 
 
 class _NotFetched(Exception):

@@ -49,6 +49,10 @@ def open_console(errors: bool = False) -> Console:
     return Console(file=stream, markup=False, emoji=False, highlight=False, soft_wrap=True)
 
 
+def say(console: Console, line: str, style: str | None = None) -> None:
+    console.print(printable(line), style=style)
+
+
 def show_result(console: Console, result: Result) -> None:
     title = f"{result.student}: {points(result.score, result.max_score)} in {result.title}"
     blocks, width = feedback_blocks(result), min(max(console.width, 40), 110)

@@ -10,6 +10,7 @@ from convgrader.course.assignment import Assignment
 from convgrader.course.layout import Course
 from convgrader.errors import GraderError, UsageError
 from convgrader.grading.batch import grade_all
+from convgrader.grading.fingerprint import fingerprint_of
 from convgrader.grading.sheet import Bench, Settings
 from convgrader.intake.discover import collected_submission
 from convgrader.kit.document import points, printable
@@ -44,14 +45,16 @@ def _grade(converter: Autograde, assignment: Assignment) -> list[str]:
         for path in [each for each in paths if each.parent.name not in excluded]:
             submission = collected_submission(path.parent.name, path)
             name = printable(submission.student)
-            if not converter.force and recorder.is_current(submission):
-                log.info("Skipping %s, who is graded already; --force grades again", name)
+            fingerprint = fingerprint_of(bench, submission)
+            if not converter.force and recorder.is_current(submission.student, fingerprint):
+                log.info("Skipping %s: nothing has changed since it was graded", name)
                 continue
             if not converter.create_student and not recorder.knows(submission.student):
                 log.error("No student with ID '%s' exists in the database", name)
                 failed.append(name)
                 continue
             [result] = grade_all(bench, [submission])
+            result.fingerprint = fingerprint
             if not recorder.record(submission, result):
                 log.error("%s: %s", name, result.fault or "this id cannot be a folder's name")
                 failed.append(name)

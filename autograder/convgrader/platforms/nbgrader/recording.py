@@ -1,12 +1,13 @@
 """Writing a Result to nbgrader's gradebook and `autograded/` tree."""
 
+import json
 import logging
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, Self
 
 import nbformat
-from nbgrader.api import Gradebook
+from nbgrader.api import Gradebook, MissingEntry
 from nbgrader.coursedir import CourseDirectory
 from nbgrader.preprocessors import AssignLatePenalties
 from traitlets.config.loader import Config, PyFileConfigLoader
@@ -16,7 +17,6 @@ from convgrader.course.assignment import Assignment
 from convgrader.course.worksheet import QUESTION
 from convgrader.errors import UsageError
 from convgrader.files import write_atomically
-from convgrader.intake.discover import collected_submission
 from convgrader.intake.submission import Submission
 from convgrader.platforms.nbgrader.gradebook import enter_assignment, find_alembic
 from convgrader.platforms.nbgrader.notebook import GradedNotebooks
@@ -59,12 +59,16 @@ class Recorder:
         with self._book() as book:
             return any(each.id == student for each in book.students)
 
-    def is_current(self, submission: Submission) -> bool:
-        """nbgrader's rule: graded, and not handed in again since."""
-        folder = self._destination(submission.student)
-        graded = collected_submission(submission.student, folder).submitted
-        has_notebook = (folder / f"{self._assignment.id}.ipynb").exists()
-        return has_notebook and graded == submission.submitted
+    def is_current(self, student: str, fingerprint: str) -> bool:
+        """nbgrader's rule looks at timestamps alone, and would keep a grade by an old rubric."""
+        name = self._assignment.id
+        try:
+            graded = json.loads((self._destination(student) / f"{name}.ipynb").read_bytes())
+            with self._book() as book:
+                book.find_submission(name, student)
+        except (FileNotFoundError, MissingEntry):
+            return False
+        return bool(graded["metadata"].get("convgrader_fingerprint") == fingerprint)
 
     def record_run(self, run: ClassRun) -> list[str]:
         """Gives the students who were left out."""
@@ -80,6 +84,7 @@ class Recorder:
         if result.score is None or "/" in student or student in ("", ".", ".."):
             return False
         notebook, answered = self._notebooks.make(submission, result)
+        notebook.metadata["convgrader_fingerprint"] = result.fingerprint
         scores: dict[str, float | None] = {each.name: each.score for each in result.exercises}
         scores[QUESTION] = None if answered else 0
         with self._book() as book:
