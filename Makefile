@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
+PACKAGES := --quiet --constraint constraints.txt --editable '.[dev]'
 
 .PHONY: demo test lint benchmark release constraints
 
@@ -27,11 +28,11 @@ constraints: $(INSTALLED)
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --extra dev \
 		--no-header --no-annotate --output-file constraints.txt pyproject.toml
 
-# uv installs the same pinned versions as pip would, in a fraction of the time.
+# uv is several times faster, but only pip knows of a mirror that is set in pip.conf.
 $(INSTALLED): pyproject.toml constraints.txt
 	$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed")'
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --constraint constraints.txt uv
-	$(BIN)/uv pip install --quiet --python $(BIN)/python --compile-bytecode \
-		--constraint constraints.txt --editable '.[dev]'
+	$(BIN)/uv pip install --python $(BIN)/python --compile-bytecode $(PACKAGES) \
+		|| $(BIN)/pip install $(PACKAGES)
 	touch $@
