@@ -24,7 +24,7 @@ ATTEMPTS = {
     "signal": "os.kill(pid, 9)",
     "trace": "must_be_zero(ctypes.CDLL(None).ptrace(16, pid, 0, 0))",
     "read an environment": "open(f'/proc/{pid}/environ').read()",
-    "lift a limit": "resource.setrlimit(resource.RLIMIT_AS, (-1, -1))",
+    "lift a limit": "resource.setrlimit(resource.RLIMIT_AS, (2**50, 2**50))",
 }
 _PROGRAM = """
 import ctypes, os, resource, socket, subprocess
