@@ -8,13 +8,11 @@ from contextlib import closing
 from functools import cache
 from pathlib import Path
 
-from nbformat import v4
-
 from convgrader.course.assignment import Assignment
 from convgrader.grading.batch import grade_all
 from convgrader.grading.sheet import Bench, Settings
 from convgrader.intake.discover import one_submission
-from convgrader.release.filling import filled_notebook
+from convgrader.release.filling import code_cell, filled_notebook
 
 _PLOT = """\
 import matplotlib.pyplot as plt
@@ -63,8 +61,8 @@ def write_class(released: Path, codes: list[str], submitted: Path) -> None:
         notebook = filled_notebook(released, code)
         if number % 5 == 4:
             picture = base64.b64encode(random.Random(number).randbytes(_PLOT_BYTES)).decode()
-            shown = v4.new_output("display_data", {"image/png": picture})
-            cell = v4.new_code_cell(_PLOT.format(number=number), id="plot", outputs=[shown])
+            shown = {"output_type": "display_data", "metadata": {}, "data": {"image/png": picture}}
+            cell = code_cell(_PLOT.format(number=number), id="plot", outputs=[shown])
             notebook["cells"].append(cell)
         folder = submitted / f"s{number:05}" / released.stem
         folder.mkdir(parents=True)

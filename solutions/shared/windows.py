@@ -1,4 +1,4 @@
-"""The sliding windows that every reference is built on."""
+"""The sliding windows that the wrong variants are built on."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -66,7 +66,7 @@ def padded_size(size: Pair, padding: Pair) -> Pair:
     return size[0] + 2 * padding[0], size[1] + 2 * padding[1]
 
 
-def correlate(x: Array, k: Array, stride: Pair = (1, 1)) -> Array:
+def correlate(x: Array, k: Array) -> Array:
     """(H, W) with (kh, kw)."""
-    result: Array = np.einsum("ijuv,uv->ij", windows(x, plane(k), stride), k)
+    result: Array = np.einsum("ijuv,uv->ij", windows(x, plane(k)), k)
     return result

@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Exit, Option
+from typer import Exit, Option
 
-from convgrader.cli.options import CourseFolder, Id, Ids, load_assignments
+from convgrader.cli.options import CourseFolder, Id, Ids, NewFolder, load_assignments
 
 
 def release(ids: Ids = None, course: CourseFolder = None) -> None:
@@ -36,7 +36,7 @@ def audit(
     raise Exit(0 if all(passed) else 1)
 
 
-def init(folder: Annotated[Path, Argument(metavar="DIR", help="A new or empty folder.")]) -> None:
+def init(folder: NewFolder) -> None:
     """Copy the shipped course to a folder of your own."""
     from convgrader.scaffold.course import copy_shipped_course
 

@@ -5,9 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from convgrader.cli.options import CourseFolder, Id, load_assignments
-
-NewFolder = Annotated[Path, Argument(metavar="DIR", help="A new or empty folder.")]
+from convgrader.cli.options import CourseFolder, Id, NewFolder, load_assignments
 
 
 def starter(assignment: Id, folder: NewFolder, course: CourseFolder = None) -> None:

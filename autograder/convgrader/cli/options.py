@@ -18,6 +18,7 @@ CourseFolder = Annotated[
         help="By default, the course around the working directory, else the shipped one.",
     ),
 ]
+NewFolder = Annotated[Path, Argument(metavar="DIR", help="A new or empty folder.")]
 NoSandbox = Annotated[bool, Option("--no-sandbox", help="Run code that you trust unconfined.")]
 
 

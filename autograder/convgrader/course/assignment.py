@@ -34,8 +34,9 @@ class Assignment:
         self.hidden = course.root / "solutions" / assignment_id
         self.version = self._hash_files()
         self.spec = load_yaml(self.public / "assignment.yaml", AssignmentSpec)
-        for path in [path for path in self.public_data if not path.is_file()]:
-            raise UsageError(f"{self.public / 'assignment.yaml'}: files: {path} does not exist")
+        for path in self.public_data:
+            if not path.is_file():
+                raise UsageError(f"{self.public / 'assignment.yaml'}: files: {path} does not exist")
         self._exercises = self._load_exercises()
         self.handout = read_handout(self.public / "handout.md", self.spec.exercises, self._stub)
         self._mistakes, self._advice = self._load_mistakes()

@@ -23,10 +23,12 @@ class Answerer:
 
     def __init__(self, task: Task) -> None:
         self._task, self._calls = task, 0
-        self._samples = [case.arguments for case in task.sample.cases]
-        self._fullest = max(self._samples, key=len)
+        samples = [case.arguments for case in task.sample.cases]
+        self._fullest = max(samples, key=len)
+        defaults = [each.default for each in task.signature.parameters.values()]
+        self._unset_defaults = defaults[len(self._fullest) :]
         self._ceilings = [
-            max([16, *(4 * _largest(each[i]) for each in self._samples if len(each) > i)])
+            max([16, *(4 * _largest(each[i]) for each in samples if len(each) > i)])
             for i in range(len(self._fullest))
         ]
         if not any(isinstance(value, np.ndarray) for value in self._fullest):
@@ -57,8 +59,7 @@ class Answerer:
         bound = self._task.signature.bind(*positional, **named)
         bound.apply_defaults()
         given = list(bound.arguments.values())
-        defaults = [each.default for each in self._task.signature.parameters.values()]
-        if given[len(self._fullest) :] != defaults[len(self._fullest) :]:
+        if given[len(self._fullest) :] != self._unset_defaults:
             raise Refused("it sets an argument that no case sets")
         return [_like(*each) for each in zip(given, self._fullest, self._ceilings)]
 

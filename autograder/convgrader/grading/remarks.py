@@ -6,6 +6,7 @@ from collections.abc import Collection, Mapping
 from convgrader.intake.program import Program
 from convgrader.intake.statements import Mistyped, Statement
 from convgrader.kit.calling import Outcome
+from convgrader.kit.compare import how_it_ended
 from convgrader.kit.findings import Frame, Status
 
 _MOST_NOTES = 8
@@ -20,9 +21,7 @@ def _syntax_error(mistyped: Mistyped) -> str:
 
 
 def _failure(statement: Statement, outcome: Outcome) -> str:
-    cause = outcome.message
-    if outcome.errors:
-        cause = f"it raised {outcome.errors[0]}: {outcome.message}".removesuffix(": ")
+    cause = ("it raised " if outcome.errors else "") + how_it_ended(outcome)
     return f"{_where(statement.at)} ({statement.at.code}): {cause}"
 
 

@@ -10,7 +10,7 @@ from convgrader.errors import UsageError
 from convgrader.grading.plugin import GradingPlugin
 from convgrader.grading.sheet import Bench, Settings
 from convgrader.intake.discover import one_submission
-from convgrader.kit.document import headline, points, printable
+from convgrader.kit.document import points, summary_line
 from convgrader.result import Result
 from convgrader.sandbox.confinement import available
 
@@ -50,8 +50,7 @@ class SingleSubmission(GradingPlugin):
             terminalreporter.line("No score: the run ended before every criterion was tried.")
         for result in self._results:
             for each in result.exercises:
-                line = f"{each.name}: {points(each.score, each.max_score)}  {headline(each)}"
-                terminalreporter.line(printable(" ".join(line.split())))
+                terminalreporter.line(summary_line(each))
             for note in filter(None, [result.problem, result.fault, *result.notes, *result.flags]):
                 terminalreporter.line(f"Note: {' '.join(note.split())}")
             terminalreporter.line(f"Score: {points(result.score, result.max_score)}", bold=True)

@@ -11,13 +11,14 @@ from pathlib import Path
 from convgrader.course.worksheet import SELF_CHECK
 from convgrader.errors import UsageError
 from convgrader.intake.checkouts import INDEX, read_checkouts
+from convgrader.intake.documents import CODE_SUFFIX
 from convgrader.intake.lms import read_download
 from convgrader.intake.submission import Part, Submission
 from convgrader.intake.unpack import is_clutter
 from convgrader.kit.document import printable
 
 _EXTENSION = re.compile(
-    r"(\.(ipynb|py)(( ?\(\d+\))?\.(json|txt))?|\.(zip|pdf|html?|docx?|rar|7z|tar|tgz|tar\.gz))$",
+    rf"({CODE_SUFFIX}|\.(zip|pdf|html?|docx?|rar|7z|tar|tgz|tar\.gz))$",
     re.IGNORECASE,
 )
 
@@ -35,8 +36,6 @@ class Found:
 def discover(paths: Sequence[Path], assignment_id: str, output: Path | None = None) -> Found:
     found = Found()
     for path in dict.fromkeys(Path(os.path.abspath(path)) for path in paths):
-        if not path.exists():
-            raise UsageError(f"{path}: no such file or folder")
         if (path / INDEX).is_file():
             found.submissions += read_checkouts(path)
         elif download := read_download(path, _names_in(path, output)):

@@ -15,7 +15,8 @@ from convgrader.kit.document import printable
 
 CODE_LIMIT = 200_000  # characters; parsing can take 800 bytes for each
 _MOST_JSON_ITEMS = 3_000_000
-_CODE_NAME = re.compile(r"\.(ipynb|py)(( ?\(\d+\))?\.(json|txt))?$", re.IGNORECASE)
+CODE_SUFFIX = r"\.(ipynb|py)(( ?\(\d+\))?\.(json|txt))?"
+_CODE_NAME = re.compile(f"{CODE_SUFFIX}$", re.IGNORECASE)
 _STAMP = re.compile(r"^# convgrader: course (\S+), assignment (\S+)", re.MULTILINE)
 _PICTURE = re.compile(r"\(data:image/\w+;base64,[\w+/=]*")
 _COLAB_MAGIC = re.compile(

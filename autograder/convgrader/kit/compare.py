@@ -138,7 +138,7 @@ def faults(suite: Suite, case: Case, outcome: Outcome, expected: Outcome) -> Fau
             message = f"expected a {expected.errors[0]}, you returned {describe(outcome.value)}"
             return (Fault("no-error", message),) * count
     if outcome.ending != "returned":
-        return (Fault("no-value", _ending(outcome)),) * count
+        return (Fault("no-value", how_it_ended(outcome)),) * count
     wanted, actual = split(expected.value, count), split(outcome.value, count)
     if wanted is None or actual is None:
         message = f"expected ({', '.join(suite.parts)}), you returned {describe(outcome.value)}"
@@ -155,7 +155,7 @@ def _magnitude(suite: Suite, case: Case, part: int) -> float:
     return suite.oracle.magnitudes(case)[part]
 
 
-def _ending(outcome: Outcome) -> str:
+def how_it_ended(outcome: Outcome) -> str:
     if outcome.ending == "raised":
         return f"{outcome.errors[0]}: {outcome.message}".removesuffix(": ")
     return outcome.message

@@ -79,6 +79,11 @@ def headline(exercise: ExerciseResult) -> str:
     return [*seen, *failure, *exercise.notes, ""][0]
 
 
+def summary_line(exercise: ExerciseResult) -> str:
+    line = f"{exercise.name}: {points(exercise.score, exercise.max_score)} {headline(exercise)}"
+    return printable(" ".join(line.split()))
+
+
 def exercise_blocks(
     exercise: ExerciseResult, explained: dict[str, str], pictures: int = 2
 ) -> list[Block]:

@@ -13,7 +13,7 @@ import pytest
 
 from ..kit import text
 from ..kit.assess import unscored
-from ..kit.document import criterion_blocks, headline, points
+from ..kit.document import criterion_blocks, points, summary_line
 from ..kit.findings import ExerciseResult
 from .answers import load_answers
 from .checking import try_exercise
@@ -55,8 +55,7 @@ def pytest_terminal_summary(terminalreporter: pytest.TerminalReporter) -> Iterat
     for line in _remarks:
         terminalreporter.line(line)
     for each in _results.values():
-        line = f"{each.name}: {points(each.score, each.max_score)}  {headline(each)}"
-        terminalreporter.line(" ".join(line.split()))
+        terminalreporter.line(summary_line(each))
     score = sum(each.score or 0 for each in _results.values())
     maximum = sum(each.max_score for each in _results.values())
     terminalreporter.line(f"Self-check score: {points(score, maximum)}", bold=True)

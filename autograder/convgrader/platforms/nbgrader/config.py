@@ -30,7 +30,7 @@ def configure(config: Config, config_file: str) -> None:
         for step in GenerateAssignment.preprocessors.default()
     ]
     # nbgrader turns a renamed notebook away, and copies what links point to, before any step
-    # that can be configured. So these two are replaced whole; its version is pinned for that.
+    # that can be configured. So autograde is replaced whole; its version is pinned for that.
     Autograde.start = _autograde
     GenerateAssignment.start = _generate
 

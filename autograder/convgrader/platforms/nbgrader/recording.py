@@ -2,6 +2,7 @@
 
 import json
 import logging
+from collections import Counter
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, Self
@@ -72,11 +73,11 @@ class Recorder:
 
     def record_run(self, run: ClassRun) -> list[str]:
         """Gives the students who were left out."""
-        students = [each.student for each in run.submissions]
+        counts = Counter(each.student for each in run.submissions)
         return [
             submission.student
             for submission, result in zip(run.submissions, run.output.results(run.rows))
-            if students.count(submission.student) > 1 or not self.record(submission, result)
+            if counts[submission.student] > 1 or not self.record(submission, result)
         ]
 
     def record(self, submission: Submission, result: Result) -> bool:
