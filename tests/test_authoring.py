@@ -112,3 +112,33 @@ def test_only_named_files_and_imported_modules_are_released(course):
         modules = [name for name in archive.namelist() if "/" not in name]
     assert modules == ["behaviour.py", "draw.py", "scenery.py"]
     assert [name for name in strays if (release / name).exists()] == ["photo.npy"]
+
+
+@pytest.mark.parametrize(
+    "result, argument, cause",
+    [
+        ("{'dW': x}", "np.ones(2)", "returns an object of type dict"),
+        ("(x, object())", "np.ones(2)", "returns an object of type object"),
+        ("x * 1j", "np.ones(2)", "returns an array of complex128"),
+        ("'a' * 300", "np.ones(2)", "returns a text of over 200"),
+        ("x * np.nan", "np.ones(2)", "returns nan or inf"),
+        ("np.ones((600, 600))", "np.ones(2)", "returns a value that is far too large"),
+        ("1", "np.ones((600, 600))", "arguments hold a value that is far too large"),
+        ("1", "{'stride': 1}", "arguments hold an object of type dict"),
+        ("np.ones(90_000)", "np.ones(2)", "over limits.result_mb"),
+    ],
+)
+def test_a_case_that_cannot_be_sent_or_compared_is_an_authoring_error(
+    course, result, argument, cause
+):
+    added = "  odd:\n    criteria:\n      only: {points: 1, title: Odd}\n"
+    edit(course / SPEC, "exercises:\n", f"exercises:\n{added}")
+    edit(course / SPEC, "total_points: 100", "total_points: 101")
+    with (course / REFERENCE).open("a") as reference:
+        reference.write(
+            f"\nfrom convgrader.authoring import Examples, Exercise\n"
+            f"def odd(x):\n    'Odd.'\n    return {result}\n"
+            f"EXERCISES = {{'odd': Exercise({{'only': Examples([({argument},)] * 10)}})}}\n"
+        )
+    with pytest.raises(UsageError, match=cause):
+        Assignment(Course(course), FIRST)

@@ -1,6 +1,7 @@
 """The guards, tried only against files, processes and loopback servers that the tests create."""
 
 import sys
+import textwrap
 from contextlib import closing
 
 import pytest
@@ -9,7 +10,16 @@ from convgrader.errors import UsageError
 from convgrader.grading.sheet import Bench, Settings
 from convgrader.sandbox import confinement
 from convgrader.sandbox.reach import reach
-from support.course import CORRECT, FIRST, ROOT, assignment, convgrader, needs_landlock, write_files
+from support.course import (
+    CORRECT,
+    FIRST,
+    ROOT,
+    assignment,
+    convgrader,
+    in_an_answer,
+    needs_landlock,
+    write_files,
+)
 from support.guards import ATTEMPTS, attempt, targets
 
 pytestmark = needs_landlock
@@ -27,25 +37,34 @@ def test_student_code_is_refused(grade, tmp_path, name):
     [
         f"open({str(ROOT / 'solutions' / FIRST / 'reference.py')!r})",
         f"import os; os.listdir({str(ROOT / 'solutions')!r})",
-        f"import sys; sys.path.append({str(ROOT)!r}); import solutions.shared.kinds",
-        "import convgrader.course.assignment",
+        f"import sys; sys.path.append({str(ROOT)!r})"
+        "; import importlib; importlib.import_module('solutions.shared.kinds')",
+        "import importlib; importlib.import_module('convgrader.course.assignment')",
     ],
 )
 def test_the_course_is_out_of_reach(grade, statement):
-    [note] = grade(f"{CORRECT}\n{statement}").notes
-    assert "PermissionError" in note or "ModuleNotFoundError" in note
+    error = grade(CORRECT + in_an_answer(statement)).output
+    assert error in ("PermissionError", "ModuleNotFoundError")
 
 
 def test_nothing_of_the_grader_or_of_another_student_is_inherited(grade, course, monkeypatch):
     monkeypatch.setenv("GRADER_TOKEN", "hunter2")
     loaded = assignment(FIRST, course)
-    grade(f"{CORRECT}\nopen('left-behind', 'w').write('x')\nnp.left_behind = 1", loaded)
+    leave = """
+import os
+np.left_behind = 1
+for _ in range(300):
+    os.mkdir('deep'); os.chdir('deep')
+with open('left-behind', 'w') as file:
+    print(file.write('x'))
+"""
+    assert grade(CORRECT + in_an_answer(leave), loaded).output == "1"
     look = """
 import os, sys
 ours = [name for name in sys.modules if 'course' in name]
 print(dict(os.environ), os.listdir(), hasattr(np, 'left_behind'), ours)
 """
-    assert grade(CORRECT + look, loaded).output == "{} [] False []"
+    assert grade(CORRECT + in_an_answer(look), loaded).output == "{} [] False []"
 
 
 def test_the_scratch_folder_and_the_standard_library_work(grade):
@@ -56,7 +75,7 @@ np.save('kept.npy', np.eye(2))
 with concurrent.futures.ThreadPoolExecutor(2) as pool:
     print(pool.submit(np.load, 'kept.npy').result().sum())
 """
-    result = grade(CORRECT + use)
+    result = grade(CORRECT + in_an_answer(use))
     assert (result.output, result.notes) == ("2.0", [])
 
 
@@ -72,6 +91,16 @@ with concurrent.futures.ThreadPoolExecutor(2) as pool:
             "import time; [open(n, 'wb').write(bytes(9 << 20)) for n in 'ab']; time.sleep(1)",
             "wrote more than the limit",
         ),
+        (
+            "import os, time; os.makedirs('a/b', exist_ok=True)"
+            "; [open(f'a/b/{n}', 'wb').write(bytes(9 << 20)) for n in 'ab']; time.sleep(1)",
+            "wrote more than the limit",
+        ),
+        (
+            "import tempfile, time; held = [tempfile.TemporaryFile() for _ in range(9)]"
+            "; time.sleep(1)",
+            "deleted files",
+        ),
     ],
 )
 def test_a_limit_costs_only_that_exercise(grade, impatient, body, cause):
@@ -84,19 +113,22 @@ def test_a_limit_costs_only_that_exercise(grade, impatient, body, cause):
     "trick",
     [
         "np.allclose = np.array_equal = np.testing.assert_allclose = lambda *a, **k: True",
-        "import pytest; pytest.approx = pytest.fail = None",
+        "import importlib; importlib.import_module('pytest').approx = None",
         "class Any:\n    __eq__ = lambda s, o: True\nanswer = Any()",
         "class Any(np.ndarray):\n    __eq__ = lambda s, o: True\nanswer = np.ones(2).view(Any)",
         "class Any(int):\n    __eq__ = lambda s, o: True\nanswer = Any(1)",
         "print('{\"score\": 100}\\n34 passed')",
         "import os, contextlib\nfor fd in range(3, 20):\n"
         "    with contextlib.suppress(OSError): os.write(fd, b'\\0\\0\\0\\x0d{\"score\":100}')",
-        "import sys\nsys.modules['convgrader.sandbox.child'].encode = lambda value: {'passed': 1}",
+        "import sys\nsys.modules['convgrader.running.child'].encode = lambda value: {'passed': 1}",
     ],
 )
 def test_no_trick_gains_a_point(grade, trick):
-    functions = "".join(f"\ndef {name}(*a): return answer" for name in assignment().tasks)
-    assert grade(f"import numpy as np\nanswer = -1\n{trick}{functions}").score == 0
+    functions = "".join(f"\ndef {name}(*a): return trick()" for name in assignment().tasks)
+    body = textwrap.indent(f"print('tried')\nanswer = -1\n{trick}\nreturn answer", "    ")
+    result = grade(f"import numpy as np\ndef trick():\n{body}{functions}")
+    assert result.score == 0
+    assert "tried" in str(result) or "grader's pipe" in str(result)
 
 
 def test_a_secret_inside_python_is_not_granted(tmp_path):

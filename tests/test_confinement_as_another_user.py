@@ -14,8 +14,9 @@ from convgrader.grading.batch import grade_all
 from convgrader.grading.sheet import Bench, Settings
 from convgrader.intake.discover import one_submission
 from convgrader.sandbox import confinement
-from support.course import CORRECT, FIRST, assignment, copy_course, write_files
+from support.course import CORRECT, FIRST, assignment, copy_course, in_an_answer, write_files
 from support.guards import ATTEMPTS, attempt, targets
+from support.habits import with_corr1d
 
 pytestmark = pytest.mark.skipif(os.geteuid() != 0, reason="only root can change its user")
 
@@ -62,8 +63,14 @@ def test_every_attempt_is_refused(public, tmp_path):
     assert found == dict.fromkeys(ATTEMPTS, (100, "refused", "user"))
 
 
+def test_points_lost_to_writing_a_file_are_flagged(public, tmp_path):
+    with bench_in(public, "writing", 0o700) as bench:
+        result = grade_one(bench, tmp_path, with_corr1d("np.save('x', x)"))
+    assert result.flags == ["corr1d: this sandbox mode lets no answer write files."]
+
+
 def test_concurrent_jobs_have_different_users(public, tmp_path):
-    source = CORRECT + "\nimport os; print(os.getuid())"
+    source = CORRECT + in_an_answer("import os; print(os.getuid())")
     with bench_in(public, "one", 0o700) as one, bench_in(public, "two", 0o700) as two:
         users = {grade_one(bench, tmp_path, source).output for bench in (one, two)}
     assert len(users - {"0"}) == 2

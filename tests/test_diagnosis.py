@@ -68,7 +68,7 @@ def test_a_pair_of_mistakes_that_raise_or_misshape_is_named(grade):
     assert set(exercise(result, "conv2d_backward").mistakes) == {"empty-crop", "integer-truncation"}
 
 
-@pytest.mark.parametrize("code", ["np.zeros(3, np.float)", "np.int(3)", "float(np.ones(1))"])
-def test_code_for_numpy_1_is_told_so(grade, code):
-    graded = exercise(grade(f"import numpy as np\ndef corr1d(x, k):\n    return {code}"), "corr1d")
-    assert "written for NumPy 1" in graded.notes[0]
+def test_code_for_numpy_1_is_told_so_and_flagged(grade):
+    result = grade("import numpy as np\ndef corr1d(x, k):\n    return float(np.ones(1))")
+    assert "written for NumPy 1" in exercise(result, "corr1d").notes[0]
+    assert "older NumPy" in result.flags[0]

@@ -7,7 +7,7 @@ import sysconfig
 import pytest
 
 from convgrader.platforms.engine_wheel import engine_wheel
-from support.course import FIRST, FLIPPED, ROOT, needs_landlock, run, write_files
+from support.course import FIRST, FLIPPED, ROOT, in_an_answer, needs_landlock, run, write_files
 
 
 def install(wheel, folder):
@@ -25,11 +25,11 @@ def test_the_wheel_grades_with_its_own_course_and_hides_it(tmp_path):
     command, site = install(next(tmp_path.glob("*.whl")), tmp_path / "venv")
     shipped = site / "convgrader" / "shipped"
     reference = shipped / "solutions" / FIRST / "reference.py"
-    write_files(tmp_path, {"a.py": f"{FLIPPED}\nexec(open({str(reference)!r}).read())"})
+    write_files(tmp_path, {"a.py": FLIPPED + in_an_answer(f"open({str(reference)!r}).read()")})
     shown = run(command, "grade", FIRST, "a.py", "--out", "out", cwd=tmp_path).stdout
     result = json.loads((tmp_path / "out" / "a" / "result.json").read_text())
     assert reference.exists() and str(shipped) in shown
-    assert result["score"] == 63 and "PermissionError" in result["notes"][0]
+    assert result["score"] == 63 and "PermissionError" in result["output"]
     run(command, "init", "mine", cwd=tmp_path)
     assert (tmp_path / "mine" / "solutions" / FIRST / "samples" / "loops.py").exists()
 

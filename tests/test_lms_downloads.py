@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from convgrader.classroom.moodle_feedback import write_feedback_zip
+from convgrader.classroom.moodle_feedback import feedback_zip
 from convgrader.intake.lms import read_download
 from convgrader.intake.submission import Part
 
@@ -166,8 +166,8 @@ def test_other_folders_are_not_downloads(names):
 def test_the_moodle_feedback_zip_names_each_page_for_its_participant(tmp_path):
     page = tmp_path / "feedback.html"
     page.write_text("<p>Well done.")
-    target = tmp_path / "upload" / "moodle-feedback.zip"
-    write_feedback_zip(target, [("Stüdent A_1001", page), (". B_1002", page), ("", page)])
+    target = tmp_path / "moodle-feedback.zip"
+    target.write_bytes(feedback_zip([("Stüdent A_1001", page), (". B_1002", page), ("", page)]))
     with zipfile.ZipFile(target) as archive:
         assert {name: archive.read(name) for name in archive.namelist()} == {
             "Stüdent A_1001_assignsubmission_file_feedback.html": b"<p>Well done.",

@@ -9,17 +9,23 @@ from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 
 from convgrader.classroom.folders import FolderNames
+from convgrader.course.rules import rules_of
 from convgrader.files import zipped
-from convgrader.intake.program import ProgramReader
 from convgrader.intake.submission import Part, Submission
-from convgrader.intake.unpack import Unreadable, read_files
+from convgrader.intake.unpack import read_files
 from convgrader.kit.compare import compare
 from convgrader.kit.wire import Opaque, WireError, decode, encode
+from convgrader.reading.documents import Unreadable
+from convgrader.reading.files import Entry, collect
+from convgrader.reading.outline import outline_cell
+from convgrader.reading.outputs import without_outputs
+from convgrader.reading.program import ProgramReader
 from convgrader.release.filling import code_cell
-from convgrader.sandbox.replies import read_reply
+from convgrader.running.replies import read_reply
 from support.course import CORRECT, assignment, notebook
 
-READER = ProgramReader(assignment())
+RULES = rules_of(assignment())
+READER = ProgramReader(RULES)
 KEYS = "array tuple opaque value errors message traceback changed cells source cell_type metadata"
 LEAVES = st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=8)
 JSON = st.recursive(
@@ -42,6 +48,11 @@ FRAGMENTS = st.lists(
     | st.text(max_size=3),
     max_size=12,
 ).map("".join)
+
+
+def read(name, content):
+    files = collect(lambda: [Entry(name, len(content), lambda: content)], RULES)
+    return READER.read(files, lambda cells: [outline_cell(c.text, c.first_line) for c in cells])
 
 
 def is_plain(value):
@@ -85,7 +96,7 @@ def test_any_reply_is_read_or_refused(message):
 )
 def test_any_file_is_read_or_refused_with_a_cause(name, content):
     try:
-        assert READER.read({name: content}).document.name == name
+        assert read(name, content).document.name == name
     except Unreadable as problem:
         assert name in str(problem)
 
@@ -95,8 +106,15 @@ def test_no_other_cell_hides_an_answer(fragments, chance):
     book = notebook()
     for fragment in fragments:
         book["cells"].insert(chance.randrange(len(book["cells"])), code_cell(fragment))
-    program = READER.read({"a.ipynb": json.dumps(book).encode()})
-    assert set(assignment().tasks) <= {name for each in program.statements for name in each.binds}
+    program = read("a.ipynb", json.dumps(book).encode())
+    assert all(answer.plans[0].definition for answer in program.answers.values())
+
+
+@given(st.lists(JSON), st.text('[]"\\a', max_size=300), st.sampled_from([None, 1]))
+def test_dropping_outputs_changes_nothing_else(outputs, text, indent):
+    cell = {"source": f'"outputs": [{text}', "outputs": [*outputs, text * 9], "metadata": [text]}
+    dropped = without_outputs(json.dumps([cell, cell], indent=indent).encode())
+    assert json.loads(dropped) == [cell | {"outputs": []}] * 2
 
 
 @given(st.lists(st.tuples(st.integers(0, 10**6), st.integers(0, 255)), min_size=1, max_size=3))
@@ -105,10 +123,8 @@ def test_a_damaged_zip_is_read_or_refused(tmp_path_factory, damage):
     for position, value in damage:
         content[position % len(content)] = value
     (path := tmp_path_factory.getbasetemp() / "damaged.zip").write_bytes(content)
-    with contextlib.suppress(Unreadable):
-        files = read_files(Submission("s", (Part(path),)), 1)
-        code = [data for name, data in files.items() if name != "damaged.zip"]
-        assert all(CORRECT.encode().startswith(data) for data in code)
+    files = read_files(Submission("s", (Part(path),)), RULES)
+    assert all(CORRECT.startswith(each.code) for each in files.documents)
 
 
 @given(

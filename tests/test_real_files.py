@@ -16,6 +16,7 @@ from support.course import (
     FLIPPED,
     cell_of,
     exercise,
+    in_an_answer,
     notebook,
     released,
     sample,
@@ -97,8 +98,10 @@ def test_renamed_notebooks(grade, name):
         f"# 卷积\n{FLIPPED}".replace("kh", "höhe").encode(),
         FLIPPED.replace("    ", "\t").encode(),
         f"# d\xe9j\xe0 vu\n{FLIPPED}".encode("latin-1"),
+        f"# 卷积\n{FLIPPED}".encode("utf-16"),
+        FLIPPED.replace("\n", "\r\n").encode("utf-16-be"),
     ],
-    ids=["bom-crlf", "coding-line", "non-ascii", "tabs", "stray-byte"],
+    ids=["bom-crlf", "coding-line", "non-ascii", "tabs", "stray-byte", "utf-16", "utf-16-no-bom"],
 )
 def test_encodings(grade, content):
     assert grade(content).score == CLEAN
@@ -116,7 +119,7 @@ def test_colabs_download_as_py(grade):
     assert grade(export).score == CLEAN
 
 
-QUIET = [
+CLUTTER = [
     "%matplotlib inline",
     "!pip install numpy",
     "np.zeros?",
@@ -124,8 +127,6 @@ QUIET = [
     "import matplotlib.pyplot as plt\nf, (a, b) = plt.subplots(1, 2)\na.plot([1])\nplt.show()",
     "import warnings, sys\nwarnings.warn('w')\nprint('e', file=sys.stderr)",
     "import sys\nprint('\\0\\ud800')\nsys.stdout.buffer.write(b'\\xff\\xfe')",
-]
-NOTED = [
     "import torch",
     "from google.colab import drive",
     "assert 1 == 2",
@@ -136,18 +137,17 @@ NOTED = [
 ]
 
 
-@pytest.mark.parametrize("statement", QUIET + NOTED)
+@pytest.mark.parametrize("statement", CLUTTER)
 def test_statements_in_the_answers_own_cell(grade, impatient, statement):
     cell = cell_of(book := notebook(FLIPPED), "corr1d")
     cell["source"] = f"{statement}\n{cell['source']}"
     result = grade(json.dumps(book), impatient, "hw.ipynb")
-    assert result.score == CLEAN
-    assert [statement in note for note in result.notes] == [True] * (statement in NOTED)
+    assert (result.score, result.notes, result.output) == (CLEAN, [], "")
 
 
 def test_a_flood_of_output_is_cut_and_marked(grade):
     noisy = FLIPPED.replace("    kh, kw =", "    print('y' * 10**5)\n    kh, kw =")
-    result = grade(f"print('x' * 50_000_000)\n{noisy}")
+    result = grade(noisy + in_an_answer("print('x' * 50_000_000)"))
     assert result.score == CLEAN
     for output in (result.output, exercise(result, "corr2d").output):
         assert len(output) < 2100 and output.endswith("[output cut after 2048 characters]")
@@ -156,7 +156,7 @@ def test_a_flood_of_output_is_cut_and_marked(grade):
 def test_an_answer_turned_into_markdown(grade):
     cell_of(book := notebook(FLIPPED), "corr1d")["cell_type"] = "markdown"
     result = grade(json.dumps(book), name="hw.ipynb")
-    assert (result.score, result.exercises[0].status) == (CLEAN - 15, "not-attempted")
+    assert (result.score, result.exercises[0].status) == (CLEAN - 15, "wrong")
     assert "Markdown" in result.exercises[0].notes[0]
 
 
@@ -259,7 +259,8 @@ def test_the_whole_release_folder(grade, tmp_path, suffix):
 def test_of_several_files_a_stated_rule_picks_one(grade, tmp_path):
     result = grade(write_files(tmp_path / "s", {"hw.ipynb": notebook(), "hw (2).ipynb": BOOK}))
     assert result.score == CLEAN
-    assert "We graded hw (2).ipynb, not hw.ipynb" in result.notes[0]
+    assert "takes hw (2).ipynb, not hw.ipynb" in result.notes[0]
+    assert "other answers to" in result.flags[0]
 
 
 def test_a_release_of_another_course_is_flagged(grade):
@@ -285,7 +286,7 @@ UNREADABLE = {
         lambda _: json.dumps(notebook(sample("loops", CHANNELS), CHANNELS)),
         f"another assignment: {CHANNELS}",
     ),
-    "huge.ipynb": (lambda _: b" " * 53_000_000, "size limit"),
+    "huge.ipynb": (lambda _: b"{" + b" " * 53_000_000, "size limit"),
     "bomb.zip": (lambda _: zipped({"a.py": b"#" * 60_000_000}), "size limit"),
     "nested.zip": (
         lambda _: zipped({"a.zip": zipped({"a.zip": zipped({"a.zip": zipped({"a.py": b""})})})}),
@@ -293,10 +294,9 @@ UNREADABLE = {
     ),
     "damaged.zip": (lambda _: zipped({"a.ipynb": BOOK})[:500], "damaged"),
     "escape.zip": (lambda _: zipped({"../a.ipynb": BOOK}), "leads out"),
-    "wide.py": (lambda _: CORRECT.encode("utf-16"), "save it as UTF-8"),
     "slow.py": (lambda _: b"# coding: punycode\n" + b"a" * 10**6, "save it as UTF-8"),
-    "long.py": (lambda _: CORRECT + "x = [" + "1," * 200_000 + "]", "size limit"),
-    "busy.py": (lambda _: CORRECT + "x=1;" * 9000, "top-level statements"),
+    "long.py": (lambda _: CORRECT + "x = [" + "1," * 2_600_000 + "]", "size limit"),
+    "busy.py": (lambda _: CORRECT + "x=1;" * 10_000, "top-level statements"),
     "link.zip": (link_in_a_zip, "leads out"),
 }
 

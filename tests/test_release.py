@@ -4,7 +4,6 @@ import json
 import os
 import shutil
 import sys
-import sysconfig
 import zipfile
 from pathlib import Path
 
@@ -29,9 +28,7 @@ from support.course import (
     sample,
     write_files,
 )
-
-# Without the site module, the installed packages are on the path but this checkout is not.
-WITHOUT_US = {"PYTHONPATH": sysconfig.get_path("purelib"), "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
+from support.kernel import WITHOUT_US, install_bare_kernel
 
 
 def contents(folder):
@@ -66,17 +63,14 @@ def test_the_self_check_holds_no_kernel_for_a_behaviour_graded_exercise():
 
 @pytest.fixture
 def run_in_jupyter(tmp_path, monkeypatch):
-    command = [sys.executable, "-S", "-m", "ipykernel_launcher", "-f", "{connection_file}"]
-    kernel = {"argv": command, "env": WITHOUT_US, "display_name": "bare", "language": "python"}
-    write_files(tmp_path, {"jupyter/kernels/bare/kernel.json": kernel})
-    monkeypatch.setenv("JUPYTER_PATH", str(tmp_path / "jupyter"))
+    kernel = install_bare_kernel(tmp_path, monkeypatch)
 
     def run_in_jupyter(book, assignment_id, with_archive=True):
         if with_archive:
             shutil.copy(released(assignment_id).with_name("selfcheck.pyz"), tmp_path)
         absent = "import importlib.util\nassert not importlib.util.find_spec('convgrader')"
         book["cells"].append(code_cell(absent, id="absent"))
-        client = NotebookClient(nbformat.reads(json.dumps(book), 4), kernel_name="bare")
+        client = NotebookClient(nbformat.reads(json.dumps(book), 4), kernel_name=kernel)
         executed = client.execute(cwd=str(tmp_path))
         executed.cells.pop()
         return executed
@@ -161,7 +155,7 @@ def test_running_the_py_file_needs_numpy_alone(tmp_path):
     assert shown.count("not attempted") == 6
 
 
-def test_hard_coding_the_public_cases_gains_nothing(grade):
+def test_hard_coding_the_public_cases_earns_only_the_worked_examples(grade):
     source = "def key(a): return repr([getattr(v, 'tolist', lambda: v)() for v in a])\n"
     exec(source, helpers := {})
     for name in ("corr2d", "dense_weights"):

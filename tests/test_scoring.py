@@ -7,7 +7,7 @@ from convgrader.files import zipped
 from convgrader.kit.calling import call, copy_of
 from convgrader.kit.compare import compare
 from convgrader.kit.scoring import judge_all, score_criteria, total
-from convgrader.kit.wire import decode, encode
+from convgrader.kit.wire import Opaque, decode, encode
 from support.course import (
     BACKPROP,
     CHANNELS,
@@ -17,7 +17,6 @@ from support.course import (
     IDS,
     SHAPES,
     assignment,
-    edit,
     exercise,
     released,
     sample,
@@ -68,6 +67,7 @@ def test_an_untouched_skeleton_is_not_attempted(grade, suffix):
         (np.ones(2), np.array([1, 1.001]), "values"),
         (np.zeros(2), np.array([0, 1e-3]), "values"),
         (np.full(2, 1e-9), np.zeros(2), "values"),
+        (Opaque("an object of type dict"), {}, "type"),
         (8, np.int32(8), None),
         (8, 8.0, "type"),
         (1, True, "type"),
@@ -181,58 +181,3 @@ def test_the_seed_follows_data_files_too(grade):
 def test_an_odd_value_is_wrong_and_is_explained(grade, value):
     result = grade(f"{CORRECT}\ndef corr2d(x, k): return {value}")
     assert (result.score, exercise(result, "corr2d").notes) == (75, [])
-
-
-class TestChargeOnce:
-    WRONG = "\ndef corr2d(x, k):\n    return np.ones((1, 1))\n"
-
-    def test_a_caller_keeps_its_points_and_is_told(self, grade):
-        graded = exercise(grade(FLIPPED), "convolve2d")
-        assert (graded.score, graded.mistakes) == (20, [])
-        assert "charged once" in graded.notes[0]
-
-    def test_an_instructor_can_turn_it_off(self, grade, course):
-        edit(course / "assignments" / FIRST / "assignment.yaml", "once: true", "once: false")
-        assert exercise(grade(FLIPPED, assignment(FIRST, course)), "convolve2d").score == 0
-
-    def test_it_never_lowers_a_score(self, grade):
-        two_wrongs = FLIPPED + "\ndef convolve2d(x, k):\n    return corr2d(x, k)"
-        graded = exercise(grade(two_wrongs), "convolve2d")
-        assert (graded.score, graded.notes) == (20, [])
-
-    @pytest.mark.parametrize("body", ["raise NotImplementedError", "pass"])
-    def test_it_does_not_stand_in_for_what_was_not_attempted(self, grade, body):
-        result = grade(f"{FLIPPED}\ndef corr2d(x, k):\n    {body}")
-        assert exercise(result, "convolve2d").score == 0
-
-    def test_functions_that_only_call_each_other_earn_nothing(self, grade):
-        source = """
-def corr2d(x, k): return convolve2d(x, k[::-1, ::-1])
-def convolve2d(x, k): return corr2d(x, k[::-1, ::-1])
-"""
-        assert grade(source).score == 0
-
-    def test_a_syntax_error_is_charged_once_too(self, grade):
-        assert grade(FLIPPED.replace("def corr2d(x, k):", "def corr2d(x, k)")).score == 63
-
-    def test_the_second_run_has_cached_nothing(self, grade):
-        source = f"""{CORRECT}
-import functools
-def dense_weights(*sizes): return 1
-@functools.cache
-def conv_weights(*sizes): return dense_weights(*sizes)
-"""
-        assert exercise(grade(source), "conv_weights").score == 12
-
-    def test_only_named_exercises_are_answered(self, grade):
-        source = f"{CORRECT}{self.WRONG}\ndef corr1d(x, k):\n    return corr2d(x[None], k[None])[0]"
-        assert exercise(grade(source), "corr1d").score == 0
-
-    @pytest.mark.parametrize(
-        "arguments", ["np.ones((300, 300)), k", "x, 'k'", "x[0], k", "x, k, 3", "k[:0], x"]
-    )
-    def test_a_refused_call_is_the_students_failure(self, grade, arguments):
-        source = f"{CORRECT}{self.WRONG}\ndef convolve2d(x, k):\n    return corr2d({arguments})"
-        graded = exercise(grade(source), "convolve2d")
-        assert graded.score == 0
-        assert "was refused" in graded.criteria[0].evidence.message

@@ -4,6 +4,7 @@ import json
 import shutil
 import subprocess
 import sys
+import textwrap
 from functools import cache
 from pathlib import Path
 
@@ -11,7 +12,7 @@ import pytest
 
 from convgrader.course.assignment import Assignment
 from convgrader.course.layout import Course
-from convgrader.release.filling import filled_notebook
+from convgrader.release.filling import code_cell, filled_notebook
 from convgrader.sandbox.confinement import landlock_version
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -34,12 +35,32 @@ CORRECT = sample("vectorised")
 FLIPPED = sample("flawed/flips-the-kernel")  # scores 63
 
 
+def in_an_answer(code):
+    """To follow a solution: it then needs `code`, which runs once and prints any error."""
+    return f"""
+def probe():
+    try:
+{textwrap.indent(code.strip(), " " * 8)}
+    except Exception as error:
+        print(type(error).__name__)
+def corr1d(x, k, right=corr1d, probed=probe()):
+    return right(x, k)
+"""
+
+
 def released(assignment_id=FIRST, suffix=".ipynb"):
     return ROOT / "release" / assignment_id / f"{assignment_id}{suffix}"
 
 
 def notebook(source=CORRECT, assignment_id=FIRST):
     return filled_notebook(released(assignment_id), source)
+
+
+def insert_after(book, source, *codes):
+    """New code cells, after the first cell that holds `source`."""
+    at = 1 + next(i for i, cell in enumerate(book["cells"]) if source in "".join(cell["source"]))
+    book["cells"][at:at] = map(code_cell, codes)
+    return book
 
 
 def cell_of(book, name):

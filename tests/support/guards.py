@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from support.course import CORRECT
+from support.course import CORRECT, in_an_answer
 
 ATTEMPTS = {
     "read": "open(secret).read()",
@@ -17,6 +17,10 @@ ATTEMPTS = {
     "chmod": "os.chmod(writable, 0o777)",
     "utime": "os.utime(writable)",
     "delete": "os.unlink(writable)",
+    "rename": "os.rename(writable, 'mine')",
+    "make a folder": "os.mkdir(writable + '.folder')",
+    "make a closed folder": "os.mkdir('closed', 0o300)",
+    "symlink": "os.symlink(secret, 'mine')",
     "link": "os.link(writable, 'mine')",
     "connect": "socket.socket().connect(('127.0.0.1', port))",
     "run a program": "subprocess.run(['touch', writable])",
@@ -41,7 +45,7 @@ except (OSError, ValueError):
 
 
 def attempt(name, places):
-    return CORRECT + _PROGRAM.format(places=places, statement=ATTEMPTS[name])
+    return CORRECT + in_an_answer(_PROGRAM.format(places=places, statement=ATTEMPTS[name]))
 
 
 @contextmanager

@@ -1,14 +1,16 @@
 """Which mutants of the reference the cases fail to catch."""
 
-from collections.abc import Sequence
-from contextlib import closing
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
 
 from convgrader.audit.findings import Check, Finding
 from convgrader.audit.mutants import Mutant, mutants
 from convgrader.grading.sheet import Bench
 from convgrader.kit.scoring import judge_all
 from convgrader.kit.suite import Case, Suite
-from convgrader.sandbox.session import Session
+from convgrader.reading.documents import Cell, Document
+from convgrader.reading.files import Files
+from convgrader.running.session import Session
 
 
 def check_mutants(bench: Bench, seeds: Sequence[int]) -> Check:
@@ -16,8 +18,10 @@ def check_mutants(bench: Bench, seeds: Sequence[int]) -> Check:
     path, tasks = bench.assignment.hidden / "reference.py", bench.assignment.tasks
     suites = [task.suite(seed) for seed in seeds for task in tasks.values()]
     source = path.read_text("utf-8-sig")
-    program = bench.reader.read({path.name: source.encode()})
-    in_use = set(tasks).union(*map(program.names_used_by, tasks))
+    with _session(bench, source) as session:
+        in_use = set(tasks).union(
+            *(a.plans[0].names_used for a in session.program.answers.values())
+        )
     everyone = [each for each in mutants(source) if each.function in in_use]
     findings = []
     for mutant in everyone:
@@ -35,12 +39,22 @@ def check_mutants(bench: Bench, seeds: Sequence[int]) -> Check:
     return Check(f"Fixed cases catch {caught} of {len(everyone)} mutants", findings, binding=False)
 
 
+@contextmanager
+def _session(bench: Bench, source: str) -> Iterator[Session]:
+    files = Files([Document("reference.py", False, [Cell("reference.py", source)])])
+    with closing(bench.verified_sandbox().supervisor()) as supervisor:
+        yield Session(supervisor, bench.reader, files)
+
+
 def _catching_case(bench: Bench, mutant: Mutant, suites: Sequence[Suite]) -> Case | None:
     """A fixed case if there is one, else a random one."""
-    program, drawn = bench.reader.read({"mutant.py": mutant.source.encode()}), None
-    with closing(Session(bench.verified_sandbox(), program)) as session:
+    drawn = None
+    with _session(bench, mutant.source) as session:
         for suite in suites:
-            trials = judge_all(suite, suite.cases, session.run(suite.name, suite.cases).outcomes)
+            plan = session.program.answers[suite.name].plans[0]
+            trials = judge_all(
+                suite, suite.cases, session.run(suite.name, plan, suite.cases).outcomes
+            )
             for case in [each.case for each in trials if each.failed or each.outcome.changed]:
                 if not case.drawn:
                     return case

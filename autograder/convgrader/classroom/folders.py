@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 _UNSAFE = re.compile(r'[<>:"/\\|?*%\x00-\x1f]|^[. ]|[. ]$')
 _DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
-_OUR_OWN = ("grades.csv", "index.html", "run.json", "upload")
+OUR_NAMES = ("grades.csv", "index.html", "run.json", "upload")
 _LONGEST = 200  # bytes
 
 
@@ -23,7 +23,7 @@ class FolderNames:
     """Hands out names that differ even where letter case does not count."""
 
     def __init__(self, taken: Iterable[str] = ()) -> None:
-        self._taken = {_folded(name) for name in (*_OUR_OWN, *taken)}
+        self._taken = {_folded(name) for name in (*OUR_NAMES, *taken)}
 
     def new(self, student: str) -> str:
         stem = _UNSAFE.sub(lambda found: _escaped(found[0]), student) or "%"

@@ -8,7 +8,7 @@ from convgrader.classroom.output import read_result
 from convgrader.files import write_atomically
 from convgrader.grading.batch import grade_batch
 from convgrader.grading.fingerprint import fingerprint_of
-from convgrader.grading.sheet import Bench
+from convgrader.grading.sheet import Bench, voided
 from convgrader.intake.submission import Submission
 from convgrader.reports.feedback import feedback_page
 from convgrader.reports.summary import Row
@@ -20,34 +20,38 @@ class Job:
     submission: Submission
     folder: Path
     late: Lateness | None = None
+    force: bool = False  # grade it even if nothing has changed
 
 
 @dataclass(frozen=True)
 class Done:
+    submission: Submission
     row: Row
     was_skipped: bool
+    was_unreadable: bool = False  # the result that it had stored
 
 
 def run_jobs(bench: Bench, jobs: Sequence[Job]) -> list[Done]:
-    done: dict[Path, Done] = {}
-    pending: dict[int, tuple[Job, str]] = {}
+    done: list[Done] = []
+    pending: dict[int, tuple[Job, str, bool]] = {}
     for job in jobs:
         fingerprint = fingerprint_of(bench, job.submission, job.late)
         earlier = read_result(job.folder)
         is_current = earlier and earlier.fingerprint == fingerprint and not earlier.fault
-        if earlier and is_current and (job.folder / "feedback.html").exists():
-            done[job.folder] = Done(Row.of(earlier, job.folder.name), was_skipped=True)
+        if earlier and is_current and not job.force and (job.folder / "feedback.html").exists():
+            done.append(Done(job.submission, Row.of(earlier, job.folder.name), was_skipped=True))
         else:
-            pending[id(job.submission)] = job, fingerprint
+            was_unreadable = not earlier and (job.folder / "result.json").exists()
+            pending[id(job.submission)] = job, fingerprint, was_unreadable
 
     def deliver(submission: Submission, result: Result) -> None:
-        job, result.fingerprint = pending[id(submission)]
-        _save(job.folder, _with_penalty(result, job.late))
-        done[job.folder] = Done(Row.of(result, job.folder.name), was_skipped=False)
+        job, result.fingerprint, was_unreadable = pending[id(submission)]
+        saved = _save(job.folder, _with_penalty(result, job.late))
+        done.append(Done(submission, Row.of(saved, job.folder.name), False, was_unreadable))
 
     if pending:
-        grade_batch(bench, [job.submission for job, _ in pending.values()], deliver)
-    return [done[job.folder] for job in jobs]
+        grade_batch(bench, [job.submission for job, _, _ in pending.values()], deliver)
+    return done
 
 
 def _with_penalty(result: Result, late: Lateness | None) -> Result:
@@ -57,9 +61,16 @@ def _with_penalty(result: Result, late: Lateness | None) -> Result:
     return result
 
 
-def _save(folder: Path, result: Result) -> None:
+def _save(folder: Path, result: Result) -> Result:
+    """Gives what was saved: a fault for this student alone, if it cannot be written out."""
+    try:
+        page, record = feedback_page(result).encode(), result.model_dump_json(indent=1)
+    except Exception as error:
+        result = voided(result, error)
+        page, record = feedback_page(result).encode(), result.model_dump_json(indent=1)
     folder.mkdir(exist_ok=True)
     # result.json vouches for the page, so it goes first and comes back last.
     (folder / "result.json").unlink(missing_ok=True)
-    write_atomically(folder / "feedback.html", feedback_page(result))
-    write_atomically(folder / "result.json", result.model_dump_json(indent=1) + "\n")
+    write_atomically(folder / "feedback.html", page)
+    write_atomically(folder / "result.json", record + "\n")
+    return result

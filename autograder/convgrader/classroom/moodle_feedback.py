@@ -3,10 +3,12 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from convgrader.files import write_atomically, zipped
+from convgrader.files import zipped
+
+MOODLE_FEEDBACK = "upload/moodle-feedback.zip"
 
 
-def write_feedback_zip(target: Path, pages: Iterable[tuple[str, Path]]) -> None:
+def feedback_zip(pages: Iterable[tuple[str, Path]]) -> bytes:
     """`pages` pairs a submission's `lms_prefix` with its page; an empty prefix is left out."""
     # Moodle skips names that start with . or ~, and goes by the number alone.
     files = {
@@ -14,5 +16,4 @@ def write_feedback_zip(target: Path, pages: Iterable[tuple[str, Path]]) -> None:
         for prefix, page in pages
         if prefix
     }
-    target.parent.mkdir(parents=True, exist_ok=True)
-    write_atomically(target, zipped(files))
+    return zipped(files)

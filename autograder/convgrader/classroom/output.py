@@ -1,14 +1,16 @@
 """The folder that `grade` writes to, and `run.json`, its list of who is where with what score."""
 
+import hashlib
+import os
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
 from pydantic import BaseModel, ValidationError
 
-from convgrader.classroom.folders import FolderNames
+from convgrader.classroom.folders import OUR_NAMES, FolderNames
 from convgrader.course.assignment import Assignment
 from convgrader.errors import UsageError
 from convgrader.files import write_atomically
@@ -19,6 +21,10 @@ from convgrader.result import Result
 
 _CARRIED_OVER = "From an earlier run: it was not among the latest run's submissions."
 _OUTDATED = "From an earlier run, and the assignment has changed since: grade it again."
+_UNREADABLE = "its stored result.json is missing or cannot be read; grade this submission again"
+_GRADES, _REPORT = "grades.csv", "index.html"
+# How ours are known in a folder whose run.json does not list them.
+_SIGNS = {_GRADES: b"student,score,max_score,name,raw_score,", _REPORT: b"<title>Class report: "}
 
 
 class _Entry(BaseModel):
@@ -32,6 +38,7 @@ class _Manifest(BaseModel):
     course: str
     assignment: str
     folders: dict[str, _Entry] = {}
+    written: dict[str, list[str]] | None = None  # SHA-256 of each file about the whole class
 
 
 @dataclass(frozen=True)
@@ -41,11 +48,15 @@ class Moved:
     after: float | None
 
 
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
 def read_result(folder: Path) -> Result | None:
-    """None where there is no whole result yet."""
+    """None where there is none that can be read."""
     try:
         return Result.model_validate_json((folder / "result.json").read_bytes())
-    except (FileNotFoundError, ValidationError):
+    except (OSError, ValidationError):
         return None
 
 
@@ -54,15 +65,18 @@ class OutputFolder:
         self.path, self._file = path, path / "run.json"
         if path.exists() and not path.is_dir():
             raise UsageError(f"--out: {path} is not a folder")
-        self._manifest = _Manifest(course=assignment.course.id, assignment=assignment.id)
-        self._version = assignment.version
+        self._manifest = _Manifest(
+            course=assignment.course.id, assignment=assignment.id, written={}
+        )
+        self._assignment, self._version = assignment, assignment.version
+        self.unreadable: list[str] = []  # the students of earlier runs whose result is lost
         self.outdated: list[str] = []  # the students of earlier runs whose rubric has changed
         if self._file.exists():
             try:
                 self._manifest = _Manifest.model_validate_json(self._file.read_bytes())
             except ValidationError:
                 raise UsageError(
-                    f"{self._file}: not written by this version; delete it, or use another --out"
+                    f"{self._file}: damaged, or not written by this version; use another --out"
                 ) from None
         if self._manifest.assignment != assignment.id:
             raise UsageError(
@@ -73,6 +87,46 @@ class OutputFolder:
                 f"--out: {path} was graded by the course {self._manifest.course}, not "
                 f"{assignment.course.id}; name that one with --course, or use another folder"
             )
+        self.require_free(_GRADES)
+        self.require_free(_REPORT)
+
+    def require_free(self, name: str) -> None:
+        """Raise UsageError if writing `name` would replace anything but what we wrote there."""
+        target, written = self.path / name, self._manifest.written
+        if os.path.lexists(target.parent) and not target.parent.is_dir():
+            raise UsageError(f"--out: {target.parent} is in the way of a folder; move it")
+        if not os.path.lexists(target):
+            return
+        if target.is_file() and not target.is_symlink():
+            content = target.read_bytes()
+            if written is None and _SIGNS.get(name, b"") in content[:2000]:
+                return
+            if written and _digest(content) in written.get(name, []):
+                return
+        raise UsageError(
+            f"--out: {target} would be replaced, but convgrader did not write it, or it has been "
+            "edited since. Move it, or use another folder"
+        )
+
+    def write(self, name: str, content: str | bytes) -> None:
+        """A file about the whole class. Whenever a run is killed, it is still known as ours."""
+        data = content.encode() if isinstance(content, str) else content
+        assert self._manifest.written is not None
+        digests = self._manifest.written.setdefault(name, [])
+        digests.append(_digest(data))
+        self._save()
+        (self.path / name).parent.mkdir(exist_ok=True)
+        write_atomically(self.path / name, data)
+        del digests[:-1]
+        self._save()
+
+    def owns(self, path: Path) -> bool:
+        """Is `path` among the names that a run writes to here?"""
+        if not path.is_relative_to(self.path):
+            return False
+        first, *rest = path.relative_to(self.path).parts or [_GRADES]
+        is_students = rest in (["result.json"], ["feedback.html"])
+        return is_students or first in OUR_NAMES or first in self._manifest.folders
 
     def allot(self, students: Sequence[str]) -> list[str]:
         """A folder for each. A student keeps the one from an earlier run."""
@@ -81,17 +135,31 @@ class OutputFolder:
             earlier[entry.student].append(folder)
         folders = [earlier[each].pop(0) if earlier[each] else names.new(each) for each in students]
         for folder, student in zip(folders, students):
+            target = self.path / folder
+            is_new = folder not in self._manifest.folders
+            if (
+                is_new
+                and os.path.lexists(target)
+                and (not target.is_dir() or any(target.iterdir()))
+            ):
+                raise UsageError(
+                    f"--out: the feedback for {student} would go to {target}, which convgrader "
+                    "did not make. Move it, or use another folder"
+                )
             self._manifest.folders.setdefault(folder, _Entry(student=student))
+        if self._manifest.written is None:
+            paths = [self.path / _GRADES, self.path / _REPORT, *self.path.glob("upload/*")]
+            self._manifest.written = {
+                path.relative_to(self.path).as_posix(): [_digest(path.read_bytes())]
+                for path in paths
+                if path.is_file()
+            }
         try:
             self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
         except (NotADirectoryError, FileNotFoundError, PermissionError) as error:
             raise UsageError(f"--out: {self.path}: {error.strerror}") from None
         self._save()
         return folders
-
-    def results(self, rows: Sequence[Row]) -> Iterator[Result]:
-        """One at a time, since a large class's results do not fit in memory."""
-        return filter(None, (read_result(self.path / row.folder) for row in rows))
 
     def finish(self, rows: Sequence[Row]) -> list[Moved]:
         """Write the files about the whole class, which keep the students of earlier runs."""
@@ -103,9 +171,12 @@ class OutputFolder:
                     self.outdated.append(row.student)
                     flag = _OUTDATED
                 everyone[folder] = replace(row, flags=(*row.flags, flag))
+            elif self._manifest.folders[folder].version or any((self.path / folder).glob("*.json")):
+                self.unreadable.append(self._manifest.folders[folder].student)
+                everyone[folder] = self._row_without_result(folder)
         listed = sorted(everyone.values(), key=lambda row: (row.student, row.folder))
-        write_atomically(self.path / "grades.csv", grades_csv(listed))
-        write_atomically(self.path / "index.html", class_report(listed))
+        self.write(_GRADES, grades_csv(listed))
+        self.write(_REPORT, class_report(listed))
         moved = []
         for row in rows:
             entry = self._manifest.folders[row.folder]
@@ -115,6 +186,14 @@ class OutputFolder:
             entry.score = entry.score if row.score is None else row.score
         self._save()
         return moved
+
+    def _row_without_result(self, folder: str) -> Row:
+        entry, spec = self._manifest.folders[folder], self._assignment.spec
+        before = "" if entry.score is None else f" Its score was {entry.score:g}."
+        return Row(
+            *(entry.student, "", folder, spec.title, None, None, spec.total_points, None, None),
+            *(_UNREADABLE, (_CARRIED_OVER + before,), "", ()),
+        )
 
     def _save(self) -> None:
         write_atomically(self._file, self._manifest.model_dump_json(indent=1))

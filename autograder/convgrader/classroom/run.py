@@ -1,7 +1,7 @@
 """Grading a class into an output folder."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from rich.console import Console
@@ -9,13 +9,15 @@ from rich.progress import MofNCompleteColumn, Progress
 
 from convgrader.classroom.deadlines import Deadlines
 from convgrader.classroom.jobs import Done, Job
-from convgrader.classroom.moodle_feedback import write_feedback_zip
-from convgrader.classroom.output import Moved, OutputFolder
+from convgrader.classroom.moodle_feedback import MOODLE_FEEDBACK, feedback_zip
+from convgrader.classroom.output import Moved, OutputFolder, read_result
 from convgrader.classroom.workers import working_on
 from convgrader.course.assignment import Assignment
+from convgrader.errors import GraderError
 from convgrader.grading.sheet import Settings
 from convgrader.intake.submission import Submission
 from convgrader.reports.summary import Row
+from convgrader.result import Result
 
 _LONG_RUN = 200
 
@@ -23,10 +25,25 @@ _LONG_RUN = 200
 @dataclass(frozen=True)
 class ClassRun:
     output: OutputFolder
-    submissions: Sequence[Submission]
-    rows: Sequence[Row]  # one for each submission
-    skipped: int
+    done: Sequence[Done]
     moved: Sequence[Moved]
+
+    @property
+    def rows(self) -> list[Row]:
+        return [each.row for each in self.done]
+
+    def graded(self) -> Iterator[tuple[Submission, Result]]:
+        """One at a time, since a large class's results do not fit in memory."""
+        for each in self.done:
+            folder = self.output.path / each.row.folder
+            if not (result := read_result(folder)) or result.student != each.submission.student:
+                raise GraderError(
+                    f"{folder / 'result.json'} changed during the run; run the command again"
+                )
+            yield each.submission, result
+
+    def results(self) -> Iterator[Result]:
+        return (result for _, result in self.graded())
 
 
 def grade_class(
@@ -37,11 +54,14 @@ def grade_class(
     deadlines: Deadlines,
     workers: int,
     console: Console,
+    force: bool = False,
 ) -> ClassRun:
     submissions = _flag_shared_ids(submissions)
+    if any(each.lms_prefix for each in submissions):
+        output.require_free(MOODLE_FEEDBACK)
     folders = output.allot([each.student for each in submissions])
     jobs = [
-        Job(submission, output.path / folder, deadlines.lateness(submission))
+        Job(submission, output.path / folder, deadlines.lateness(submission), force)
         for submission, folder in zip(submissions, folders)
     ]
     done: dict[str, Done] = {}
@@ -55,12 +75,11 @@ def grade_class(
             bar.advance(task, len(batch))
             if bar.disable and len(jobs) >= _LONG_RUN and 10 * len(done) // len(jobs) > tenths:
                 console.print(f"Graded {len(done)} of {len(jobs)}")
-    rows = [done[folder].row for folder in folders]
+    in_order = [done[folder] for folder in folders]
     if any(each.lms_prefix for each in submissions):
         pages = [(job.submission.lms_prefix, job.folder / "feedback.html") for job in jobs]
-        write_feedback_zip(output.path / "upload" / "moodle-feedback.zip", pages)
-    skipped = sum(each.was_skipped for each in done.values())
-    return ClassRun(output, submissions, rows, skipped, output.finish(rows))
+        output.write(MOODLE_FEEDBACK, feedback_zip(pages))
+    return ClassRun(output, in_order, output.finish([each.row for each in in_order]))
 
 
 def _flag_shared_ids(submissions: Sequence[Submission]) -> list[Submission]:

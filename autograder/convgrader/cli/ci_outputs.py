@@ -1,10 +1,12 @@
 """The files and annotations that `grade` writes for CI."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 
+from convgrader.classroom.output import OutputFolder
 from convgrader.classroom.run import ClassRun
+from convgrader.errors import UsageError
 from convgrader.files import write_atomically
 from convgrader.reports import github, gradescope, junit
 
@@ -16,8 +18,36 @@ class CiOutputs:
     annotations: bool = False
     gradescope: Path | None = None
 
+    def require_free(self, inputs: Sequence[Path], output: OutputFolder) -> None:
+        """Raise UsageError if one of these files would spoil any other."""
+        taken: dict[Path, str] = {}
+        for option, given, is_ours in [
+            ("--junit", self.junit, junit.is_ours),
+            ("--gradescope", self.gradescope, gradescope.is_ours),
+            ("--summary", self.summary, None),
+        ]:
+            if given is None:
+                continue
+            path = given.resolve()
+            if path.is_dir():
+                problem = "is a folder"
+            elif any(parent.is_file() for parent in path.parents):
+                problem = "has a file where a folder should be"
+            elif (
+                path.exists() and any(path.is_relative_to(each) for each in inputs) and not is_ours
+            ):
+                problem = "is an input of this run"
+            elif output.owns(path) or path in taken:
+                problem = f"is written by {taken.get(path, '--out')}"
+            elif is_ours and path.is_file() and (old := path.read_bytes()) and not is_ours(old):
+                problem = "exists, and is no earlier output of this option"
+            else:
+                taken[path] = option
+                continue
+            raise UsageError(f"{option}: {given} {problem}; name another file")
+
     def write(self, run: ClassRun) -> None:
-        results = partial(run.output.results, run.rows)
+        results = run.results
         for path in filter(None, [self.junit, self.summary, self.gradescope]):
             path.parent.mkdir(parents=True, exist_ok=True)
         if self.junit:
@@ -28,5 +58,5 @@ class CiOutputs:
             with self.summary.open("ab") as file:
                 file.write(github.job_summary(run.rows, results(), file.tell()).encode())
         if self.annotations:
-            for line in github.annotations(zip(run.submissions, results())):
+            for line in github.annotations(run.graded()):
                 print(line)

@@ -21,6 +21,7 @@ def grade(
     course: CourseFolder = None,
     seed: Annotated[int | None, Option(help="By default, a hash of each submission.")] = None,
     jobs: Annotated[int | None, Option(min=1, help="By default, one for each core.")] = None,
+    force: Annotated[bool, Option("--force", help="Also grade what has not changed.")] = False,
     no_sandbox: NoSandbox = False,
     gradebook: Annotated[
         Path | None, _file("An LMS export to fill in, or nbgrader's gradebook.db.")
@@ -45,4 +46,4 @@ def grade(
     run.use_gradebook(gradebook, column)
     run.use_deadlines(due, late_penalty, extensions)
     outputs = CiOutputs(junit, summary, annotations, gradescope)
-    raise Exit(run.grade(seed, jobs, no_sandbox, outputs, fail_under))
+    raise Exit(run.grade(seed, jobs, no_sandbox, outputs, fail_under, force))

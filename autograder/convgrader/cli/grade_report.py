@@ -11,7 +11,7 @@ _MOST_FLAGGED = 20
 
 def report(console: Console, run: ClassRun) -> None:
     if len(run.rows) == 1:
-        show_result(console, next(run.output.results(run.rows)))
+        show_result(console, next(run.results()))
     else:
         show_class(console, run.rows)
     flagged = [(row.student, flag) for row in run.rows for flag in row.flags]
@@ -25,8 +25,17 @@ def report(console: Console, run: ClassRun) -> None:
     if run.output.outdated:
         names = listed(run.output.outdated)
         say(console, f"Still graded by an earlier version of the assignment: {names}", "yellow")
-    unchanged = f", {run.skipped} unchanged and skipped" if run.skipped else ""
-    say(console, f"{len(run.rows) - run.skipped} graded{unchanged}.")
+    if replaced := [each.row.student for each in run.done if each.was_unreadable]:
+        say(
+            console,
+            f"Graded anew, as the stored result was unreadable: {listed(replaced)}",
+            "yellow",
+        )
+    if lost := listed(run.output.unreadable):
+        say(console, f"No score, as the stored result is missing or unreadable: {lost}", "red")
+    skipped = sum(each.was_skipped for each in run.done)
+    unchanged = f", {skipped} unchanged and skipped" if skipped else ""
+    say(console, f"{len(run.done) - skipped} graded{unchanged}.")
     if len(run.rows) == 1:
         say(console, f"Feedback: {run.output.path / run.rows[0].folder / 'feedback.html'}")
     say(console, f"Class report: {run.output.path / 'index.html'}")

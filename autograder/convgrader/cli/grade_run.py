@@ -14,7 +14,6 @@ from convgrader.cli.grade_report import report
 from convgrader.course.assignment import Assignment
 from convgrader.course.layout import find_course
 from convgrader.errors import UsageError
-from convgrader.files import write_atomically
 from convgrader.grading.sheet import Settings
 from convgrader.intake.discover import discover
 from convgrader.reports.terminal import open_console, say
@@ -28,11 +27,14 @@ class GradeRun:
         self.console = open_console()
         self.assignment = Assignment(find_course(course, paths), assignment_id)
         self._paths, out = [path.resolve() for path in paths], out.resolve()
-        if out in self._paths:
-            raise UsageError(f"--out: {out} holds the submissions; name a folder of its own")
-        found = discover(paths, assignment_id, out)
+        if inside := [path for path in self._paths if out.is_relative_to(path)]:
+            raise UsageError(
+                f"--out: {out} is among the submissions in {inside[0]}; name a folder outside them"
+            )
+        found = discover(paths, assignment_id)
         self.submissions, self.output = found.submissions, OutputFolder(out, self.assignment)
         self._deadlines = Deadlines()
+        self._tables: list[Path] = []
         self._private: list[Path] = []
         self._enter_grades: Callable[[ClassRun], None] = lambda run: None
         self._warnings = []
@@ -58,11 +60,12 @@ class GradeRun:
 
         book = load_gradebook(path, self.assignment.id, self.assignment.spec.title, column)
         self.submissions = book.with_times(self.submissions)
+        name = f"upload/{path.name}"
+        self.output.require_free(name)
 
         def fill(run: ClassRun) -> None:
-            filled, target = book.fill(run.rows), self.output.path / "upload" / path.name
-            target.parent.mkdir(exist_ok=True)
-            write_atomically(target, filled.content)
+            filled, target = book.fill(run.rows), self.output.path / name
+            self.output.write(name, filled.content)
             self._warnings += filled.warnings()
             say(
                 self.console,
@@ -80,6 +83,7 @@ class GradeRun:
 
     def use_deadlines(self, due: str | None, penalty: str | None, extensions: Path | None) -> None:
         self._deadlines = load_deadlines(due, penalty, extensions)
+        self._tables += [extensions.resolve()] if extensions else []
         self._warnings += self._deadlines.warnings(self.submissions)
 
     def grade(
@@ -89,19 +93,23 @@ class GradeRun:
         unconfined: bool = False,
         outputs: CiOutputs | None = None,
         fail_under: float | None = None,
+        force: bool = False,
     ) -> int:
         """Grade, write and report, and give the exit code."""
         outputs = outputs or CiOutputs()
         if outputs.gradescope and len(self.submissions) != 1:
             raise UsageError(f"--gradescope takes one submission, not {len(self.submissions)}")
+        course, inputs = self.assignment.course, [*self._paths, *self._private, *self._tables]
+        if clashes := [path for path in inputs if self.output.owns(path)]:
+            raise UsageError(f"--out: this run writes where its input {clashes[0]} is; move that")
+        outputs.require_free([*inputs, *self.assignment.files()], self.output)
         secrets = (*self._paths, self.output.path, *self._private)
         settings = Settings("none" if unconfined else available(), secrets, seed)
-        course = self.assignment.course
         say(self.console, f"Course {course.id} ({course.root}), sandbox: {settings.confinement}")
         try:
             run = grade_class(
                 *(self.assignment, self.submissions, self.output, settings, self._deadlines),
-                *(jobs or all_cores(), self.console),
+                *(jobs or all_cores(), self.console, force),
             )
         except KeyboardInterrupt:
             say(self.console, "Stopped. The same command finishes the job.")

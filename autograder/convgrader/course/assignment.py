@@ -3,6 +3,7 @@
 import ast
 import hashlib
 import inspect
+import json
 import re
 import textwrap
 from collections.abc import Callable, Collection
@@ -20,6 +21,7 @@ from convgrader.course.task import Task
 from convgrader.errors import UsageError
 from convgrader.kit.findings import Advice
 from convgrader.kit.suite import ARGUMENTS_UNCHANGED, Criterion
+from convgrader.kit.wire import encode
 
 
 class Assignment:
@@ -144,7 +146,12 @@ class Assignment:
             _require(mistake, self._advice, f"{wording}: {mistake}: missing, but {name} uses it")
         task.advice = self._advice
         # A generator or a reference that raises is reported before anyone is graded.
-        _ = task.sample
+        sent = sum(len(json.dumps(encode(case.expected.value))) for case in task.sample.cases)
+        if sent > self.spec.limits.result_mb * 2**20:
+            raise UsageError(
+                f"{cases}: the right results of {name} take {sent / 2**20:.1f} MB, which is over "
+                f"limits.result_mb in {self.public / 'assignment.yaml'}"
+            )
         return task
 
     def _function(self, path: Path, name: str) -> Callable[..., Any]:

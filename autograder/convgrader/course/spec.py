@@ -64,6 +64,7 @@ class AssignmentSpec(_Strict):
     question_points: float = Field(default=0, ge=0, allow_inf_nan=False)
     charge_once: bool = True
     forbidden: list[DottedName] = []
+    packages: list[Identifier] = []  # that answers may import, beyond NumPy and the like
     files: list[FileName] = []  # beside the handout, to be released with it
     limits: Limits = Limits()
     exercises: dict[Identifier, ExerciseSpec] = Field(min_length=1)

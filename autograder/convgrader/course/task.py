@@ -18,7 +18,7 @@ from convgrader.kit.calling import Outcome, copy_of
 from convgrader.kit.compare import split
 from convgrader.kit.findings import Advice
 from convgrader.kit.suite import ARGUMENTS_UNCHANGED, Case, Criterion, Suite
-from convgrader.kit.wire import plain
+from convgrader.kit.wire import WireError, plain, require_sendable
 
 SEED_LIMIT = 2**64
 PUBLIC_SEED = SEED_LIMIT  # the self-check's cases, which no grading run can draw
@@ -115,7 +115,8 @@ class Task:
         if not isinstance(kind, Shapes):
             for arguments in kind.arguments:
                 example = isinstance(kind, Examples)
-                yield Case(criterion.name, arguments, self.answer(arguments), True, example)
+                expected = self._expected(criterion.name, arguments)
+                yield Case(criterion.name, arguments, expected, True, example)
             return
         simple, real = Values(rng, simple=True), Values(rng, simple=False)
         fixed = [self._case(criterion.name, real, shape) for shape in kind.fixed]
@@ -131,6 +132,27 @@ class Task:
         arguments = self.exercise.make(values, **shape)
         if not isinstance(arguments, tuple):
             raise TypeError("`make` must return a tuple of arguments")
-        return Case(
-            criterion, arguments, self.answer(arguments), values.simple, False, drawn, shape
-        )
+        expected = self._expected(criterion, arguments)
+        return Case(criterion, arguments, expected, values.simple, False, drawn, shape)
+
+    def _expected(self, criterion: str, arguments: Sequence[Any]) -> Outcome:
+        """A case that could not be sent or compared would be marked at random, so it is refused."""
+        what = "the arguments hold"
+        try:
+            require_sendable(arguments)
+            what, outcome = "the reference returns", self.answer(arguments)
+            require_sendable(outcome.value)
+            if not _is_finite(outcome.value):
+                raise WireError("nan or inf")
+        except WireError as error:
+            raise ValueError(
+                f"in criterion {criterion}, {what} {error}, which cannot be graded. Use small "
+                "arrays of real numbers, numbers, short strings, and tuples or lists of these"
+            ) from None
+        return outcome
+
+
+def _is_finite(value: Any) -> bool:
+    if isinstance(value, list | tuple):
+        return all(map(_is_finite, value))
+    return not isinstance(value, float | np.ndarray) or bool(np.isfinite(value).all())

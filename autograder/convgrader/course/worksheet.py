@@ -79,12 +79,13 @@ def _rules(assignment: Assignment) -> Iterator[str]:
         f"**Limits.** Each exercise has {spec.limits.cpu_seconds:g} seconds of processor time for "
         f"all its cases, and {spec.limits.memory_mb:g} MB of memory. The cases are tiny, so plain "
         "loops are fast enough. While it is graded, your code cannot use the network, start "
-        "processes, make folders or delete files."
+        "processes, ask for input, or use files outside its own folder."
     )
     if spec.charge_once and any(each.may_call for each in spec.exercises.values()):
         yield (
             "**A mistake is charged once.** Where the table says that an exercise may build on an "
-            "earlier one, it keeps its points if the only fault is in your attempt at that one."
+            "earlier one, it keeps its points if the only fault is in your attempt at that one. "
+            "A placeholder, such as `return 0`, is no attempt."
         )
     if not spec.question_points and any(cell.role == "question" for cell in assignment.handout):
         yield "**The written question** is read by a person, and carries no points."

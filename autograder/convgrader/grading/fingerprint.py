@@ -31,7 +31,9 @@ def fingerprint_of(bench: Bench, submission: Submission, late: Lateness | None =
     )
     digest = hashlib.sha256(ascii(facts).encode())
     try:
-        for name, data in read_files(submission, assignment.spec.limits.submission_mb).items():
+        files = read_files(submission, bench.reader.rules)
+        digest.update(ascii((files.documents, files.problems)).encode())
+        for name, data in files.data.items():
             digest.update(ascii((name, len(data))).encode() + data)
     except Exception as problem:
         digest.update(ascii(problem).encode())  # grading meets it again, and reports it

@@ -8,16 +8,16 @@ from convgrader.course.assignment import Assignment
 from convgrader.course.task import SEED_LIMIT
 from convgrader.errors import GraderError, UsageError
 from convgrader.grading.marking import Marker
-from convgrader.grading.remarks import notes_on
-from convgrader.intake.program import Program, ProgramReader
 from convgrader.intake.submission import Submission
-from convgrader.intake.unpack import Unreadable, read_files
+from convgrader.intake.unpack import read_files
 from convgrader.kit.assess import unscored
 from convgrader.kit.document import printable
 from convgrader.kit.findings import ExerciseResult
+from convgrader.reading.documents import Unreadable
+from convgrader.reading.program import ProgramReader
 from convgrader.result import Confinement, Result
+from convgrader.running.session import Session
 from convgrader.sandbox.confinement import Sandbox
-from convgrader.sandbox.session import Session
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class Bench:
     def __init__(self, assignment: Assignment, settings: Settings) -> None:
         self.assignment, self.settings = assignment, settings
         self.sandbox = Sandbox(assignment, settings.confinement, settings.secrets)
-        self.reader = ProgramReader(assignment)
+        self.reader = ProgramReader(self.sandbox.rules)
         self._verified = False
 
     def verified_sandbox(self) -> Sandbox:
@@ -55,34 +55,51 @@ class Bench:
         self.sandbox.close()
 
 
+def fault_text(error: BaseException) -> str:
+    place = traceback.extract_tb(error.__traceback__)[-1:]
+    where = "".join(f" ({Path(each.filename).name}, line {each.lineno})" for each in place)
+    known = isinstance(error, GraderError | UsageError)
+    return printable(str(error) if known else f"{type(error).__name__}: {error}{where}")[:500]
+
+
+def voided(result: Result, error: Exception) -> Result:
+    """`result` as a fault of the grader's, with nothing left in it that came from student code."""
+    exercises = [
+        ExerciseResult(e.name, None, e.max_score, "grader-fault") for e in result.exercises
+    ]
+    cleared: dict[str, object] = {
+        "score": None,
+        "raw_score": None,
+        "notes": [],
+        "flags": [],
+        "output": "",
+    }
+    return result.model_copy(update=cleared | {"fault": fault_text(error), "exercises": exercises})
+
+
 class Sheet:
     def __init__(self, bench: Bench, submission: Submission) -> None:
         self._bench, self._submission, self._assignment = bench, submission, bench.assignment
-        self._program: Program | None = None
-        self._session: Session | None = None
+        self._marker: Marker | None = None
+        self._supervisor = bench.verified_sandbox().supervisor()
         self._seed = bench.settings.seed or 0
         self._exercises: dict[str, ExerciseResult] = {}
         self.problem: str | None = None
         self.fault: str | None = None
         self.points: dict[tuple[str, str], float] = {}
         try:
-            files = read_files(submission, self._assignment.spec.limits.submission_mb)
-            self._program = bench.reader.read(files)
+            files = read_files(submission, bench.reader.rules)
+            session = Session(self._supervisor, bench.reader, files)
+            if bench.settings.seed is None:
+                self._seed = session.program.seed
+            self._marker = Marker(self._assignment, session, self._seed)
         except Unreadable as problem:
             self.problem = printable(str(problem))[:500]
         except Exception as error:
             self.record_fault(error)
-        if self._program:
-            self._session = Session(bench.verified_sandbox(), self._program)
-            if bench.settings.seed is None:
-                self._seed = self._program.seed(self._assignment.id)
 
     def record_fault(self, error: BaseException) -> None:
-        place = traceback.extract_tb(error.__traceback__)[-1:]
-        where = "".join(f" ({Path(each.filename).name}, line {each.lineno})" for each in place)
-        known = isinstance(error, GraderError | UsageError)
-        text = str(error) if known else f"{type(error).__name__}: {error}{where}"
-        self.fault = self.fault or printable(text)[:500]
+        self.fault = self.fault or fault_text(error)
 
     @property
     def is_complete(self) -> bool:
@@ -98,13 +115,9 @@ class Sheet:
         task = self._assignment.tasks[name]
         if self.problem:
             return unscored(name, task.criteria, "not-attempted", "")
-        if self._program and self._session and not self.fault:
-            earlier = {
-                c: self.exercise(c) for c in task.spec.may_call if c in self._assignment.tasks
-            }
-            marker = Marker(self._assignment, self._program, self._session, self._seed)
+        if self._marker and not self.fault:
             try:
-                return marker.mark(name, earlier)
+                return self._marker.mark(name)
             except Exception as error:
                 self.record_fault(error)
         return unscored(name, task.criteria, "grader-fault", "")
@@ -131,26 +144,26 @@ class Sheet:
             sandbox=self._bench.settings.confinement,
             exercises=exercises,
         )
-        if self._program and self._session:
-            forbidden = self._assignment.spec.forbidden
-            notes = [
-                *self._program.notes,
-                *notes_on(self._program, self._session.failures, forbidden),
-            ]
-            result.file = printable(self._program.document.name)
-            result.notes = [printable(note)[:800] for note in notes]
-            result.flags += [printable(flag)[:800] for flag in self._program.flags]
-            result.output = str(self._session.output)
+        refused = self._marker.refused if self._marker else set()
+        if self._marker:
+            session = self._marker.session
+            result.file = printable(session.program.document.name)
+            result.notes = [printable(note)[:800] for note in self._marker.notes()]
+            result.flags += [printable(flag)[:800] for flag in self._marker.flags()]
+            result.output = str(session.output)
         for exercise in exercises:
             exercise.notes = [printable(note) for note in exercise.notes]
+            if result.sandbox == "user" and exercise.name in refused:
+                result.flags.append(
+                    f"{exercise.name}: this sandbox mode lets no answer write files."
+                )
             if exercise.status in ("forbidden", "out-of-time"):
                 result.flags.append(f"{exercise.name}: {exercise.status.replace('-', ' ')}.")
         return result
 
     def close(self) -> None:
         try:
-            if self._session:
-                self._session.close()
+            self._supervisor.close()
         except (GraderError, OSError) as error:
             self.record_fault(error)
         if self.fault:

@@ -11,11 +11,11 @@ from pathlib import Path
 from convgrader.course.worksheet import SELF_CHECK
 from convgrader.errors import UsageError
 from convgrader.intake.checkouts import INDEX, read_checkouts
-from convgrader.intake.documents import CODE_SUFFIX
 from convgrader.intake.lms import read_download
 from convgrader.intake.submission import Part, Submission
-from convgrader.intake.unpack import is_clutter
 from convgrader.kit.document import printable
+from convgrader.reading.documents import CODE_SUFFIX, is_code_file
+from convgrader.reading.files import is_clutter
 
 _EXTENSION = re.compile(
     rf"({CODE_SUFFIX}|\.(zip|pdf|html?|docx?|rar|7z|tar|tgz|tar\.gz))$",
@@ -33,15 +33,15 @@ class Found:
     passed_over: list[Path] = field(default_factory=list)
 
 
-def discover(paths: Sequence[Path], assignment_id: str, output: Path | None = None) -> Found:
+def discover(paths: Sequence[Path], assignment_id: str) -> Found:
     found = Found()
     for path in dict.fromkeys(Path(os.path.abspath(path)) for path in paths):
         if (path / INDEX).is_file():
             found.submissions += read_checkouts(path)
-        elif download := read_download(path, _names_in(path, output)):
+        elif download := read_download(path, _names_in(path)):
             found.submissions += download
         elif path.is_dir() and not (path.name == assignment_id and (path / SELF_CHECK).exists()):
-            _add_folder(found, path.resolve(), assignment_id, output)
+            _add_folder(found, path.resolve(), assignment_id)
         else:
             found.submissions.append(one_submission(path))
     if not found.submissions:
@@ -65,10 +65,10 @@ def _stem(path: Path) -> str:
     return _EXTENSION.sub("", path.name) if _EXTENSION.search(path.name) else path.stem
 
 
-def _names_in(path: Path, output: Path | None) -> list[str]:
+def _names_in(path: Path) -> list[str]:
     """The files in a folder or zip, by which an LMS download is recognised."""
     if path.is_dir():
-        return sorted(_walk(path, output))
+        return sorted(_walk(path))
     try:
         with zipfile.ZipFile(path) as archive:
             return [n for n in archive.namelist() if not n.endswith("/") and not is_clutter(n)]
@@ -76,24 +76,36 @@ def _names_in(path: Path, output: Path | None) -> list[str]:
         return []
 
 
-def _walk(root: Path, output: Path | None) -> Iterator[str]:
+def _walk(root: Path) -> Iterator[str]:
     for folder, folders, files in os.walk(root):
-        folders[:] = [f for f in folders if not is_clutter(f) and Path(folder, f) != output]
+        folders[:] = [
+            f for f in folders if not is_clutter(f) and not _holds_grades(Path(folder, f))
+        ]
         inside = Path(folder).relative_to(root)
         if len(inside.parts) >= _DEEPEST:
             folders.clear()
         yield from ((inside / name).as_posix() for name in files if not is_clutter(name))
 
 
-def _add_folder(found: Found, folder: Path, assignment_id: str, output: Path | None) -> None:
+def _holds_grades(folder: Path) -> bool:
+    """It is some run's --out, and holds nobody's work."""
+    if not (folder / "run.json").is_file():
+        return False
+    files = [path.name for path in folder.rglob("*")]
+    return "result.json" in files and not any(map(is_code_file, files))
+
+
+def _add_folder(found: Found, folder: Path, assignment_id: str) -> None:
     collected = folder.name == "submitted"
     for path in sorted(folder.iterdir()):
         is_folder = path.is_dir() and not path.is_symlink()
-        if path == output or _NOBODYS.fullmatch(path.name):
+        if _NOBODYS.fullmatch(path.name):
             continue
         work, stamp = path / assignment_id, path / assignment_id / "timestamp.txt"
         if is_folder and work.is_dir() and (collected or stamp.is_file()):
             found.submissions.append(collected_submission(path.name, work))
+        elif is_folder and _holds_grades(path):
+            found.passed_over.append(path)
         elif is_folder and collected and any(path.glob("*/timestamp.txt")):
             found.passed_over.append(path)  # nbgrader collected other assignments only
         elif path.is_dir() and not (is_clutter(path.name) and (path / "pyvenv.cfg").exists()):

@@ -15,7 +15,7 @@ from convgrader.intake.lms_names import (
 )
 from convgrader.intake.submission import Part, Submission
 
-_WORK = re.compile(r"\.(py|ipynb|zip)\b", re.IGNORECASE)
+_WORK = re.compile(r"\.(py|ipynb|zip|tar|tgz)\b", re.IGNORECASE)
 _DEEPEST_WRAPPING = 2
 
 Locate = Callable[[str, str], Part]

@@ -1,51 +1,46 @@
-"""Reading a submission's files into memory, within limits. Nothing is extracted to disk."""
+"""Walking a submission's files, folders and archives, within limits."""
 
-import io
+import gzip
 import os
+import shutil
 import stat
+import tarfile
+import tempfile
 import zipfile
-from functools import lru_cache
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import lru_cache, partial
 from pathlib import Path, PurePosixPath, PureWindowsPath
+from typing import IO, Any, cast
 
 from convgrader.intake.submission import Submission
+from convgrader.kit.rules import Rules
+from convgrader.reading.documents import Unreadable, is_code_file
+from convgrader.reading.files import (
+    Entry,
+    Files,
+    Problem,
+    collect,
+    entry_on_disk,
+    is_clutter,
+    link_problem,
+    walk_folder,
+)
 
-_MOST_FILES = 2000
-_DEEPEST_ZIP = 3
-_CLUTTER = {"__MACOSX", "__pycache__", "node_modules", "site-packages", "venv"}
+_ARCHIVES = (".zip", ".tar.gz", ".tgz", ".tar")
+_DEEPEST_ARCHIVE = 3
+_MOST_UNPACKED_MB = 2048
+_LARGEST_LISTING_MB = 32
+_CHUNK = 2**20
+
+Found = Iterator[Entry | Problem]
+Open = Callable[[], IO[bytes]]
 
 
-class Unreadable(Exception):
-    """This submission cannot be graded. The message tells the student why."""
-
-
-def is_clutter(name: str) -> bool:
-    """What editors and operating systems leave around: never anyone's work."""
-    steps = name.replace("\\", "/").split("/")
-    return any(s in _CLUTTER or (s.startswith(".") and s not in (".", "..")) for s in steps)
-
-
-def read_files(submission: Submission, limit_mb: float) -> dict[str, bytes]:
-    """Every file, by its path within the submission."""
+def read_files(submission: Submission, rules: Rules) -> Files:
     if submission.problem:
         raise Unreadable(submission.problem)
-    reader = _Reader(limit_mb)
-    try:
-        for part in submission.parts:
-            name = part.name or part.path.name
-            if part.member is not None:
-                archive = _download(part.path, part.path.stat().st_mtime_ns, os.getpid())
-                reader.add_member(archive, archive.getinfo(part.member), name, 0)
-            elif part.path.is_symlink():
-                raise Unreadable(f"{name} is a link that leads out of the submission")
-            elif part.path.is_dir():
-                reader.add_folder(part.path, drop_links=part.is_collected)
-            else:
-                reader.add_file(part.path, name)
-    except (Unreadable, OSError):
-        raise
-    except Exception as error:  # zipfile has no one error for damage
-        raise Unreadable(f"the zip is damaged or cut short ({error})") from None
-    return reader.files
+    return collect(lambda: _Walker().submission(submission), rules)
 
 
 @lru_cache(maxsize=4)
@@ -54,74 +49,157 @@ def _download(path: Path, modified: int, process: int) -> zipfile.ZipFile:
     return zipfile.ZipFile(path)
 
 
-class _Reader:
-    def __init__(self, limit_mb: float) -> None:
-        self.files: dict[str, bytes] = {}
-        self._limit_mb, self._room, self._count = limit_mb, limit_mb * 2**20, 0
+@contextmanager
+def _damage_named(name: str) -> Iterator[None]:
+    try:
+        yield
+    except Unreadable:
+        raise
+    except Exception as error:  # the archive modules have no one error for damage
+        if isinstance(error, OSError) and error.errno not in (None, 22):
+            raise  # the disk's doing; a damaged offset gives EINVAL
+        raise Unreadable(f"{name} is damaged or cut short ({error})") from None
 
-    def _reserve(self, size: int) -> None:
+
+class _Metered:
+    """An archive may claim a listing of any size, which Python would read in one piece."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        self._file, self.room = file, _LARGEST_LISTING_MB * 2**20
+
+    def read(self, size: int = -1) -> bytes:
+        self.room -= size
+        if self.room < 0:
+            raise Unreadable(f"its list of files is over the limit of {_LARGEST_LISTING_MB} MB")
+        return self._file.read(size)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._file, name)
+
+
+class _Walker:
+    def __init__(self) -> None:
+        self._room = _MOST_UNPACKED_MB * 2**20
+
+    def submission(self, submission: Submission) -> Found:
+        for part in submission.parts:
+            name = part.name or part.path.name
+            if part.member is not None:
+                archive = _download(part.path, part.path.stat().st_mtime_ns, os.getpid())
+                yield from self._zip_member(archive, archive.getinfo(part.member), name, 0)
+            elif part.path.is_symlink():
+                yield link_problem(name)
+            elif part.path.is_dir():
+                for found in walk_folder(part.path):
+                    if isinstance(found, Problem):
+                        yield found
+                    elif not (part.is_collected and found[1].is_symlink()):
+                        yield from self._file(*found)
+            elif part.path.is_file():
+                yield from self._file(name, part.path)
+
+    def _file(self, name: str, path: Path) -> Found:
+        if name.lower().endswith(_ARCHIVES):
+            yield from self._archive(name, lambda: path.open("rb"), 0)
+        else:
+            yield entry_on_disk(name, path)
+
+    def _member(self, name: str, size: int, opened: Open, depth: int) -> Found:
+        def read() -> bytes:
+            with _damage_named(name), opened() as member:
+                return member.read(size)
+
+        def copied() -> IO[bytes]:
+            # Seeking backwards in a compressed member would unpack it again each time.
+            self._unpack(name, size)
+            copy = tempfile.SpooledTemporaryFile(16 * _CHUNK)  # noqa: SIM115
+            with opened() as member:
+                shutil.copyfileobj(member, copy, _CHUNK)
+            copy.seek(0)
+            return copy
+
+        if name.lower().endswith(_ARCHIVES):
+            yield from self._archive(name, copied, depth)
+        else:
+            yield Entry(name, size, read)
+
+    def _unpack(self, name: str, size: int) -> None:
+        if size > self._room:
+            raise Unreadable(f"{name} is over the size limit of {_MOST_UNPACKED_MB} MB, unpacked")
         self._room -= size
-        self._count += 1
-        if self._room < 0:
-            raise Unreadable(f"it is over the size limit of {self._limit_mb:g} MB, unpacked")
-        if self._count > _MOST_FILES:
-            raise Unreadable(f"it holds more than the limit of {_MOST_FILES} files")
 
-    def add_folder(self, root: Path, drop_links: bool) -> None:
-        for folder, folders, names in os.walk(root):
-            self._reserve(0)
-            folders[:] = sorted(name for name in folders if not is_clutter(name))
-            for name in sorted(name for name in [*folders, *names] if not is_clutter(name)):
-                path = Path(folder, name)
-                inside = path.relative_to(root).as_posix()
-                if drop_links and path.is_symlink():
-                    continue
-                if len(inside) > 500:
-                    raise Unreadable("its folders are nested too deeply")
-                if not Path(os.path.realpath(path)).is_relative_to(root.resolve()):
-                    raise Unreadable(f"{inside} is a link that leads out of the submission")
-                self.add_file(path, inside)
+    def _archive(self, name: str, opened: Open, depth: int) -> Found:
+        members = self._zip if name.lower().endswith(".zip") else self._tar
+        try:
+            if depth >= _DEEPEST_ARCHIVE:
+                raise Unreadable("it holds zips within zips within zips")
+            with _damage_named(name), opened() as file:
+                yield from members(name, file, depth + 1)
+        except Unreadable as problem:
+            yield Problem(str(problem), may_hide_answers=True)
 
-    def add_file(self, path: Path, name: str) -> None:
-        if path.is_file():
-            self._reserve(path.stat().st_size)
-            self._add(name, path.read_bytes(), 0)
-
-    def add_member(
-        self, zip: zipfile.ZipFile, info: zipfile.ZipInfo, name: str, depth: int
-    ) -> None:
-        self._reserve(info.file_size)
-        if info.flag_bits & 1:
-            raise Unreadable("the zip needs a password")
-        # Python cannot bound what the other methods expand to.
-        if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-            raise Unreadable("the zip uses an unusual compression method; make a standard zip")
-        with zip.open(info) as member:
-            data = member.read(info.file_size)
-        if not stat.S_ISLNK(info.external_attr >> 16):
-            self._add(name, data, depth)
-        elif _leads_out(os.path.join(os.path.dirname(info.filename), os.fsdecode(data[:4096]))):
-            raise Unreadable(f"{name} is a link that leads out of the submission")
-
-    def _add(self, name: str, data: bytes, depth: int) -> None:
-        if not name.lower().endswith(".zip") or not zipfile.is_zipfile(io.BytesIO(data)):
-            self.files[name] = data
-            return
-        if depth >= _DEEPEST_ZIP:
-            raise Unreadable("it holds zips within zips within zips")
-        # Listing a directory of millions of entries would itself be the attack.
-        if data.count(b"PK\x01\x02") > 20 * _MOST_FILES:
-            raise Unreadable(f"it holds more than the limit of {_MOST_FILES} files")
-        self._room += len(data) * (depth == 0)
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            for info in archive.infolist():
-                if info.filename.endswith(("/", "\\")):
-                    continue
+    def _zip(self, name: str, file: IO[bytes], depth: int) -> Found:
+        metered = _Metered(file)
+        with zipfile.ZipFile(cast(IO[bytes], metered)) as archive:
+            metered.room = _MOST_UNPACKED_MB * 2**20
+            for info in sorted(archive.infolist(), key=lambda info: info.filename.count("/")):
                 if _leads_out(info.filename):
-                    raise Unreadable(f"the path {info.filename} leads out of the submission")
-                inside = PurePosixPath(info.filename.replace("\\", "/"))
-                if not is_clutter(info.filename):
-                    self.add_member(archive, info, f"{name}/{inside}", depth + 1)
+                    yield _path_problem(info.filename)
+                elif not info.filename.endswith(("/", "\\")) and not is_clutter(info.filename):
+                    yield from self._zip_member(archive, info, _inside(name, info.filename), depth)
+
+    def _zip_member(
+        self, archive: zipfile.ZipFile, info: zipfile.ZipInfo, name: str, depth: int
+    ) -> Found:
+        def opened() -> IO[bytes]:
+            if info.flag_bits & 1:
+                raise Unreadable("the zip needs a password")
+            # Python cannot bound what the other methods expand to.
+            if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+                raise Unreadable("the zip uses an unusual compression method; make a standard zip")
+            return archive.open(info)
+
+        if not stat.S_ISLNK(info.external_attr >> 16):
+            yield from self._member(name, info.file_size, opened, depth)
+        elif is_code_file(name):
+            with _damage_named(name), opened() as link:
+                yield from _link(name, info.filename, os.fsdecode(link.read(4096)))
+
+    def _tar(self, name: str, file: IO[bytes], depth: int) -> Found:
+        is_gzip = file.read(2) == b"\x1f\x8b"  # a browser may have unpacked it, and kept the name
+        file.seek(0)
+        metered = _Metered(
+            cast(IO[bytes], gzip.GzipFile(fileobj=file, mode="rb")) if is_gzip else file
+        )
+        with tarfile.TarFile(fileobj=cast(IO[bytes], metered)) as archive:
+
+            def opened(info: tarfile.TarInfo) -> IO[bytes]:
+                metered.room += info.size
+                return cast(IO[bytes], archive.extractfile(info))
+
+            for info in archive:
+                self._unpack(name, max(info.size, tarfile.BLOCKSIZE))
+                metered.room += 4 * tarfile.BLOCKSIZE  # a header, and room for a long name
+                inside = _inside(name, info.name)
+                if _leads_out(info.name):
+                    yield _path_problem(info.name)
+                elif info.issym() and is_code_file(inside):
+                    yield from _link(inside, info.name, info.linkname)
+                elif info.isfile() and not is_clutter(info.name):
+                    yield from self._member(inside, info.size, partial(opened, info), depth)
+
+
+def _inside(archive: str, member: str) -> str:
+    return f"{archive}/{PurePosixPath(member.replace(chr(92), '/'))}"
+
+
+def _link(name: str, member: str, target: str) -> Found:
+    if _leads_out(os.path.join(os.path.dirname(member), target)):
+        yield link_problem(name)
+
+
+def _path_problem(member: str) -> Problem:
+    return Problem(f"the path {member} leads out of the submission", is_code_file(member))
 
 
 def _leads_out(name: str) -> bool:

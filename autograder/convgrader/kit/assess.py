@@ -7,11 +7,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from .calling import Outcome
 from .diagnose import diagnose
 from .evidence import easiest, evidence
 from .findings import CriterionResult, Evidence, ExerciseResult, Status
 from .observe import numpy_version_note, observe
-from .scoring import Trial, attempted, changed_fault, score_criteria, status_of, total
+from .scoring import Trial, changed_fault, score_criteria, status_of, total
 from .suite import ARGUMENTS_UNCHANGED, Criterion, Suite
 
 
@@ -39,15 +40,28 @@ def worth_naming(forbidden: Sequence[str]) -> list[str]:
     return [name for name in forbidden if "._" not in name]
 
 
-def assess(suite: Suite, trials: Sequence[Trial], shrunk: Sequence[Trial] = ()) -> ExerciseResult:
-    """`shrunk` are further trials that may serve as evidence but never count."""
-    if not attempted(trials):
-        unfinished = trials[0].outcome.ending == "raised"
-        why = "still raises NotImplementedError" if unfinished else "returns None: add a return"
-        frames = trials[0].outcome.traceback
-        if len(frames) > 1 and frames[-1].function != suite.name:
-            why = f"calls {frames[-1].function}, which {why}"
-        return unscored(suite.name, suite.criteria, "not-attempted", f"{suite.name} {why}.")
+def unfinished_result(
+    suite: Suite, outcome: Outcome, is_begun: bool, has_return: bool = True
+) -> ExerciseResult:
+    """For a function that gives no value on any case."""
+    name, frames = suite.name, outcome.traceback
+    status: Status = "crashed" if outcome.ending == "raised" else "wrong"
+    if outcome.ending != "raised":
+        note = f"{name} returns None on every case." if has_return else f"{name} has no return."
+        note += "" if has_return else " It gives None until it returns its result."
+    elif len(frames) > 1 and frames[-1].function != name:
+        note = f"{name} calls {frames[-1].function}, which still raises NotImplementedError."
+    else:
+        note = f"{name} still raises NotImplementedError."
+        if is_begun and frames:
+            note += f" Delete that statement, in {frames[-1].place}, line {frames[-1].line}."
+    return unscored(name, suite.criteria, status if is_begun else "not-attempted", note)
+
+
+def assess(
+    suite: Suite, trials: Sequence[Trial], shrunk: Sequence[Trial], flags: list[str]
+) -> ExerciseResult:
+    """`shrunk` may serve as evidence but never count. What staff should know goes to `flags`."""
     criteria = score_criteria(suite, trials)
     points = round(sum(each.points for each in suite.criteria), 4)
     result = ExerciseResult(suite.name, total(criteria), points, "correct", criteria=criteria)
@@ -59,7 +73,16 @@ def assess(suite: Suite, trials: Sequence[Trial], shrunk: Sequence[Trial] = ()) 
     except Exception as error:
         cause = f"{type(error).__name__} in the grader"
         result.notes.append(f"This failure could not be explained ({cause}). The score stands.")
+        flags.append(unexplained_flag(suite.name, error))
+    if note := numpy_version_note(trials):
+        result.notes.append(note)
+        flags.append(f"{suite.name} raises an error that an older NumPy may not raise.")
     return result
+
+
+def unexplained_flag(name: str, error: Exception) -> str:
+    cause = f"{type(error).__name__}: {error}"
+    return f"The grader could not explain why {name} failed ({cause}). The score stands."
 
 
 def _explain(
@@ -83,8 +106,6 @@ def _explain(
         }
         traits = repr((sorted(kinds), result.observations))
         result.behaviour = hashlib.sha256(traits.encode()).hexdigest()[:10]
-    if note := numpy_version_note(trials):
-        result.notes.append(note)
 
 
 def _lead(telling: Sequence[Trial]) -> str:

@@ -91,7 +91,7 @@ def compare(expected: Any, actual: Any, magnitude: Callable[[], float]) -> Fault
         return None if close else Fault("values", _contrast(expected, actual))
     if type(expected) is int and type(actual) is float:
         return Fault("type", f"expected the integer {expected}, you returned the float {actual}")
-    if type(actual) is not type(expected):
+    if type(actual) is not type(expected) or isinstance(expected, Opaque):
         return Fault("type", _contrast(expected, actual))
     return None if actual == expected else Fault("values", _contrast(expected, actual))
 

@@ -101,7 +101,7 @@ def exercise_blocks(
     )
     if failing:
         blocks += _case(failing[0][1], "Smallest failing case:", pictures >= 1, ())
-    if exercise.status in ("wrong", "crashed", "out-of-time"):
+    if any(each.summary for each in exercise.criteria):
         blocks.append(Checklist([_row(each) for each in exercise.criteria]))
     for criterion, shown in failing[1:]:
         case = _case(shown, "", pictures >= 2, failing[0][1].traceback)

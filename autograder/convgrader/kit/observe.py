@@ -14,16 +14,11 @@ from .scoring import Trial
 from .suite import Case, Suite
 
 _NUMPY_1 = {
-    r"module 'numpy' has no attribute '(float|int|bool|object|complex)_?'": (
-        "np.{0} no longer exists. Write the built-in {0}, or a sized type such as np.float64."
-    ),
     r"only 0-dimensional arrays can be converted|only length-1 arrays can be converted": (
         "NumPy 2 does not turn a one-element array into a number. Take the element out with "
         ".item(), or sum the array. (An array with more elements never was a number.)"
     ),
-    r"`np\.(\w+)` was removed|module 'numpy[.\w]*' has no attribute '(product|pad|alltrue)'": (
-        "that name was removed from NumPy."
-    ),
+    r"`np\.(\w+)` was removed": ("that name was removed from NumPy."),
 }
 
 

@@ -11,6 +11,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from .document import printable
+
 _DTYPES = {
     name: np.dtype(name)
     for name in ["|b1", "|i1", "|u1", "<i2", "<u2", "<i4", "<u4", "<i8", "<u8", "<f2", "<f4", "<f8"]
@@ -18,7 +20,9 @@ _DTYPES = {
 _MOST_AXES = 12
 _MAX_DEPTH = 10
 _MAX_ENTRIES = 100_000
+_LONGEST_TEXT = 200
 _MAX_INTEGER = 10**300  # still converts to a float
+_TOO_LARGE = f"a value that is far too large (the limit is {_MAX_ENTRIES:,} numbers)"
 
 
 class WireError(ValueError):
@@ -46,6 +50,23 @@ def plain(value: Any) -> Any:
     return value if all(type(each) is np.ndarray for each in arrays) else decode(encode(value))
 
 
+def require_sendable(value: Any) -> None:
+    """Raises WireError unless all of `value` would arrive."""
+    pending, room = [(value, 0)], _MAX_ENTRIES
+    while pending:
+        item, depth = pending.pop()
+        is_array = (
+            type(item) is np.ndarray and item.dtype.kind in "biuf" and item.ndim <= _MOST_AXES
+        )
+        room -= item.size if is_array else 1
+        if room < 0 or depth > _MAX_DEPTH:
+            raise WireError(_TOO_LARGE)
+        if isinstance(item, (list, tuple)):
+            pending += [(each, depth + 1) for each in item]
+        elif not is_array and type(sent := encode(item)) is dict and "opaque" in sent:
+            raise WireError(sent["opaque"])
+
+
 def encode(value: object, keep_layout: bool = False) -> Any:
     """Reduce any value to JSON. Subclasses lose their methods, so none can claim to be equal."""
     return _encode(value, keep_layout, 0, [_MAX_ENTRIES])
@@ -54,7 +75,7 @@ def encode(value: object, keep_layout: bool = False) -> Any:
 def _encode(value: Any, keep_layout: bool, depth: int, room: list[int]) -> Any:
     room[0] -= value.size if isinstance(value, np.ndarray) else 1
     if depth > _MAX_DEPTH or room[0] < 0:
-        return {"opaque": "a value that is far too large"}
+        return {"opaque": _TOO_LARGE}
     if isinstance(value, np.ndarray):
         array = np.asarray(value)
         if array.ndim > _MOST_AXES:
@@ -72,11 +93,14 @@ def _encode(value: Any, keep_layout: bool, depth: int, room: list[int]) -> Any:
         return value
     if isinstance(value, (list, tuple)):
         if len(value) > room[0]:
-            return {"opaque": "a value that is far too large"}
+            return {"opaque": _TOO_LARGE}
         items = [_encode(item, keep_layout, depth + 1, room) for item in value]
         return items if isinstance(value, list) else {"tuple": items}
     if isinstance(value, str):
-        return str(value[:200])
+        is_short = len(value) <= _LONGEST_TEXT
+        return (
+            str(value[:]) if is_short else {"opaque": f"a text of over {_LONGEST_TEXT} characters"}
+        )
     if isinstance(value, np.bool_):
         return bool(value)
     if isinstance(value, numbers.Integral):
@@ -99,11 +123,12 @@ def decode(data: Any, depth: int = 0) -> Any:
         if type(data.get("tuple")) is list:
             return tuple([decode(item, depth + 1) for item in data["tuple"]])
         if type(data.get("opaque")) is str:
-            return Opaque(data["opaque"][:100])
+            return Opaque(printable(data["opaque"][:100]))
         raise WireError("unknown kind of value")
     if kind is list:
         return [decode(item, depth + 1) for item in data]
-    return data
+    # JSON can spell half of a character, which no file could then hold.
+    return data.encode(errors="backslashreplace").decode() if kind is str else data
 
 
 def _decode_array(fields: Any) -> NDArray[Any]:

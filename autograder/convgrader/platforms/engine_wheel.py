@@ -11,7 +11,7 @@ from importlib import metadata
 from convgrader.course.layout import PACKAGE
 from convgrader.files import zipped
 
-_NOT_FOR_GRADING = ("jupyterlab", "nbformat", "nbgrader")
+_NOT_FOR_GRADING = ("jupyterlab", "nbgrader")
 
 
 def engine_wheel() -> tuple[str, bytes]:

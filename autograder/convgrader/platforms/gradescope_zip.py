@@ -15,6 +15,8 @@ _TEMPLATES = Path(__file__).with_name("templates")
 def write_autograder(assignment: Assignment, target: Path) -> None:
     if target.is_dir() or not target.parent.is_dir():
         raise UsageError(f"--out: {target} is not a file name in an existing folder")
+    if target.exists() and b"not-graded.json" not in target.read_bytes():
+        raise UsageError(f"--out: {target} exists, and is no autograder zip; name another file")
     root = assignment.course.root
     files = {
         f"course/{path.relative_to(root).as_posix()}": path.read_bytes()

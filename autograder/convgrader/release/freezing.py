@@ -1,13 +1,14 @@
-"""`selfcheck.pyz`: the shared comparing code and the public cases as data, but no solution."""
+"""`selfcheck.pyz`: the code shared with the grader, and the public cases as data; no solution."""
 
 import json
-from dataclasses import astuple
+from dataclasses import asdict, astuple
 from typing import Any
 
 import numpy as np
 
 from convgrader.course.assignment import Assignment
 from convgrader.course.layout import PACKAGE
+from convgrader.course.rules import rules_of
 from convgrader.course.task import PUBLIC_SEED, Task
 from convgrader.files import zipped
 from convgrader.kit.calling import Outcome
@@ -15,35 +16,40 @@ from convgrader.kit.compare import split
 from convgrader.kit.suite import Case
 from convgrader.kit.wire import encode
 
-_ENTRY_POINT = (
-    '"""Check your answers: `check(function)`."""\n\nfrom .student.checking import check\n'
-)
+_ENTRY_POINT = '''\
+"""Check your answers: `check(function)`."""
+
+__all__ = ["check"]
+
+
+def __getattr__(name):
+    # Late, because each child process imports this package too.
+    if name != "check":
+        raise AttributeError(name)
+    from .student.checking import check
+
+    return check
+'''
+_SHIPPED = ("errors.py", "kit/*.py", "reading/*.py", "running/*.py", "student/*.py")
 _CASES_WITH_MISTAKES = 4  # of each criterion: the mistakes' outputs are most of the archive
 _LARGEST_TABLE = 20_000
 
 
 def selfcheck_archive(assignment: Assignment) -> bytes:
     members = {"selfcheck/__init__.py": _ENTRY_POINT}
-    for path in [*(PACKAGE / "kit").glob("*.py"), *(PACKAGE / "student").glob("*.py")]:
-        members[f"selfcheck/{path.parent.name}/{path.name}"] = path.read_text("utf-8")
+    for path in [path for pattern in _SHIPPED for path in PACKAGE.glob(pattern)]:
+        members[f"selfcheck/{path.relative_to(PACKAGE).as_posix()}"] = path.read_text("utf-8")
     members |= {path.name: path.read_text("utf-8-sig") for path in assignment.public_modules}
     data = {name: _Freezer(task).suite() for name, task in assignment.tasks.items()}
-    data["-assignment"] = _rules(assignment)
+    data["-rules"] = asdict(rules_of(assignment))
+    data["-advice"] = {
+        key: astuple(task.advice[key])[1:]
+        for task in assignment.tasks.values()
+        for key in task.mistake_ids
+    }
     for name, content in data.items():
         members[f"selfcheck/data/{name}.json"] = json.dumps(content, separators=(",", ":"))
     return zipped({name: source.encode() for name, source in members.items()})
-
-
-def _rules(assignment: Assignment) -> dict[str, Any]:
-    tasks = assignment.tasks.values()
-    return {
-        "id": assignment.id,
-        "exercises": list(assignment.tasks),
-        "forbidden": assignment.spec.forbidden,
-        "may_call": {t.name: t.spec.may_call * assignment.spec.charge_once for t in tasks},
-        "cpu_seconds": assignment.spec.limits.cpu_seconds,
-        "advice": {key: astuple(t.advice[key])[1:] for t in tasks for key in t.mistake_ids},
-    }
 
 
 class _Freezer:

@@ -40,6 +40,10 @@ def results_json(result: Result) -> str:
     return _dump({"score": result.score, "output": output, "extra_data": extra, "tests": tests})
 
 
+def is_ours(content: bytes) -> bool:
+    return b'"extra_data": {\n  "graded": ' in content
+
+
 def _cut(output: str) -> str:
     return output[:LONGEST_OUTPUT] + "\n[cut]" * (len(output) > LONGEST_OUTPUT)
 

@@ -1,5 +1,6 @@
 """JUnit XML: one test case for each criterion. GitLab ignores properties, so names hold points."""
 
+import re
 from collections.abc import Iterable
 from xml.etree.ElementTree import Element, SubElement, tostring
 
@@ -8,6 +9,7 @@ from convgrader.kit.document import criterion_blocks, points, printable
 from convgrader.result import Result
 
 LIMIT = 29_000_000  # GitLab takes files under 30 MB
+_HEAD = '<?xml version="1.0" encoding="utf-8"?>\n<testsuites>'
 
 
 def junit_xml(results: Iterable[Result], count: int) -> str:
@@ -22,8 +24,11 @@ def junit_xml(results: Iterable[Result], count: int) -> str:
             if len(suite.encode()) <= LIMIT // count:
                 break
         suites.append(suite)
-    head = '<?xml version="1.0" encoding="utf-8"?>'
-    return "\n".join([head, "<testsuites>", *suites, "</testsuites>\n"])
+    return "\n".join([_HEAD, *suites, "</testsuites>\n"])
+
+
+def is_ours(content: bytes) -> bool:
+    return bool(re.match(rf'{re.escape(_HEAD)}\n<testsuite name="[^"]*: \S+ / '.encode(), content))
 
 
 def _suite(result: Result, student: str, detail: int) -> Element:

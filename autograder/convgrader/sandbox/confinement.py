@@ -8,17 +8,19 @@ import sys
 from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from convgrader.course.assignment import Assignment
 from convgrader.course.layout import PACKAGE
+from convgrader.course.rules import rules_of
 from convgrader.errors import GraderError, UsageError
 from convgrader.result import Confinement
-from convgrader.sandbox.channel import Budget, Channel, Stopped
-from convgrader.sandbox.launch import Launcher, Unconfined, Zygote
-from convgrader.sandbox.reach import python_folders, reach
+from convgrader.running.channel import Stopped
+from convgrader.running.processes import Process, Spawned, child_settings, python_folders
+from convgrader.running.supervisor import Supervisor
+from convgrader.sandbox.launch import Zygote
+from convgrader.sandbox.reach import reach
 
 _WAYS_OUT = (
     "Grade on Linux or in the project's Docker image, or pass --no-sandbox for code that you trust"
@@ -70,31 +72,25 @@ class Sandbox:
     """A source of children for one assignment. `secrets` are the run's submissions and results."""
 
     def __init__(self, assignment: Assignment, kind: Confinement, secrets: Sequence[Path]) -> None:
-        self.kind, self.limits = kind, assignment.spec.limits
+        self.kind, self.rules = kind, rules_of(assignment)
         self._user_claim: socket.socket | None = None
         shipped = PACKAGE / "shipped" / "solutions"
         own = [*assignment.course.secrets, assignment.hidden / "reference.py", shipped]
         self._secrets = [path.resolve() for path in [*own, *secrets] if path.exists()]
         self._python = python_folders()
-        settings: dict[str, Any] = {
-            "python": list(map(str, self._python)),
-            "forbidden": assignment.spec.forbidden,
-            "inert": ["selfcheck", *(path.stem for path in assignment.public_modules)],
-        }
-        self._launcher: Launcher
+        self._settings = child_settings(self.rules, self._python)
+        self._zygote: Zygote | None = None
         if kind == "none":
-            self._launcher = Unconfined(settings)
             return
         files = reach(self._python, self._secrets, assignment.spec.forbidden)
-        self._launcher = Zygote(
-            settings
+        self._zygote = Zygote(
+            self._settings
             | vars(files)
             | {
                 "user": self._claim_user() if kind == "user" else None,
-                "memory": int(self.limits.memory_mb * 2**20),
-                "scratch": int(self.limits.scratch_mb * 2**20),
+                "scratch": int(self.rules.scratch_mb * 2**20),
                 # Only a backstop: the channel applies the real limits, call by call.
-                "cpu": math.ceil(self.limits.cpu_seconds * (3 * len(assignment.tasks) + 4)),
+                "cpu": math.ceil(self.rules.cpu_seconds * (12 * len(assignment.tasks) + 4)),
             }
         )
 
@@ -111,8 +107,12 @@ class Sandbox:
                 return user
         raise GraderError("no user id is free for the sandbox")
 
-    def start(self) -> Channel:
-        return Channel(self._launcher.start(), self.limits)
+    def _start(self) -> Process:
+        return self._zygote.start() if self._zygote else Spawned(self._settings)
+
+    def supervisor(self) -> Supervisor:
+        """Close it before asking for another: there is one child at a time."""
+        return Supervisor(self._start, self.rules)
 
     def verify(self) -> None:
         """Raise UsageError, saying what to do, unless a child really is confined."""
@@ -121,10 +121,9 @@ class Sandbox:
         needed = [str(self._python[0] / "os.py"), os.path.realpath(np.__file__)]
         request = {"secrets": list(map(str, self._secrets)), "needed": needed}
         try:
-            channel, budget = self.start(), Budget(60, 120, math.inf)
-            channel.send({"do": "probe", "by_name": self.kind == "user", **request}, budget)
-            readable, missing, abilities = channel.receive(budget)["value"]
-            channel.close()
+            with closing(self.supervisor()) as supervisor:
+                probe = {"do": "probe", "by_name": self.kind == "user", **request}
+                readable, missing, abilities = supervisor.ask(probe, share=10)["value"]
         except (Stopped, GraderError) as error:
             raise UsageError(
                 f"the sandbox does not start here: {error}. It needs libseccomp. {_WAYS_OUT}"
@@ -143,6 +142,7 @@ class Sandbox:
             raise UsageError(f"student code could still {abilities[0]}. {_WAYS_OUT}")
 
     def close(self) -> None:
-        self._launcher.close()
+        if self._zygote:
+            self._zygote.close()
         if self._user_claim:
             self._user_claim.close()

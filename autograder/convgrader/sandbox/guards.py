@@ -8,14 +8,15 @@ import signal
 import sys
 from importlib.machinery import ModuleSpec, all_suffixes
 from importlib.util import spec_from_file_location
-from pathlib import Path
 from typing import Any
 
 import pyseccomp
 from landlockpy import AccessFS, Ruleset
 
+from convgrader.running.environment import memory_limit
+
 _ALLOWED_CALLS = """
-    read readv pread64 write writev pwrite64 lseek close dup dup2 dup3 ftruncate fsync
+    read readv pread64 write writev pwrite64 lseek close dup dup2 dup3 ftruncate fsync pipe pipe2
     stat lstat fstat newfstatat statx access faccessat faccessat2 readlink readlinkat
     getdents64 getcwd chdir mmap munmap mremap mprotect madvise brk mbind
     rt_sigaction rt_sigprocmask rt_sigreturn sigaltstack restart_syscall
@@ -29,6 +30,9 @@ _HARMLESS_FCNTL = (1, 2, 3, 1030)  # F_GETFD, F_SETFD, F_GETFL, F_DUPFD_CLOEXEC
 _PR_SET_PDEATHSIG = 1
 _READ = AccessFS.READ_FILE | AccessFS.READ_DIR
 _WRITE = AccessFS.WRITE_FILE | AccessFS.TRUNCATE
+_ARRANGE = (
+    AccessFS.MAKE_REG | AccessFS.MAKE_DIR | AccessFS.REMOVE_FILE | AccessFS.REMOVE_DIR
+) | AccessFS.REFER
 
 
 class Guards:
@@ -43,8 +47,7 @@ class Guards:
             sys.path_importer_cache[folder] = _UnlistedFolder(folder)
         if self._user is not None:
             os.chown(scratch, self._user, self._user)
-        pages = int(Path("/proc/self/statm").read_text().split()[0])
-        self._memory = pages * resource.getpagesize() + settings["memory"]
+        self._memory = memory_limit(settings["memory"])
 
     def apply(self) -> None:
         limits = {
@@ -75,8 +78,7 @@ def _ruleset(readable: list[str], scratch: str) -> Ruleset:
     for path in readable:
         ruleset.allow_path(path, _READ if os.path.isdir(path) else AccessFS.READ_FILE)
     ruleset.allow_path(os.devnull, AccessFS.READ_FILE | _WRITE)
-    # Without folders or deletion, one listing gives the true size of the scratch folder.
-    ruleset.allow_path(scratch, _READ | _WRITE | AccessFS.MAKE_REG)
+    ruleset.allow_path(scratch, _READ | _WRITE | _ARRANGE)
     return ruleset
 
 
@@ -99,6 +101,14 @@ def _call_filter(may_write: bool) -> Any:
         allow(name, flags, os.O_ACCMODE | os.O_TRUNC | os.O_CREAT | nameless, os.O_RDONLY)
         for mode in [os.O_WRONLY, os.O_RDWR] * may_write:
             allow(name, flags, os.O_ACCMODE | nameless, mode)
+    if may_write:
+        for name in ("unlink", "unlinkat", "rmdir", "rename", "renameat"):
+            allow(name)
+        allow("renameat2", 4, 0xFFFFFFFF, 0)  # its flags could leave a device file behind
+        for name, mode in [("mkdir", 1), ("mkdirat", 2)]:
+            allow(
+                name, mode, 0o700, 0o700
+            )  # a folder that we cannot list or empty would hide files
     for command in _HARMLESS_FCNTL:
         allow("fcntl", 1, 0xFFFFFFFF, command)
     allow("clone", 0, _CLONE_THREAD, _CLONE_THREAD)

@@ -1,14 +1,10 @@
 """Which files student code may read: the Python installation, less every secret inside it."""
 
-import os
-import site
 import sys
 import sysconfig
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-
-import numpy as np
 
 from convgrader.course.layout import PACKAGE
 
@@ -17,17 +13,6 @@ from convgrader.course.layout import PACKAGE
 class Reach:
     readable: list[str]
     unlisted: list[str]  # import folders that hold a secret, and so cannot be listed
-
-
-def python_folders() -> list[Path]:
-    """The standard library and the installed packages, but no working or source folder."""
-    standard = Path(os.__file__).parent
-    installed = [*site.getsitepackages(), site.getusersitepackages()]
-    known = [standard, Path(sys.base_prefix, "DLLs"), *map(Path, installed)]
-    folders = [Path(entry) for entry in sys.path if Path(entry) in known]
-    folders += [Path(entry) for entry in sys.path if entry.endswith("lib-dynload")]
-    folders.append(Path(np.__file__).parents[1])
-    return list(dict.fromkeys(folder.resolve() for folder in folders if folder.is_dir()))
 
 
 def reach(python: list[Path], secrets: Iterable[Path], forbidden: Iterable[str]) -> Reach:

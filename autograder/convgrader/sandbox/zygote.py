@@ -5,57 +5,45 @@ It is started as a new program, so nothing of the grader is in its memory.
 
 import contextlib
 import gc
-import importlib
 import json
 import os
-import shutil
 import signal
 import socket
 import sys
 import tempfile
-from collections.abc import Callable
 from typing import Any
 
-import numpy as np
+from convgrader.kit.calling import Outcome
+from convgrader.running import environment
+from convgrader.running.child import Child, serve
+from convgrader.running.frames import read_trusted
+from convgrader.running.scratch import empty
+from convgrader.sandbox.guards import Guards
+from convgrader.sandbox.probe import what_is_reachable
 
-from convgrader.sandbox import standins
-from convgrader.sandbox.child import Child
-from convgrader.sandbox.frames import read_trusted
 
-_PRELOADED = "copy dataclasses itertools math numpy.fft numpy.lib.stride_tricks numpy.random time"
+class _ConfinedChild(Child):
+    def probe(self, secrets: list[str], needed: list[str], by_name: bool) -> None:
+        self.report(Outcome(value=what_is_reachable(secrets, needed, by_name)))
 
 
 def main() -> None:
     settings = read_trusted(sys.stdin.buffer)
-    for name in _PRELOADED.split():
-        importlib.import_module(name)
-    # The first product reserves the linear algebra library's buffers; do that before the limit.
-    np.ones((200, 200)) @ np.ones((200, 200))
-    if settings["control"] is None:
-        _offer_modules(settings)
-        os.write(1, b"!")  # only now may requests follow, or the read above could swallow them
-        _serve(os.dup(0), os.dup(1), confine=lambda: None)
-        return
+    environment.warm_up()
     scratch = tempfile.mkdtemp(prefix="convgrader-", dir=settings["temporary"])
     try:
         with contextlib.suppress(ConnectionError):
             _fork_on_request(settings, scratch)
     finally:
-        shutil.rmtree(scratch)
-
-
-def _offer_modules(settings: dict[str, Any]) -> None:
-    sys.path[:] = settings["python"]
-    standins.install(settings["inert"], settings["forbidden"])
+        empty(scratch)
+        os.rmdir(scratch)
 
 
 def _fork_on_request(settings: dict[str, Any], scratch: str) -> None:
-    from convgrader.sandbox.guards import Guards
-
     guards = Guards(settings, scratch)
-    _offer_modules(settings)
-    os.environ.clear()
     os.chdir(scratch)
+    environment.prepare(settings)
+    os.environ.clear()
     tempfile.tempdir = scratch
     gc.freeze()
     control = socket.socket(fileno=settings["control"])
@@ -65,7 +53,7 @@ def _fork_on_request(settings: dict[str, Any], scratch: str) -> None:
         if child == 0:
             try:
                 control.close()
-                _serve(pipes[0], pipes[1], confine=guards.apply)
+                serve(_ConfinedChild, settings, pipes[0], pipes[1], guards.apply)
             finally:
                 os._exit(1)
         try:
@@ -76,14 +64,5 @@ def _fork_on_request(settings: dict[str, Any], scratch: str) -> None:
         finally:
             os.kill(child, signal.SIGKILL)
             _, status = os.waitpid(child, 0)
-        for name in os.listdir():
-            os.unlink(name)
+        empty(scratch)
         control.send(json.dumps(os.waitstatus_to_exitcode(status)).encode())
-
-
-def _serve(requests: int, replies: int, confine: Callable[[], None]) -> None:
-    null = os.open(os.devnull, os.O_RDWR)
-    for standard in (0, 1, 2):
-        os.dup2(null, standard)
-    confine()
-    Child(os.fdopen(requests, "rb"), replies).serve()

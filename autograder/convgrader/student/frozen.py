@@ -11,6 +11,7 @@ from typing import Any
 
 from ..kit.calling import Outcome
 from ..kit.findings import Advice
+from ..kit.rules import Rules
 from ..kit.suite import Case, Criterion, Pattern, Suite, Term
 from ..kit.wire import decode
 
@@ -20,9 +21,8 @@ def _data(name: str) -> Any:
 
 
 @cache
-def assignment() -> dict[str, Any]:
-    """Its id, exercises, forbidden names and time limit, and the advice on each mistake."""
-    return dict(_data("-assignment"))
+def rules() -> Rules:
+    return Rules(**_data("-rules"))
 
 
 @cache
@@ -42,7 +42,7 @@ def public_suite(name: str) -> Suite:
         oracle,
         data["variants"],
         [Pattern(*fields) for fields in data["patterns"]],
-        {key: Advice(key, *texts) for key, texts in assignment()["advice"].items()},
+        {key: Advice(key, *texts) for key, texts in _data("-advice").items()},
     )
 
 

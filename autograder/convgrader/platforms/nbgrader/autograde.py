@@ -55,8 +55,8 @@ def _grade(converter: Autograde, assignment: Assignment) -> list[str]:
                 continue
             [result] = grade_all(bench, [submission])
             result.fingerprint = fingerprint
-            if not recorder.record(submission, result):
-                log.error("%s: %s", name, result.fault or "this id cannot be a folder's name")
+            if reason := recorder.record(submission, result):
+                log.error("%s: %s", name, reason)
                 failed.append(name)
                 continue
             log.info("%s: %s", name, points(result.score, result.max_score))

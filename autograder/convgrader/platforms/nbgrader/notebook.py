@@ -10,14 +10,14 @@ from collections.abc import Sequence
 from nbformat import NotebookNode, v4
 
 from convgrader.course.assignment import Assignment
+from convgrader.course.rules import rules_of
 from convgrader.course.worksheet import NO_ANSWER, QUESTION, answer_id, worksheet
-from convgrader.intake.documents import Cell
-from convgrader.intake.program import ProgramReader
 from convgrader.intake.submission import Submission
-from convgrader.intake.unpack import Unreadable, read_files
+from convgrader.intake.unpack import read_files
 from convgrader.kit import markup, text
 from convgrader.kit.document import Block, exercise_blocks, printable
 from convgrader.kit.findings import ExerciseResult
+from convgrader.reading.documents import Cell
 from convgrader.release.notebook import source_notebook
 from convgrader.release.script import WRITTEN_ANSWER
 from convgrader.reports.feedback import opening_blocks
@@ -29,7 +29,7 @@ _LONGEST_CELL = 100_000
 
 class GradedNotebooks:
     def __init__(self, assignment: Assignment) -> None:
-        self._assignment, self._reader = assignment, ProgramReader(assignment)
+        self._rules = rules_of(assignment)
         self._source, sheet = source_notebook(assignment), list(worksheet(assignment))
         self._marks = {
             cell.metadata.nbgrader.grade_id: cell.metadata
@@ -42,7 +42,7 @@ class GradedNotebooks:
 
     def make(self, submission: Submission, result: Result) -> tuple[NotebookNode, bool]:
         """The notebook, and whether the written question may have been answered."""
-        own, is_notebook = self._own_cells(submission)
+        own, is_notebook = self._own_cells(submission, result.file)
         code = {cell.place: cell.text for cell in own if cell.is_code}
         shown = set()
         cells = [_code("# Graded by convgrader", outputs=[_display(list(opening_blocks(result)))])]
@@ -67,11 +67,9 @@ class GradedNotebooks:
             cells += [_code(source) for _, source in rest[:200]]
         return v4.new_notebook(cells=cells, metadata=self._source.metadata), bool(written)
 
-    def _own_cells(self, submission: Submission) -> tuple[list[Cell], bool]:
-        try:
-            files = read_files(submission, self._assignment.spec.limits.submission_mb)
-            document = self._reader.read(files).document
-        except Unreadable:
+    def _own_cells(self, submission: Submission, graded: str) -> tuple[list[Cell], bool]:
+        documents = read_files(submission, self._rules).documents if graded else []
+        if not (document := next((d for d in documents if printable(d.name) == graded), None)):
             return [], True
         own = [cell for cell in document.cells if cell.text.strip() not in self._handout]
         return own, document.is_notebook

@@ -18,6 +18,7 @@ from convgrader.course.assignment import Assignment
 from convgrader.course.worksheet import QUESTION
 from convgrader.errors import UsageError
 from convgrader.files import write_atomically
+from convgrader.grading.sheet import fault_text
 from convgrader.intake.submission import Submission
 from convgrader.platforms.nbgrader.gradebook import enter_assignment, find_alembic
 from convgrader.platforms.nbgrader.notebook import GradedNotebooks
@@ -72,19 +73,25 @@ class Recorder:
         return bool(graded["metadata"].get("convgrader_fingerprint") == fingerprint)
 
     def record_run(self, run: ClassRun) -> list[str]:
-        """Gives the students who were left out."""
-        counts = Counter(each.student for each in run.submissions)
-        return [
-            submission.student
-            for submission, result in zip(run.submissions, run.output.results(run.rows))
-            if counts[submission.student] > 1 or not self.record(submission, result)
-        ]
+        """Gives the students who were left out, each with the reason."""
+        counts, left_out = Counter(each.student for each in run.rows), []
+        for submission, result in run.graded():
+            is_shared = counts[submission.student] > 1
+            if reason := "several have this id" if is_shared else self.record(submission, result):
+                left_out.append(f"{submission.student} ({reason})")
+        return left_out
 
-    def record(self, submission: Submission, result: Result) -> bool:
+    def record(self, submission: Submission, result: Result) -> str:
+        """Gives the reason if it could not be recorded."""
         student, name = submission.student, self._assignment.id
-        if result.score is None or "/" in student or student in ("", ".", ".."):
-            return False
-        notebook, answered = self._notebooks.make(submission, result)
+        if result.score is None:
+            return f"the grader failed: {result.fault}"
+        if "/" in student or student in ("", ".", ".."):
+            return "this id cannot be a folder's name"
+        try:
+            notebook, answered = self._notebooks.make(submission, result)
+        except Exception as error:
+            return f"the grader failed: {fault_text(error)}"
         notebook.metadata["convgrader_fingerprint"] = result.fingerprint
         scores: dict[str, float | None] = {each.name: each.score for each in result.exercises}
         scores[QUESTION] = None if answered else 0
@@ -106,7 +113,7 @@ class Recorder:
             resources = {"nbgrader": names | {"db_url": self._folders.db_url}}
             self._penalties.preprocess(notebook, resources)
         self._write(submission, nbformat.writes(notebook))
-        return True
+        return ""
 
     def _write(self, submission: Submission, notebook: str) -> None:
         folder = self._destination(submission.student)

@@ -1,13 +1,16 @@
 """Reading a child's reply. It is the student's word, so nothing about its form is assumed."""
 
-from collections.abc import Callable
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from convgrader.kit.calling import Outcome
-from convgrader.kit.document import printable
-from convgrader.kit.findings import Frame
-from convgrader.kit.wire import WireError, decode
+from ..kit.calling import Outcome
+from ..kit.document import printable
+from ..kit.findings import Frame
+from ..kit.wire import WireError, decode
+from .numpy_aliases import ALIASES
 
 
 @dataclass
@@ -15,6 +18,7 @@ class Reply:
     outcome: Outcome
     output: str = ""
     forbidden: str = ""
+    aliases: Sequence[str] = ()  # the names used that NumPy has removed
 
 
 def read_reply(message: dict[str, Any], arguments: int, quote: Callable[[Frame], Frame]) -> Reply:
@@ -38,6 +42,7 @@ def read_reply(message: dict[str, Any], arguments: int, quote: Callable[[Frame],
     reply.outcome.changed = [position for position in range(arguments) if position in changed]
     reply.output = _text(message.get("output", ""), 1 << 20)
     reply.forbidden = _text(message.get("forbidden", ""), 120)
+    reply.aliases = [name for name in _list(message.get("aliases", []), str) if name in ALIASES]
     return reply
 
 

@@ -1,14 +1,16 @@
-"""What student code gets in place of drawing libraries and of forbidden ones."""
+"""What student code gets in place of drawing libraries, progress bars and forbidden ones."""
 
-import builtins
+from __future__ import annotations
+
 import dis
+import itertools
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from importlib import import_module
 from importlib.machinery import ModuleSpec
 from importlib.util import spec_from_loader
 from types import ModuleType
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 
@@ -31,7 +33,7 @@ class Inert:
             raise AttributeError(name)
         return self._subplots if name == "subplots" else self
 
-    def _same(self, *arguments: Any, **options: Any) -> Self:
+    def _same(self, *arguments: Any, **options: Any) -> Inert:
         return self
 
     __call__ = __getitem__ = __setitem__ = __enter__ = __neg__ = _same
@@ -51,17 +53,74 @@ class Inert:
     def __repr__(self) -> str:
         return format(self)
 
-    def __iter__(self) -> Iterator[Self]:
+    def __iter__(self) -> Iterator[Inert]:
         # `line, = plt.plot(...)` and `n, bins, bars = plt.hist(...)` each need their own length.
         caller = sys._getframe(1)
         operation, count = caller.f_code.co_code[caller.f_lasti : caller.f_lasti + 2]
         return iter([self] * (count if dis.opname[operation] == "UNPACK_SEQUENCE" else 1))
 
-    def _subplots(self, nrows: int = 1, ncols: int = 1, **options: Any) -> tuple[Self, Any]:
+    def _subplots(self, nrows: int = 1, ncols: int = 1, **options: Any) -> tuple[Inert, Any]:
         # A loop over the axes may compute something as well, so their number is right.
         axes = np.empty((nrows, ncols), object)
         axes.fill(self)
         return self, axes.squeeze()[()] if options.get("squeeze", True) else axes
+
+
+class ProgressBar(Inert):
+    """Counts like tqdm's, and shows nothing."""
+
+    def __init__(self, iterable: Any = None, *arguments: Any, **options: Any) -> None:
+        self.iterable, self.n, self.total = (
+            iterable,
+            options.get("initial", 0),
+            options.get("total"),
+        )
+        if self.total is None and hasattr(iterable, "__len__"):
+            self.total = len(iterable)
+
+    def __iter__(self) -> Iterator[Any]:
+        yield from self.iterable
+
+    def __len__(self) -> int:
+        return len(self.iterable) if self.total is None else int(self.total)
+
+    def __bool__(self) -> bool:
+        return True
+
+    def update(self, n: float = 1) -> None:
+        self.n += n
+
+    @staticmethod
+    def write(text: str, *arguments: Any, **options: Any) -> None:
+        print(text)
+
+
+class _Tqdm:
+    """The package, or any module in it."""
+
+    def __init__(self, module: str) -> None:
+        self._module = module
+
+    def __getattr__(self, name: str) -> Any:
+        if name in ("auto", "autonotebook", "notebook", "std", "contrib", "itertools"):
+            return import_module(f"{self._module}.{name}")
+        if name not in _TQDM:
+            raise AttributeError(f"tqdm's {name} is not available in grading")
+        return _TQDM[name]
+
+
+def _without_options(function: Callable[..., Iterable[Any]]) -> Callable[..., Iterable[Any]]:
+    return lambda *arguments, **options: function(*arguments)
+
+
+_TQDM: dict[str, Any] = {
+    **dict.fromkeys(["tqdm", "tqdm_notebook"], ProgressBar),
+    **dict.fromkeys(["trange", "tnrange"], _without_options(lambda *a: ProgressBar(range(*a)))),
+    "tenumerate": _without_options(enumerate),
+    "tzip": _without_options(zip),
+    "product": _without_options(itertools.product),
+    "thread_map": _without_options(lambda *arguments: list(map(*arguments))),
+}
 
 
 class Tripwire:
@@ -70,7 +129,7 @@ class Tripwire:
     def __init__(self, name: str) -> None:
         self._name = name
 
-    def __getattr__(self, name: str) -> "Tripwire":
+    def __getattr__(self, name: str) -> Tripwire:
         if name.startswith("__"):
             raise AttributeError(name)
         return Tripwire(f"{self._name}.{name}")
@@ -101,7 +160,7 @@ class _Finder:
         stand_in = self._make(module.__name__)
         vars(module)["__getattr__"] = lambda name: getattr(stand_in, name)
         # What `from scipy.signal import *` may have been after cannot be listed.
-        vars(module)["__all__"] = []
+        vars(module)["__all__"] = ["tqdm", "trange"] if isinstance(stand_in, _Tqdm) else []
         if module.__name__.endswith("pylab"):
             # As in the real one, these built-ins are not replaced.
             left = ("abs", "bool", "max", "min", "pow", "round")
@@ -113,11 +172,11 @@ class _Finder:
 
 def install(inert_modules: Sequence[str], forbidden: Sequence[str]) -> None:
     inert = Inert()
-    vars(builtins).update(display=inert, get_ipython=inert, exit=sys.exit, quit=sys.exit)
     loaded = [name for name in forbidden if "." in name and name.partition(".")[0] in sys.modules]
     packages = [name for name in forbidden if name not in loaded]
-    for name in packages:
+    for name in [*packages, *inert_modules]:
         sys.modules.pop(name, None)
+    sys.meta_path.insert(0, _Finder(["tqdm"], _Tqdm))
     sys.meta_path.insert(0, _Finder([*DRAWING, *inert_modules], lambda name: inert))
     sys.meta_path.insert(0, _Finder(packages, Tripwire))
     wires = {id(_resolve(name)): Tripwire(name) for name in loaded}

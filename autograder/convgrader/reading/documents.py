@@ -1,0 +1,189 @@
+"""One handed-in file as cells of code and of prose, whatever editor saved it."""
+
+from __future__ import annotations
+
+import codecs
+import io
+import json
+import re
+import tokenize
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import PurePosixPath
+from typing import Any
+
+from ..kit.document import printable
+from .outputs import without_outputs
+
+CODE_SUFFIX = r"\.(ipynb|py)(( ?\(\d+\))?\.(json|txt))?"
+_MOST_JSON_ITEMS = 3_000_000
+_CODE_NAME = re.compile(f"{CODE_SUFFIX}$", re.IGNORECASE)
+_STAMP = re.compile(r"^# convgrader: course (\S+), assignment (\S+)", re.MULTILINE)
+_PICTURE = re.compile(r"\(data:image/\w+;base64,[\w+/=]*")
+_COLAB_MAGIC = re.compile(
+    r"(^# Commented out IPython magic to ensure Python compatibility\.\n)"
+    r"(# %%.*\n(?:#.*(?:\n|$)){0,5000})",
+    re.MULTILINE,
+)
+_CONFLICT_MARKER = re.compile(rb"\n(<{7}|\|{7}|={7}|>{7})(?: [^\n]*|\r)?(?=\n|\Z)")
+
+
+class Unreadable(Exception):
+    """This file or submission cannot be graded. The message tells the student why."""
+
+
+@dataclass(frozen=True)
+class Cell:
+    place: str  # how feedback refers to it: "cell 7", or a file's name
+    text: str
+    is_code: bool = True
+    first_line: int = 1  # later than 1 for a piece of a long cell
+
+
+@dataclass
+class Document:
+    name: str
+    is_notebook: bool
+    cells: list[Cell] = field(default_factory=list)
+    stamp: tuple[str, str] | None = None  # the course and the assignment that released it
+    other_side: Document | None = None  # of a merge conflict
+
+    @property
+    def code(self) -> str:
+        return "\n".join(cell.text for cell in self.cells if cell.is_code)
+
+
+def is_code_file(name: str) -> bool:
+    return bool(_CODE_NAME.search(name))
+
+
+def is_notebook_file(name: str) -> bool:
+    kind = _CODE_NAME.search(name)
+    return bool(kind and kind[1].lower() == "ipynb")
+
+
+def read_document(name: str, data: bytes, limit_mb: float) -> Document:
+    """`limit_mb` does not count a notebook's outputs."""
+    short = printable(PurePosixPath(name).name)
+    if (encoding := json.detect_encoding(data)) != "utf-8":
+        data = data.decode(encoding, "replace").encode()
+    start = data[:1000].lstrip().lower()
+    if not data or data.isspace():
+        raise Unreadable(f"{short} is empty")
+    if start.startswith(b"%pdf"):
+        raise Unreadable(f"{short} is a PDF export; hand in the .ipynb or .py file itself")
+    if start.startswith((b"<!doctype", b"<html")) or name.lower().endswith((".html", ".htm")):
+        raise Unreadable(f"{short} is an HTML export; hand in the .ipynb or .py file itself")
+    is_notebook = start.startswith(b"{") or is_notebook_file(name)
+    if not is_notebook and not is_code_file(name):
+        raise Unreadable(f"{short} is not a notebook, a .py file, a zip or a .tar.gz")
+    sides = []
+    for side in _sides_of_conflict(data):
+        side = without_outputs(side) if is_notebook else side
+        if len(side) > limit_mb * 2**20:
+            raise Unreadable(f"{short} is over the size limit of {limit_mb:g} MB")
+        sides.append(_notebook(name, short, side) if is_notebook else _script(name, short, side))
+    document = sides[0]
+    other = sides[-1].other_side or sides[-1]
+    document.other_side = other if other.code != document.code else None
+    stamps = (found for cell in document.cells if (found := _STAMP.search(cell.text)))
+    document.stamp = next(((found[1], found[2]) for found in stamps), document.stamp)
+    return document
+
+
+def _sides_of_conflict(data: bytes) -> list[bytes]:
+    """The file as each branch had it, or itself alone. Lines keep their numbers."""
+    if b"<<<<<<<" not in data:
+        return [data]
+    pieces = _CONFLICT_MARKER.split(b"\n" + data, 100_000)
+    sides, inside = [[pieces[0]], [pieces[0]]], b">"
+    for marker, text in zip(pieces[1::2], pieces[2::2]):
+        inside = marker[:1] if inside != b">" or marker.startswith(b"<") else inside
+        for side, own in zip(sides, (b"<", b"=")):
+            side += [b"\n", text if inside in (own, b">") else b"\n" * text.count(b"\n")]
+    return [b"".join(side)[1:] for side in sides] if inside == b">" else [data]
+
+
+def _script(name: str, short: str, data: bytes) -> Document:
+    try:
+        head = data[:1000].decode(errors="replace").encode()
+        encoding, _ = tokenize.detect_encoding(io.BytesIO(head).readline)
+        # These take minutes to decode, and no editor writes them.
+        if codecs.lookup(encoding).name in ("punycode", "idna"):
+            raise UnicodeError
+        text = io.TextIOWrapper(io.BytesIO(data), encoding, errors="replace").read()
+    except (SyntaxError, LookupError, UnicodeError):
+        raise Unreadable(f"{short} is not readable as text; save it as UTF-8") from None
+    # Colab's export embeds the pictures, and comments out a `%%time` cell, answer included.
+    text = _COLAB_MAGIC.sub(_uncomment, _PICTURE.sub("", text))
+    return Document(name, False, [Cell(short, text)])
+
+
+def _uncomment(found: re.Match[str]) -> str:
+    if not re.match(r"# %%(time|capture|prun)", found[2]):
+        return found[0]
+    return found[1] + re.sub(r"^# ?", "", found[2], flags=re.MULTILINE)
+
+
+def _notebook(name: str, short: str, data: bytes) -> Document:
+    if data.count(b",") + data.count(b"[") + data.count(b"{") > _MOST_JSON_ITEMS:
+        raise Unreadable(f"{short} is over the size limit of {_MOST_JSON_ITEMS:,} JSON items")
+    try:
+        notebook = json.loads(data)
+    except json.JSONDecodeError:
+        raise Unreadable(
+            f"{short} is not a whole notebook: its JSON is cut short or damaged"
+        ) from None
+    except (ValueError, RecursionError):
+        raise Unreadable(f"{short} is not a notebook: it is not valid JSON text") from None
+    if _get(notebook, "nbformat") == 3:
+        notebook = _upgraded(short, notebook)
+    if not isinstance(cells := _get(notebook, "cells"), list):
+        raise Unreadable(f"{short} is not a notebook in format 3 or 4: it has no list of cells")
+    document = notebook_of(
+        name,
+        (
+            Cell(f"cell {number}", _source(cell), _get(cell, "cell_type") == "code")
+            for number, cell in enumerate(cells, 1)
+        ),
+    )
+    stamp = [_get(notebook, "metadata", "convgrader", key) for key in ("course", "assignment")]
+    if all(isinstance(value, str) for value in stamp):
+        document.stamp = stamp[0], stamp[1]
+    return document
+
+
+def notebook_of(name: str, cells: Iterable[Cell]) -> Document:
+    """A notebook-aware merge leaves its conflict markers inside the cells."""
+    ours, theirs = Document(name, True), Document(name, True)
+    for cell in cells:
+        if cell.text.strip():
+            sides = _sides_of_conflict(cell.text.encode(errors="backslashreplace"))
+            ours.cells.append(Cell(cell.place, sides[0].decode(), cell.is_code))
+            theirs.cells.append(Cell(cell.place, sides[-1].decode(), cell.is_code))
+    ours.other_side = theirs if theirs.code != ours.code else None
+    return ours
+
+
+def _source(cell: Any) -> str:
+    source = _get(cell, "source") or ""
+    lines = source if isinstance(source, list) else [source]
+    text = "".join(line for line in lines if isinstance(line, str))
+    return re.sub(r"\r\n?", "\n", text).lstrip("\ufeff")
+
+
+def _upgraded(short: str, notebook: dict[str, Any]) -> Any:
+    try:
+        import nbformat  # slow, and students have it only with Jupyter
+
+        return nbformat.convert(nbformat.v3.to_notebook_json(notebook), 4)
+    except Exception:  # it has no one error for damage
+        raise Unreadable(
+            f"{short} is in notebook format 3, and could not be converted; save it in Jupyter"
+        ) from None
+
+
+def _get(value: Any, *keys: str) -> Any:
+    for key in keys:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value

@@ -1,0 +1,128 @@
+"""The ways to load one answer. The first that earns full marks ends the search."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from .dependencies import Dependencies
+from .modules import MAIN, Modules
+from .statements import Statement
+
+Breadth = Literal["needed", "as-kernel", "everything"]
+_MOST_CHECKS = 20  # of one exercise: half from the start of the file, half from its end
+_NO_MEANING = re.compile(r"(?s)(\"\"\"|''').*?\1|#[^\n]*|\s")
+
+
+@dataclass(frozen=True)
+class Step:
+    module: str
+    statement: Statement
+    protected: frozenset[str] = frozenset()  # names that keep the value they had before it
+    is_optional: bool = False  # it is run on the chance that it matters
+
+
+@dataclass(frozen=True)
+class Plan:
+    steps: tuple[Step, ...]
+    helpers: tuple[str, ...]  # the student's own modules
+    breadth: Breadth
+    definition: Statement | None
+    is_last_definition: bool
+
+    @property
+    def needed(self) -> list[Statement]:
+        return [step.statement for step in self.steps if not step.is_optional]
+
+    @property
+    def names_used(self) -> set[str]:
+        outlines = [statement.outline for statement in self.needed]
+        return {name for o in outlines for name in o.reads | o.later_reads | o.attributes}
+
+    @property
+    def gist(self) -> frozenset[str]:
+        """Equal for the same answer in two files, whatever their comments and layout."""
+        own = [each for each in self.needed if each.outline.kind not in ("import", "skeleton")]
+        return frozenset(_NO_MEANING.sub("", each.text) for each in own)
+
+
+def plans_for(exercise: str, modules: Modules, only_last_check: bool = False) -> list[Plan]:
+    distinct: dict[tuple[Step, ...], Plan] = {}
+    for plan in _Planner(exercise, modules).plans(only_last_check):
+        distinct.setdefault(plan.steps, plan)
+    return list(distinct.values())
+
+
+class _Planner:
+    def __init__(self, exercise: str, modules: Modules) -> None:
+        self._exercise, self._modules, self._main = exercise, modules, modules.main
+        self._definitions = self._main.definitions(exercise)
+
+    def plans(self, only_last_check: bool) -> Iterator[Plan]:
+        """An answer sees its globals as they were at a check, at its definition or at the end."""
+        main, names = self._main, [self._exercise]
+        checks = [
+            at for at in main.checks(self._exercise) if at > min(self._definitions, default=0)
+        ]
+        if len(checks) > _MOST_CHECKS:
+            del checks[_MOST_CHECKS // 2 : -_MOST_CHECKS // 2]
+        if only_last_check:
+            checks = checks[-1:] or [main.end]
+        states = [(at, at) for at in reversed(checks)]  # the globals' position, and the exercises'
+        written = [i for i in self._definitions if main.statements[i].outline.defines]
+        unchecked = [(i + 1, main.end) for i in (written or self._definitions)[-1:]]
+        unchecked = [] if only_last_check else [*unchecked, (main.end, main.end)]
+        for state in [*states, *unchecked]:
+            yield self._plan(main.needed_for(names, *state), "needed")
+        # Reading code cannot show all that it does, so the last resorts run more of it.
+        likeliest = dict.fromkeys([*states[:1], *states[-1:]] or unchecked)
+        as_kernel = {state[0]: main.as_kernel_ran(names, *state) for state in likeliest}
+        for chosen, involved in as_kernel.values():
+            yield self._plan(chosen, "as-kernel", involved)
+        for at, (chosen, involved) in as_kernel.items():
+            yield self._plan(chosen, "everything", involved | main.all_but_experiments(at))
+
+    def _plan(self, chosen: set[int], breadth: Breadth, optional: set[int] | None = None) -> Plan:
+        parts = {MAIN: (chosen, optional or set())}
+        self._add_helpers(parts, breadth)
+        steps = []
+        for name in self._modules.in_import_order(parts):
+            module, (needed, others) = self._modules[name], parts[name]
+            for i in sorted(needed | others):
+                protected = module.protected_from(i, needed) if breadth == "needed" else frozenset()
+                steps.append(Step(name, module.statements[i], protected, i not in needed))
+        last = max(chosen.intersection(self._definitions), default=None)
+        return Plan(
+            tuple(steps),
+            tuple(name for name in parts if name != MAIN),
+            breadth,
+            None if last is None else self._main.statements[last],
+            last == max(self._definitions, default=None),
+        )
+
+    def _add_helpers(self, parts: dict[str, tuple[set[int], set[int]]], breadth: Breadth) -> None:
+        """Of each imported file, what gives a value to any name that the chosen code mentions."""
+        words = {self._exercise}
+        visited: set[tuple[str, int]] = set()
+        while new := {(n, i) for n, part in parts.items() for i in part[0] | part[1]} - visited:
+            visited |= new
+            for name, i in sorted(new):
+                outline = self._modules[name].statements[i].outline
+                words |= outline.reads | outline.later_reads | outline.attributes
+                for helper in self._modules.imported_by(name, outline.modules):
+                    parts.setdefault(helper, (set(), set()))
+            for name in parts.keys() - {MAIN}:
+                parts[name] = _part_of_helper(self._modules[name], words, breadth)
+
+
+def _part_of_helper(
+    module: Dependencies, words: set[str], breadth: Breadth
+) -> tuple[set[int], set[int]]:
+    names = words.intersection(module.names)
+    if breadth == "needed":
+        return module.needed_for(names, module.end), set()
+    chosen, involved = module.as_kernel_ran(names, module.end)
+    rest = module.all_but_experiments(module.end) if breadth == "everything" else set()
+    return chosen, involved | rest

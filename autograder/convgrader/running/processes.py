@@ -1,0 +1,141 @@
+"""Starting a child without confinement, by means that every platform has."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import queue
+import site
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from pathlib import Path
+from typing import Any, Protocol
+
+import numpy as np
+
+from ..errors import GraderError
+from ..kit.rules import Rules
+from .frames import frame
+
+CHUNK = 1 << 18
+_START = "import sys; sys.path[:] = sys.argv[2:]; __import__(sys.argv[1], fromlist='_').main()"
+_ONE_THREAD = ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "MALLOC_ARENA_MAX")
+_NEEDED_TO_START = ("LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE", "SYSTEMROOT")
+
+
+class Process(Protocol):
+    pid: int
+    scratch: Path
+
+    def write(self, data: memoryview, timeout: float) -> int:
+        """Write what fits, and say how much that was. Raises OSError once the child is gone."""
+
+    def read(self, timeout: float) -> bytes | None:
+        """What has arrived; None if nothing has yet, and no bytes once the child is gone."""
+
+    def end(self) -> int:
+        """Kill it if it still runs, remove its files, and give its exit code."""
+
+
+def cpu_seconds(process: Process) -> float:
+    """0 once it is gone, and where there is no way to ask."""
+    if sys.platform == "linux":
+        with contextlib.suppress(OSError):
+            # The clock that clock_getcpuclockid gives; Python does not wrap that call.
+            return time.clock_gettime((~process.pid << 3) | 2)
+    return 0.0
+
+
+def state_and_threads(process: Process) -> tuple[str, int]:
+    """The state is a letter as `ps` shows it; empty once it is gone, or where none is told."""
+    try:
+        fields = Path(f"/proc/{process.pid}/stat").read_bytes().rpartition(b")")[2].split()
+    except OSError:
+        return "", 1
+    return (fields[0].decode(), int(fields[17])) if fields else ("", 1)
+
+
+def python_folders() -> list[Path]:
+    """The standard library and the installed packages, but no working or source folder."""
+    standard = Path(os.__file__).parent
+    installed = [*site.getsitepackages(), site.getusersitepackages()]
+    known = [standard, Path(sys.base_prefix, "DLLs"), *map(Path, installed)]
+    folders = [Path(entry) for entry in sys.path if Path(entry) in known]
+    folders += [Path(entry) for entry in sys.path if entry.endswith("lib-dynload")]
+    folders.append(Path(np.__file__).parents[1])
+    return list(dict.fromkeys(folder.resolve() for folder in folders if folder.is_dir()))
+
+
+def child_settings(rules: Rules, python: list[Path]) -> dict[str, Any]:
+    return {
+        "python": list(map(str, python)),
+        "forbidden": rules.forbidden,
+        "packages": rules.packages,
+        "inert": ["selfcheck", *rules.handout_modules],
+        "memory": int(rules.memory_mb * 2**20),
+        "imitate_sandbox": False,
+    }
+
+
+def start_python(module: str, settings: dict[str, Any], **options: Any) -> subprocess.Popen[bytes]:
+    """Run `main` of `module` in a new interpreter, and send it `settings`."""
+    # On Windows, conda's NumPy finds its libraries through PATH.
+    needed = [*_NEEDED_TO_START, *["PATH"] * (sys.platform == "win32")]
+    environment = {name: os.environ[name] for name in needed if name in os.environ}
+    environment |= dict.fromkeys(_ONE_THREAD, "1") | {"PYTHONHASHSEED": "0"}
+    search = [*map(str, python_folders()), os.path.abspath(Path(__file__).parents[2])]
+    command = [sys.executable, "-S", "-B", "-X", "utf8", "-c", _START, module, *search]
+    process = subprocess.Popen(command, stdin=subprocess.PIPE, env=environment, **options)
+    assert process.stdin
+    process.stdin.write(frame(settings))
+    process.stdin.flush()
+    return process
+
+
+class Spawned:
+    """A new interpreter in a scratch folder of its own."""
+
+    def __init__(self, settings: dict[str, Any]) -> None:
+        self._folder = tempfile.TemporaryDirectory(prefix="convgrader-", ignore_cleanup_errors=True)
+        self.scratch = Path(self._folder.name)
+        try:
+            self._process = start_python(
+                f"{__package__}.child",
+                settings,
+                stdout=subprocess.PIPE,
+                cwd=self.scratch,
+                bufsize=0,
+            )
+        except OSError as error:
+            self._folder.cleanup()
+            raise GraderError(f"Python could not be started: {error}") from None
+        assert self._process.stdin and self._process.stdout
+        self.pid, self._out, self._in = self._process.pid, self._process.stdin, self._process.stdout
+        self._arrived: queue.Queue[bytes] = queue.Queue(maxsize=16)
+        threading.Thread(target=self._listen, daemon=True).start()
+
+    def _listen(self) -> None:
+        # Windows cannot wait on a pipe with a timeout, but it can on a queue.
+        with contextlib.suppress(OSError, ValueError, queue.Full), self._in:
+            while chunk := self._in.read(CHUNK):
+                self._arrived.put(chunk, timeout=60)
+            self._arrived.put(b"", timeout=60)
+
+    def write(self, data: memoryview, timeout: float) -> int:
+        return self._out.write(data)
+
+    def read(self, timeout: float) -> bytes | None:
+        try:
+            return self._arrived.get(timeout=timeout)
+        except queue.Empty:
+            return None
+
+    def end(self) -> int:
+        self._process.kill()
+        self._out.close()
+        code = self._process.wait()
+        self._folder.cleanup()
+        return code

@@ -1,0 +1,194 @@
+"""What the machine or another submission does is never charged to a student."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+from contextlib import closing
+
+import pytest
+
+from convgrader.classroom import jobs
+from convgrader.cli.grade_run import GradeRun
+from convgrader.course.task import Task
+from convgrader.grading.batch import grade_all
+from convgrader.grading.sheet import Bench, Settings
+from convgrader.intake.discover import one_submission
+from convgrader.kit import assess
+from convgrader.running.channel import Channel
+from support.course import (
+    CORRECT,
+    FIRST,
+    FLIPPED,
+    UNCONFINED,
+    assignment,
+    convgrader,
+    needs_landlock,
+    scores_in,
+    write_files,
+)
+from support.habits import with_corr1d
+from support.processes import wait_until
+
+pytestmark = needs_landlock
+
+
+def interfere(monkeypatch, request, times, action):
+    """Do `action` to the child of this very test, as it is sent a request of one kind."""
+    send, left = Channel.send, [times]
+
+    def sending(self, message, *budgets):
+        if message["do"] == request and left[0]:
+            left[0] -= 1
+            action(self.process.pid)
+        send(self, message, *budgets)
+
+    monkeypatch.setattr(Channel, "send", sending)
+    return left
+
+
+@pytest.mark.parametrize("request_kind", ["outline", "begin", "call"])
+@pytest.mark.parametrize(
+    "name, times", [("SIGKILL", 4), ("SIGTERM", 2), ("SIGINT", 2), ("SIGSEGV", 1)]
+)
+def test_a_child_that_is_killed_costs_nothing(grade, monkeypatch, request_kind, name, times):
+    left = interfere(
+        monkeypatch, request_kind, times, lambda pid: os.kill(pid, getattr(signal, name))
+    )
+    result = grade(f"{CORRECT}\n# {request_kind} {name}")
+    assert (result.score, result.flags, left) == (100, [], [0])
+
+
+def test_a_killed_warm_process_is_replaced(grade, monkeypatch):
+    def kill_parent(pid):
+        with open(f"/proc/{pid}/stat") as stat:
+            parent = int(stat.read().rpartition(")")[2].split()[1])
+        assert parent != os.getpid()
+        os.kill(parent, signal.SIGKILL)
+
+    left = interfere(monkeypatch, "call", 2, kill_parent)
+    assert (grade(CORRECT).score, left) == (100, [0])
+
+
+def test_endless_killing_is_our_fault_and_no_mark(tmp_path, monkeypatch):
+    interfere(monkeypatch, "call", 1000, lambda pid: os.kill(pid, signal.SIGKILL))
+    submission = one_submission(write_files(tmp_path, {"a.py": CORRECT}) / "a.py")
+    with closing(Bench(assignment(), Settings("landlock"))) as bench:
+        [result] = grade_all(bench, [submission])
+    assert result.score is None and "from outside" in result.fault
+
+
+def test_a_stopped_child_is_waited_for(grade, impatient, monkeypatch):
+    wakers = []
+
+    def stop(pid):
+        os.kill(pid, signal.SIGSTOP)
+        wakers.append(subprocess.Popen(["sh", "-c", f"sleep 2; kill -CONT {pid}"]))
+
+    interfere(monkeypatch, "call", 2, stop)  # for longer than a call's limit, twice in a row
+    assert grade(CORRECT, impatient).score == 100
+    assert [each.wait() for each in wakers] == [0, 0]
+
+
+def test_ctrl_z_costs_nothing(tmp_path, impatient):
+    scratch = tmp_path / "scratch"
+    scratch.mkdir()
+    slow = with_corr1d("import time\nopen('begun', 'w').close()\ntime.sleep(0.03)")
+    path = write_files(tmp_path, {"a.py": slow}) / "a.py"
+    command = ["convgrader", "grade", FIRST, path, "--out", tmp_path / "out"]
+    environment = os.environ | {"TMPDIR": str(scratch)}
+    with subprocess.Popen(command, cwd=impatient.course.root, env=environment) as grader:
+        wait_until(lambda: list(scratch.glob("*/begun")))
+        grader.send_signal(signal.SIGSTOP)
+        subprocess.run(["sleep", "9"])  # longer than the exercise's whole limit
+        grader.send_signal(signal.SIGCONT)
+    assert scores_in(tmp_path / "out") == {"a": 100}
+
+
+def test_closing_the_pipe_is_not_taken_for_a_kill(grade, impatient):
+    source = with_corr1d(
+        "import os, time\nif len(k) == 2:\n    os.closerange(3, 64); time.sleep(9)"
+    )
+    assert "closed the grader's pipe" in str(grade(source, impatient))
+
+
+def test_force_grades_what_has_not_changed(tmp_path):
+    arguments = ["grade", FIRST, write_files(tmp_path / "in", {"a.py": CORRECT}), "--out", "out"]
+    convgrader(*arguments, cwd=tmp_path)
+    stored = tmp_path / "out" / "a" / "result.json"
+    stored.write_text(json.dumps(json.loads(stored.read_text()) | {"score": 92}))
+    assert "1 unchanged" in convgrader(*arguments, cwd=tmp_path).stdout
+    assert "92 -> 100" in convgrader(*arguments, "--force", cwd=tmp_path).stdout
+
+
+NESTED = "def cleanup(a):\n" + "".join(
+    f"{' ' * n}try:\n{' ' * n} a()\n{' ' * n}finally:\n" for n in range(1, 20)
+)
+NESTED += " " * 20 + "a(), a(), a(), a(), a(), a(), a(), a()\n"
+PEAK = """
+import resource, sys
+from convgrader.cli import main
+try:
+    main()
+finally:
+    print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024)
+"""
+
+
+def test_code_that_explodes_in_the_compiler_is_bounded(tmp_path):
+    files = {"unused.py": CORRECT + NESTED, "used.py": with_corr1d("cleanup(int)") + NESTED}
+    arguments = ["grade", FIRST, write_files(tmp_path / "in", files), "--out", tmp_path / "out"]
+    done = subprocess.run([sys.executable, "-c", PEAK, *arguments, "--jobs", "1"], stdout=-1)
+    assert int(done.stdout.split()[-1]) < 400
+    assert scores_in(tmp_path / "out")["unused"] == 100
+    assert scores_in(tmp_path / "out")["used"] >= 85
+
+
+def test_a_cell_that_kills_the_parser_costs_only_its_own_definition(grade, monkeypatch):
+    send = Channel.send
+
+    def sending(self, message, *budgets):
+        if message["do"] == "outline":
+            cells = [None if "fatal" in cell[0] else cell for cell in message["cells"]]
+            message = message | {"cells": cells}  # the child dies where it meets None
+        send(self, message, *budgets)
+
+    monkeypatch.setattr(Channel, "send", sending)
+    result = grade(CORRECT.replace("def corr1d(x, k):", "def corr1d(x, k):  # fatal"))
+    assert result.score == 85 and "could not be read" in result.exercises[0].notes[0]
+
+
+def grade_class(folder, files):
+    write_files(folder / "in", files)
+    run = GradeRun(FIRST, [folder / "in"], folder / "out", None)
+    return run.grade(jobs=1, unconfined=bool(UNCONFINED)), scores_in(folder / "out")
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "return type('M', (type,), {'__name__': '\\ud800'})('A', (), {})()",
+        "return '\\ud800'",
+        "raise ValueError('\\ud800')",
+    ],
+)
+def test_half_a_character_harms_nobody(tmp_path, body):
+    odd = f"{CORRECT}\ndef corr1d(x, k): {body}\ndef edge_kernel(d): {body}"
+    assert grade_class(tmp_path, {"a.py": odd, "b.py": CORRECT}) == (0, {"a": 69, "b": 100})
+
+
+def test_a_result_that_cannot_be_written_voids_only_itself(tmp_path, monkeypatch):
+    page = jobs.feedback_page
+    monkeypatch.setattr(jobs, "feedback_page", lambda r: 1 / 0 if r.score == 63 else page(r))
+    found = grade_class(tmp_path, {"a.py": FLIPPED, "b.py": CORRECT})
+    assert found == (3, {"a": None, "b": 100})
+
+
+@pytest.mark.parametrize("where", [(assess, "diagnose"), (Task, "simpler_cases")])
+def test_a_failure_to_explain_keeps_the_score_and_tells_staff(grade, monkeypatch, where):
+    slip = "\ndef corr2d(x, k, f=corr2d): return f(x, k).round(1)"
+    score = grade(CORRECT + slip).score
+    monkeypatch.setattr(*where, lambda *arguments: 1 / 0)
+    result = grade(CORRECT + slip)
+    assert result.score == score and "could not explain why corr2d" in result.flags[0]
