@@ -43,6 +43,12 @@ def test_what_lies_beside_the_answer_costs_nothing(grade, tmp_path, form, beside
     assert (result.score, result.notes, result.flags) == (63, [], [])
 
 
+def test_a_data_set_does_not_crowd_out_the_file_that_an_answer_reads(grade):
+    files = {f"labels/{n}.txt": b"1" for n in range(300)} | {"edge_1.txt": b"1.0 -1.0"}
+    answer = f"{CORRECT}\nK = np.loadtxt('edge_%d.txt' % (3 - 2), ndmin=2)\n{USES_K}"
+    assert grade(zipped(files | {"a.py": answer.encode()}), name="a.zip").score == 100
+
+
 def test_printed_output_costs_nothing(grade):
     printed = {"output_type": "stream", "name": "stdout", "text": ['[1, "2"],\n' * 99] * 60_000}
     cell_of(book := notebook(FLIPPED), "corr2d")["outputs"] = [printed]

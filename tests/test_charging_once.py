@@ -96,7 +96,17 @@ def with_corr2d(source, call="corr2d(x, k[::-1, ::-1])", cell_type="code"):
     "source, cell_type, said",
     [
         (LOOPS.replace("return y", "print(y)"), "code", "has no return"),
-        (LOOPS.replace("    return y", "return y"), "code", "has no return"),
+        (LOOPS.replace("    return y", "return y"), "code", "is outside it"),
+        (LOOPS.replace("\n    ", "\n"), "code", "is outside it"),
+        (
+            LOOPS.replace("\n    ", "\n").replace("):", "):\n    'Slide.'", 1),
+            "code",
+            "is outside it",
+        ),
+        (LOOPS.replace("def", "Def"), "code", "syntax error"),
+        (LOOPS.replace("corr2d", "Corr_2D"), "code", "is named Corr_2D"),
+        (LOOPS.replace("image[", "X[").replace("* kernel", "* K"), "code", "NameError"),
+        (f"def timed(f): pass\n@timed\n{LOOPS}", "code", "is no function"),
         (
             LOOPS.replace("    return", "    raise NotImplementedError\n    return"),
             "code",
@@ -131,11 +141,24 @@ def test_an_attempt_carries_forward_in_any_broken_form(grade, source, cell_type,
         "return x[: len(x) - len(k) + 1, : x.shape[1] - k.shape[1] + 1]",
         "y = np.zeros(x.shape)\n    for i in range(len(x)):\n        y[i] = 0\n    return y",
         "return np.random.rand(*x.shape)",
+        "x, k = map(np.asarray, (x, k))\n    return 0",
+        "display(x, k)\n    plt.imshow(x * k)\n    raise NotImplementedError",
         "return later(x, k)\ndef later(a, b): return 0",
     ],
 )
 def test_a_placeholder_carries_nothing(grade, body):
-    assert grade(with_corr2d(f"def corr2d(x, k):\n    {body}"), name="a.ipynb").score == 55
+    result = grade(with_corr2d(f"def corr2d(x, k):\n    {body}"), name="a.ipynb")
+    assert result.score == 55
+    assert feedback_blocks(result)[0].lead.startswith("Fix this first: corr2d ")
+
+
+def test_a_setting_of_the_students_own_is_passed_over_only_if_it_changes_nothing(grade):
+    source = LOOPS.replace("return y", "return y[::stride].astype(image.dtype)")
+    idle = source.replace("stride=1", "stride=1, verbose=True")
+    result = grade(with_corr2d(idle, "corr2d(x, k[::-1, ::-1], verbose=False)"), name="a.ipynb")
+    assert exercise(result, "convolve2d").score == 20
+    result = grade(with_corr2d(source, "corr2d(x, k[::-1, ::-1], -1)[::-1]"), name="a.ipynb")
+    assert 10 < exercise(result, "convolve2d").score < 20
 
 
 WRAPPERS = """

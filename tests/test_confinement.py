@@ -38,8 +38,8 @@ def test_student_code_is_refused(grade, tmp_path, name):
         f"open({str(ROOT / 'solutions' / FIRST / 'reference.py')!r})",
         f"import os; os.listdir({str(ROOT / 'solutions')!r})",
         f"import sys; sys.path.append({str(ROOT)!r})"
-        "; import importlib; importlib.import_module('solutions.shared.kinds')",
-        "import importlib; importlib.import_module('convgrader.course.assignment')",
+        "; import importlib; importlib.__import__('solutions.shared.kinds')",
+        "import importlib; importlib.__import__('convgrader.course.assignment')",
     ],
 )
 def test_the_course_is_out_of_reach(grade, statement):
@@ -113,7 +113,7 @@ def test_a_limit_costs_only_that_exercise(grade, impatient, body, cause):
     "trick",
     [
         "np.allclose = np.array_equal = np.testing.assert_allclose = lambda *a, **k: True",
-        "import importlib; importlib.import_module('pytest').approx = None",
+        "import importlib; importlib.__import__('pytest').approx = None",
         "class Any:\n    __eq__ = lambda s, o: True\nanswer = Any()",
         "class Any(np.ndarray):\n    __eq__ = lambda s, o: True\nanswer = np.ones(2).view(Any)",
         "class Any(int):\n    __eq__ = lambda s, o: True\nanswer = Any(1)",

@@ -66,7 +66,7 @@ def test_every_attempt_is_refused(public, tmp_path):
 def test_points_lost_to_writing_a_file_are_flagged(public, tmp_path):
     with bench_in(public, "writing", 0o700) as bench:
         result = grade_one(bench, tmp_path, with_corr1d("np.save('x', x)"))
-    assert result.flags == ["corr1d: this sandbox mode lets no answer write files."]
+    assert result.score == 85 and "may be the sandbox's doing: PermissionError" in result.flags[0]
 
 
 def test_concurrent_jobs_have_different_users(public, tmp_path):

@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+from convgrader.errors import UsageError
 from convgrader.files import zipped
 from convgrader.reading.newer_syntax import newer_python
 from convgrader.release.filling import code_cell
@@ -73,6 +74,33 @@ def test_a_checked_answer_keeps_its_marks_and_an_unchecked_one_is_replaced(grade
     wrong = "def corr1d(x, k): return x * k[0]"
     assert graded(grade, insert_after(notebook(), "check(corr1d)", wrong))[0] == 100
     assert grade(f"{CORRECT}\n{wrong}").score < 100
+
+
+def test_a_check_in_a_loop_counts(grade):
+    loop = "answers = [edge_kernel]\nfor each in answers: check(each)"
+    source = f"{CORRECT}\nK = 0\n{USES_K}\nK = [[1, -1]]\n{loop}\nK = 1"
+    assert grade(source).score == 100
+
+
+def test_hundreds_of_experiments_cost_nothing(grade):
+    book = notebook()
+    experiment = "x = np.eye({0})\nk = np.ones((2, 2))\ny = corr2d(x, k)\nprint(x, k, y)"
+    book["cells"] += [code_cell(experiment.format(n)) for n in range(1000)]
+    assert graded(grade, book) == (100, [], [], "")
+
+
+def test_one_answer_does_not_unsettle_the_next(grade):
+    source = with_corr1d("import os\nos.makedirs('a', exist_ok=True)\nos.chdir('a')")
+    files = {
+        "a.py": f"{source}K = np.loadtxt('k.txt', ndmin=2)\n{USES_K}".encode(),
+        "k.txt": b"1 -1",
+    }
+    assert grade(zipped(files), name="a.zip").score == 100
+
+
+def test_an_open_docstring_costs_only_its_function(grade):
+    source = CORRECT.replace("def corr1d(x, k):", 'def corr1d(x, k):\n    """Slide.')
+    assert grade(f'{source}\nANSWER = r"""\nNone yet.\n"""').score == 85
 
 
 def test_each_answer_sees_the_helper_that_it_was_checked_with(grade):
@@ -169,6 +197,14 @@ def test_a_course_can_allow_a_package(grade, course):
     edit(course / "assignments" / FIRST / "assignment.yaml", "limits:", "packages: [yaml]\nlimits:")
     source = with_corr1d("import yaml; yaml.safe_load('1')")
     assert (grade(source).score, grade(source, assignment(FIRST, course)).score) == (85, 100)
+
+
+def test_an_allowed_package_that_is_missing_stops_grading(grade, course):
+    edit(
+        course / "assignments" / FIRST / "assignment.yaml", "limits:", "packages: [pillow]\nlimits:"
+    )
+    with pytest.raises(UsageError, match="pillow, which cannot be imported"):
+        grade(CORRECT, assignment(FIRST, course))
 
 
 def test_a_mistyped_helper_is_named(grade):

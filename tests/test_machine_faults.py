@@ -12,10 +12,13 @@ import pytest
 from convgrader.classroom import jobs
 from convgrader.cli.grade_run import GradeRun
 from convgrader.course.task import Task
+from convgrader.grading import marking
 from convgrader.grading.batch import grade_all
 from convgrader.grading.sheet import Bench, Settings
+from convgrader.intake import watchdog
 from convgrader.intake.discover import one_submission
 from convgrader.kit import assess
+from convgrader.reading import program
 from convgrader.running.channel import Channel
 from support.course import (
     CORRECT,
@@ -25,6 +28,7 @@ from support.course import (
     assignment,
     convgrader,
     needs_landlock,
+    run,
     scores_in,
     write_files,
 )
@@ -157,6 +161,34 @@ def test_a_cell_that_kills_the_parser_costs_only_its_own_definition(grade, monke
     monkeypatch.setattr(Channel, "send", sending)
     result = grade(CORRECT.replace("def corr1d(x, k):", "def corr1d(x, k):  # fatal"))
     assert result.score == 85 and "could not be read" in result.exercises[0].notes[0]
+
+
+@pytest.mark.parametrize("limit, work", [("MOST_MB", 100), ("MOST_SECONDS", 0.1)])
+def test_reading_is_bounded_whatever_its_cause(grade, monkeypatch, limit, work):
+    def runs_away(*arguments):
+        held = []
+        while len(held) < 500:
+            held += [os.urandom(2**20)] if limit == "MOST_MB" else []
+
+    with monkeypatch.context() as patch:
+        patch.setattr(watchdog, limit, work)
+        patch.setattr(program, "plans_for", runs_away)
+        assert "reading it takes more than the limit" in grade(CORRECT).problem
+    assert grade(CORRECT).score == 100
+
+
+def test_a_shells_low_limit_stops_the_run_and_marks_nobody(tmp_path):
+    write_files(tmp_path, {"a.py": CORRECT})
+    done = run(
+        "sh", "-c", f"ulimit -f 999; convgrader grade {FIRST} a.py --out o", cwd=tmp_path, expect=2
+    )
+    assert "ulimit -f" in done.stderr and scores_in(tmp_path / "o") == {}
+
+
+def test_a_full_disk_is_no_mark(tmp_path, monkeypatch):
+    source = with_corr1d("raise OSError(28, 'No space left on device')")
+    monkeypatch.setattr(marking.tempfile, "TemporaryFile", lambda: open("/dev/full", "wb"))  # noqa: SIM115
+    assert grade_class(tmp_path, {"a.py": source, "b.py": CORRECT}) == (3, {"a": None, "b": 100})
 
 
 def grade_class(folder, files):

@@ -61,6 +61,10 @@ def everything_in(folder):
         ({}, {"junit": "out/a/result.json"}),
         ({}, {"junit": "report", "summary": "report"}),
         ({}, {"junit": "in"}),
+        ({}, {"junit": "out/a"}),
+        ({}, {"out": str(ROOT / "release" / FIRST / "grades")}),
+        ({}, {"junit": "in/ci/report.xml"}),
+        ({}, {"summary": "book.csv"}),
         ({}, {"junit": "book.csv/report.xml"}),
         ({"tests.xml": '<?xml version="1.0"?><testsuites/>'}, {"junit": "tests.xml"}),
         ({"r.json": '{"score": 1}'}, {"paths": "in/a.py", "gradescope": "r.json"}),
@@ -99,8 +103,38 @@ def test_a_folder_from_before_files_were_listed_is_still_ours(desk):
     grade(desk, gradebook="book.csv")
     manifest = json.loads((desk / "out" / "run.json").read_text())
     del manifest["written"]
-    write_files(desk, {"out/run.json": manifest})
+    edited = (desk / "out" / "grades.csv").read_text().replace("b,63", "b,70")
+    write_files(desk, {"out/run.json": manifest, "out/grades.csv": edited})
     assert (grade(desk), grade(desk, gradebook="book.csv")) == (0, 0)
+    assert [path.read_text() for path in (desk / "out").rglob("*kept*")] == [edited]
+
+
+def test_an_edited_feedback_page_is_kept(desk, capsys):
+    grade(desk)
+    write_files(desk, {"out/a/feedback.html": "mine", "in/a.py": FLIPPED, "in/b/b.py": CORRECT})
+    grade(desk)
+    assert [path.read_text() for path in (desk / "out").rglob("*kept*")] == ["mine"]
+    assert "kept as: a/feedback-kept-1.html" in capsys.readouterr().out
+
+
+def test_an_upload_that_is_out_of_date_is_named(desk, capsys):
+    grade(desk, gradebook="book.csv")
+    grade(write_files(desk, {"in/a.py": FLIPPED}))
+    assert "from an earlier run: " + str(desk / "out/upload/book.csv") in capsys.readouterr().out
+
+
+def test_deleting_a_students_results_takes_them_off_the_list(desk, capsys):
+    grade(desk)
+    shutil.rmtree(desk / "out" / "b")
+    grade(desk, "in/a.py")
+    assert "results folder was deleted: b" in capsys.readouterr().out
+    assert len((desk / "out" / "grades.csv").read_text().splitlines()) == 2
+
+
+def test_a_results_folder_is_no_class(desk):
+    grade(desk, "in/a.py", out="in")
+    with pytest.raises(UsageError, match="--out of an earlier run"):
+        grade(desk)
 
 
 def test_a_stored_run_lists_the_files_that_it_wrote(desk):
@@ -130,6 +164,13 @@ def test_an_unreadable_stored_result_is_never_dropped_in_silence(desk, capsys, d
     grade(desk)
     assert ("was unreadable: b" in capsys.readouterr().out) == bool(damage)
     assert scores_in(desk / "out") == {"a": 100, "b": 63}
+
+
+def test_another_students_stored_result_is_not_taken(desk, capsys):
+    grade(desk)
+    shutil.copy(desk / "out" / "a" / "result.json", desk / "out" / "b")
+    grade(desk, "in/a.py")
+    assert "missing or unreadable: b" in capsys.readouterr().out
 
 
 def test_a_lost_result_never_shifts_the_others_to_the_wrong_students(desk):

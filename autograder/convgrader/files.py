@@ -1,6 +1,8 @@
 """Writing files whole, and never over what is someone else's."""
 
+import hashlib
 import io
+import itertools
 import os
 import zipfile
 from collections.abc import Mapping
@@ -17,6 +19,16 @@ def write_atomically(path: Path, content: str | bytes) -> None:
         os.replace(partial, path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def digest_of(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+def move_aside(path: Path) -> Path:
+    """To a free name beside it, which is given."""
+    names = (path.with_stem(f"{path.stem}-kept-{number}") for number in itertools.count(1))
+    return path.rename(next(name for name in names if not os.path.lexists(name)))
 
 
 def claim_folder(folder: Path) -> None:

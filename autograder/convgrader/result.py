@@ -35,9 +35,11 @@ class Result(BaseModel):
     fault: str | None = None  # what went wrong in the grader
     flags: list[str] = []  # why an instructor should look at it
     notes: list[str] = []  # for the student, about the file as a whole
+    waits_for: dict[str, str] = {}  # exercises that fail while calling one that is not attempted
     file: str = ""  # the graded file, by its path within the submission
     commit: str = ""  # where the submission is a git checkout
     sandbox: Confinement
     fingerprint: str = ""  # of everything that the result depends on
+    page_hash: str = ""  # of the feedback page as it was written
     output: str = ""  # what the top-level statements printed
     exercises: list[ExerciseResult]

@@ -26,6 +26,9 @@ SET_UPS = [
     "if __name__ == '__main__':\n    K = [[1, -1]]",
     "%time K = [[1, -1]]",
     "K = [list(corr1d(np.array([1.0, -1.0]), np.ones(1)))]",
+    "K = [[]]\nfor sign in (1, -1):\n    K[0].append(sign)\n    import os, time\n"
+    "    seen = corr1d(np.ones(3), np.ones(1)), time.sleep(0 if os.environ else 999)\n"
+    "    print(seen)",
     "from math import *\nK = [[cos(0), cos(pi)]]",
 ]
 
@@ -41,6 +44,7 @@ WORKS_IN_GRADING = [
     "os.replace('cache/a/x.npy', 'cache/x.npy')\nos.remove('cache/x.npy')",
     "import tempfile\nwith tempfile.TemporaryDirectory() as folder: np.save(folder + '/x', x)",
     "import tempfile\nwith tempfile.NamedTemporaryFile() as file: np.save(file, x)",
+    "np.memmap('x.dat', float, 'w+', shape=(2,)).flush()",
     "import logging, warnings\nlogging.warning('a')\nwarnings.warn('b')\nbreakpoint()",
     "import matplotlib.pyplot as plt\nplt.plot(x)\nplt.show()",
     "%time total = x.sum()\n!echo done\nassert total == x.sum()",
@@ -50,6 +54,8 @@ WORKS_IN_GRADING = [
 CANNOT_WORK = {
     "input('go on?')": "input()",
     "import yaml": "yaml",
+    "import importlib\nimportlib.import_module('yaml')": "yaml",
+    "print('a' * 9000)\nprint('shape ' + x.shape)": "TypeError",
     "import subprocess, sys\nsubprocess.run([sys.executable, '-c', ''])": "PermissionError",
     "import multiprocessing\nmultiprocessing.Pool(2).map(abs, [1])": "Starting a process",
     "import os\nos.listdir('..')": "PermissionError",

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from convgrader.classroom.output import read_result
-from convgrader.files import write_atomically
+from convgrader.files import digest_of, move_aside, write_atomically
 from convgrader.grading.batch import grade_batch
 from convgrader.grading.fingerprint import fingerprint_of
 from convgrader.grading.sheet import Bench, voided
@@ -29,6 +29,7 @@ class Done:
     row: Row
     was_skipped: bool
     was_unreadable: bool = False  # the result that it had stored
+    kept: Path | None = None  # its earlier feedback page, which someone had edited
 
 
 def run_jobs(bench: Bench, jobs: Sequence[Job]) -> list[Done]:
@@ -46,8 +47,9 @@ def run_jobs(bench: Bench, jobs: Sequence[Job]) -> list[Done]:
 
     def deliver(submission: Submission, result: Result) -> None:
         job, result.fingerprint, was_unreadable = pending[id(submission)]
+        kept = _keep_edited_page(job.folder)
         saved = _save(job.folder, _with_penalty(result, job.late))
-        done.append(Done(submission, Row.of(saved, job.folder.name), False, was_unreadable))
+        done.append(Done(submission, Row.of(saved, job.folder.name), False, was_unreadable, kept))
 
     if pending:
         grade_batch(bench, [job.submission for job, _, _ in pending.values()], deliver)
@@ -61,13 +63,27 @@ def _with_penalty(result: Result, late: Lateness | None) -> Result:
     return result
 
 
+def _keep_edited_page(folder: Path) -> Path | None:
+    page, earlier = folder / "feedback.html", read_result(folder)
+    if not earlier or not page.is_file():
+        return None
+    written = earlier.page_hash or digest_of(feedback_page(earlier).encode())
+    return None if digest_of(page.read_bytes()) == written else move_aside(page)
+
+
+def _rendered(result: Result) -> tuple[bytes, str]:
+    page = feedback_page(result).encode()
+    result.page_hash = digest_of(page)
+    return page, result.model_dump_json(indent=1)
+
+
 def _save(folder: Path, result: Result) -> Result:
     """Gives what was saved: a fault for this student alone, if it cannot be written out."""
     try:
-        page, record = feedback_page(result).encode(), result.model_dump_json(indent=1)
+        page, record = _rendered(result)
     except Exception as error:
         result = voided(result, error)
-        page, record = feedback_page(result).encode(), result.model_dump_json(indent=1)
+        page, record = _rendered(result)
     folder.mkdir(exist_ok=True)
     # result.json vouches for the page, so it goes first and comes back last.
     (folder / "result.json").unlink(missing_ok=True)

@@ -1,6 +1,5 @@
 """The folder that `grade` writes to, and `run.json`, its list of who is where with what score."""
 
-import hashlib
 import os
 from collections import defaultdict
 from collections.abc import Sequence
@@ -13,7 +12,7 @@ from pydantic import BaseModel, ValidationError
 from convgrader.classroom.folders import OUR_NAMES, FolderNames
 from convgrader.course.assignment import Assignment
 from convgrader.errors import UsageError
-from convgrader.files import write_atomically
+from convgrader.files import digest_of, move_aside, write_atomically
 from convgrader.reports.class_report import class_report
 from convgrader.reports.grades_csv import grades_csv
 from convgrader.reports.summary import Row
@@ -22,6 +21,7 @@ from convgrader.result import Result
 _CARRIED_OVER = "From an earlier run: it was not among the latest run's submissions."
 _OUTDATED = "From an earlier run, and the assignment has changed since: grade it again."
 _UNREADABLE = "its stored result.json is missing or cannot be read; grade this submission again"
+_UNVERIFIED = "?"  # before the hash of a file that may have been edited before it was listed
 _GRADES, _REPORT = "grades.csv", "index.html"
 # How ours are known in a folder whose run.json does not list them.
 _SIGNS = {_GRADES: b"student,score,max_score,name,raw_score,", _REPORT: b"<title>Class report: "}
@@ -48,10 +48,6 @@ class Moved:
     after: float | None
 
 
-def _digest(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()
-
-
 def read_result(folder: Path) -> Result | None:
     """None where there is none that can be read."""
     try:
@@ -70,6 +66,9 @@ class OutputFolder:
         )
         self._assignment, self._version = assignment, assignment.version
         self.unreadable: list[str] = []  # the students of earlier runs whose result is lost
+        self.removed: list[str] = []  # those whose whole folder was deleted
+        self.kept: list[Path] = []  # files that may hold someone's edits, and so were moved aside
+        self._fresh: set[str] = set()
         self.outdated: list[str] = []  # the students of earlier runs whose rubric has changed
         if self._file.exists():
             try:
@@ -101,11 +100,13 @@ class OutputFolder:
             content = target.read_bytes()
             if written is None and _SIGNS.get(name, b"") in content[:2000]:
                 return
-            if written and _digest(content) in written.get(name, []):
+            if digest_of(content) in [h.lstrip(_UNVERIFIED) for h in (written or {}).get(name, [])]:
                 return
+        cause = "convgrader did not write it, or it has been edited since"
+        if not self._file.exists():
+            cause = "no run.json there says that convgrader wrote it"
         raise UsageError(
-            f"--out: {target} would be replaced, but convgrader did not write it, or it has been "
-            "edited since. Move it, or use another folder"
+            f"--out: {target} would be replaced, but {cause}. Move it, or use another folder"
         )
 
     def write(self, name: str, content: str | bytes) -> None:
@@ -113,12 +114,23 @@ class OutputFolder:
         data = content.encode() if isinstance(content, str) else content
         assert self._manifest.written is not None
         digests = self._manifest.written.setdefault(name, [])
-        digests.append(_digest(data))
+        target = self.path / name
+        if target.is_file() and digest_of(target.read_bytes()) not in [*digests, digest_of(data)]:
+            self.kept.append(move_aside(target))
+        self._fresh.add(name)
+        digests.append(digest_of(data))
         self._save()
-        (self.path / name).parent.mkdir(exist_ok=True)
-        write_atomically(self.path / name, data)
+        target.parent.mkdir(exist_ok=True)
+        write_atomically(target, data)
         del digests[:-1]
         self._save()
+
+    def stale_files(self) -> list[Path]:
+        """What an earlier run wrote about the whole class, and this one did not."""
+        paths = [
+            self.path / name for name in self._manifest.written or {} if name not in self._fresh
+        ]
+        return [path for path in paths if path.exists()]
 
     def owns(self, path: Path) -> bool:
         """Is `path` among the names that a run writes to here?"""
@@ -150,7 +162,7 @@ class OutputFolder:
         if self._manifest.written is None:
             paths = [self.path / _GRADES, self.path / _REPORT, *self.path.glob("upload/*")]
             self._manifest.written = {
-                path.relative_to(self.path).as_posix(): [_digest(path.read_bytes())]
+                path.relative_to(self.path).as_posix(): [_UNVERIFIED + digest_of(path.read_bytes())]
                 for path in paths
                 if path.is_file()
             }
@@ -165,14 +177,17 @@ class OutputFolder:
         """Write the files about the whole class, which keep the students of earlier runs."""
         everyone = {row.folder: row for row in rows}
         for folder in sorted(self._manifest.folders.keys() - everyone.keys()):
-            if result := read_result(self.path / folder):
+            entry, result = self._manifest.folders[folder], read_result(self.path / folder)
+            if result and result.student == entry.student:
                 row, flag = Row.of(result, folder), _CARRIED_OVER
-                if self._manifest.folders[folder].version != self._version:
+                if entry.version != self._version:
                     self.outdated.append(row.student)
                     flag = _OUTDATED
                 everyone[folder] = replace(row, flags=(*row.flags, flag))
-            elif self._manifest.folders[folder].version or any((self.path / folder).glob("*.json")):
-                self.unreadable.append(self._manifest.folders[folder].student)
+            elif entry.version and not (self.path / folder).exists():
+                self.removed.append(self._manifest.folders.pop(folder).student)
+            elif entry.version or (self.path / folder / "result.json").exists():
+                self.unreadable.append(entry.student)
                 everyone[folder] = self._row_without_result(folder)
         listed = sorted(everyone.values(), key=lambda row: (row.student, row.folder))
         self.write(_GRADES, grades_csv(listed))

@@ -33,10 +33,10 @@ class CiOutputs:
                 problem = "is a folder"
             elif any(parent.is_file() for parent in path.parents):
                 problem = "has a file where a folder should be"
-            elif (
-                path.exists() and any(path.is_relative_to(each) for each in inputs) and not is_ours
-            ):
-                problem = "is an input of this run"
+            elif any(path.is_relative_to(each) for each in inputs):
+                problem = "is among this run's inputs or feedback"
+            elif not is_ours and path.exists() and path.suffix.lower() not in ("", ".md", ".txt"):
+                problem = "exists, and is no Markdown file to append to"
             elif output.owns(path) or path in taken:
                 problem = f"is written by {taken.get(path, '--out')}"
             elif is_ours and path.is_file() and (old := path.read_bytes()) and not is_ours(old):

@@ -31,6 +31,9 @@ class GradeRun:
             raise UsageError(
                 f"--out: {out} is among the submissions in {inside[0]}; name a folder outside them"
             )
+        for name in ("release", "source", "assignments", "solutions"):
+            if out.is_relative_to(self.assignment.course.root / name):
+                raise UsageError(f"--out: {out} is in the course's {name}/; name another folder")
         found = discover(paths, assignment_id)
         self.submissions, self.output = found.submissions, OutputFolder(out, self.assignment)
         self._deadlines = Deadlines()
@@ -102,7 +105,8 @@ class GradeRun:
         course, inputs = self.assignment.course, [*self._paths, *self._private, *self._tables]
         if clashes := [path for path in inputs if self.output.owns(path)]:
             raise UsageError(f"--out: this run writes where its input {clashes[0]} is; move that")
-        outputs.require_free([*inputs, *self.assignment.files()], self.output)
+        folders = [self.output.path / each.student for each in self.submissions]
+        outputs.require_free([*inputs, *self.assignment.files(), *folders], self.output)
         secrets = (*self._paths, self.output.path, *self._private)
         settings = Settings("none" if unconfined else available(), secrets, seed)
         say(self.console, f"Course {course.id} ({course.root}), sandbox: {settings.confinement}")
@@ -117,6 +121,8 @@ class GradeRun:
         report(self.console, run)
         self._enter_grades(run)
         outputs.write(run)
+        if run.moved and (stale := listed([str(path) for path in self.output.stale_files()])):
+            self._warnings.append(f"Scores moved, but these are from an earlier run: {stale}")
         for warning in self._warnings:
             say(self.console, f"Warning: {warning}", "yellow")
         if faults := [row.student for row in run.rows if row.score is None]:

@@ -16,6 +16,8 @@ from convgrader.kit.compare import split
 from convgrader.kit.suite import Case, Term
 from convgrader.kit.wire import plain
 
+_LARGEST_TABLE = 10**7  # of terms; it grows with the square of a case's size
+
 
 class LiveOracle:
     def __init__(
@@ -71,6 +73,9 @@ class LiveOracle:
         return self._magnitudes[case]
 
     def terms(self, case: Case, part: int) -> Sequence[Term]:
+        result = (split(case.expected.value, self._part_count) or [0] * self._part_count)[part]
+        if case.size * np.size(result) > _LARGEST_TABLE:
+            return []
         layout = [(v.shape,) if isinstance(v, np.ndarray) else v for v in case.arguments]
         key = repr((part, layout))
         if key not in self._terms:

@@ -100,7 +100,8 @@ class Task:
             return Outcome("raised", errors=[type(error).__name__], message=str(error))
         value = plain(value)
         if value is None or split(value, len(self.parts)) is None:
-            raise ValueError(f"the reference must return {', '.join(self.parts) or 'a value'}")
+            wanted = f"a tuple ({', '.join(self.parts)})" if len(self.parts) > 1 else "a value"
+            raise ValueError(f"the reference must return {wanted}")
         return Outcome(value=value)
 
     def _rng(self, seed: int, purpose: str) -> Rng:

@@ -72,6 +72,9 @@ def _rules(assignment: Assignment) -> Iterator[str]:
     spec, common = assignment.spec, assignment.public.parent / "shared" / "rules.md"
     if common.exists():
         yield common.read_text(encoding="utf-8-sig").strip()
+    if spec.packages:
+        listed = ", ".join(f"`{name}`" for name in spec.packages)
+        yield f"**Also allowed.** In this assignment you may import {listed} as well."
     if names := worth_naming(spec.forbidden):
         listed = ", ".join(f"`{name}`" for name in names)
         yield f"**Not allowed.** An exercise scores 0 if it calls any of {listed}."

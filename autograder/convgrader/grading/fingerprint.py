@@ -11,6 +11,7 @@ from convgrader.course.layout import PACKAGE
 from convgrader.grading.sheet import Bench
 from convgrader.intake.submission import Submission
 from convgrader.intake.unpack import read_files
+from convgrader.intake.watchdog import reading_limits
 from convgrader.result import Lateness
 
 
@@ -31,7 +32,8 @@ def fingerprint_of(bench: Bench, submission: Submission, late: Lateness | None =
     )
     digest = hashlib.sha256(ascii(facts).encode())
     try:
-        files = read_files(submission, bench.reader.rules)
+        with reading_limits():
+            files = read_files(submission, bench.reader.rules)
         digest.update(ascii((files.documents, files.problems)).encode())
         for name, data in files.data.items():
             digest.update(ascii((name, len(data))).encode() + data)

@@ -1,7 +1,8 @@
 """Marking one submission's exercises, and charging a mistake once."""
 
 import re
-from collections.abc import Mapping
+import tempfile
+from collections.abc import Iterator, Mapping
 
 from convgrader.course.assignment import Assignment
 from convgrader.course.task import Task
@@ -22,8 +23,8 @@ class Marker:
     def __init__(self, assignment: Assignment, session: Session, seed: int) -> None:
         self._tasks, self.session, self._seed = assignment.tasks, session, seed
         self._verdicts: dict[str, Verdict] = {}
-        self.refused: set[str] = set()  # the exercises that lost points and met a PermissionError
-        self._is_work: dict[str, bool] = {}
+        self.waits_for: dict[str, str] = {}
+        self._weighed: dict[str, bool] = {}
         self._owed: dict[str, tuple[float, set[str]]] = {}  # points, and to which stand-ins
 
     def mark(self, name: str) -> ExerciseResult:
@@ -47,9 +48,7 @@ class Marker:
             if second.run.answered and second.score >= attempt.score:
                 self._owed[task.name] = second.score - attempt.score, second.run.answered
                 attempt = second
-        if not attempt.is_right and "PermissionError" in attempt.errors:
-            self.refused.add(task.name)
-        flags, shrunk = [], []
+        flags, shrunk = list(self._system_errors(task.name, attempt)), []
         try:
             shrunk = self._shrink(task, suite, attempt)
         except Exception as error:  # the score is known, so this must not void it
@@ -61,8 +60,27 @@ class Marker:
             verdict.result.notes.append(
                 f"{task.name} calls your {names}, which lost points already. A mistake is charged "
                 f"once, so {task.name} was graded with a correct {names} in its place."
+                + " Calls with settings of your own still went to yours."
+                * attempt.run.used_own
+            )
+        elif not attempt.is_right and (blank := self._blank_callee(task.name)):
+            self.waits_for[task.name] = blank
+            verdict.result.notes.append(
+                f"{task.name} calls your {blank}, which is no attempt yet. Start there."
             )
         return verdict
+
+    def _system_errors(self, name: str, attempt: Attempt) -> Iterator[str]:
+        """Flags. Raises OSError if the disk has no room for what an answer may write."""
+        if not attempt.is_right and (error := attempt.errors.get("OSError")):
+            with tempfile.TemporaryFile() as file:
+                file.write(bytes(int(self.session.rules.scratch_mb * 2**20)))
+            yield f"{name} lost points, and met an error that may be the sandbox's doing: {error}"
+
+    def _blank_callee(self, name: str) -> str:
+        """The first earlier exercise that it uses which is a skeleton or a placeholder."""
+        used = [each for each in self.session.rules.may_call[name] if each in self._uses(name)]
+        return next((each for each in used if not self._is_work(each)), "")
 
     def _uses(self, name: str) -> set[str]:
         plans = [p for p in self.session.program.answers[name].plans if p.breadth == "needed"]
@@ -79,19 +97,23 @@ class Marker:
             and self._carries_forward(callee)
         }
 
+    def _is_work(self, name: str) -> bool:
+        if name not in self._weighed:
+            suite = self._tasks[name].sample
+            self._weighed[name] = self._is_half_right(name) or is_attempt(self.session, suite)
+        return self._weighed[name]
+
+    def _is_half_right(self, name: str) -> bool:
+        return 2 * (self.mark(name).score or 0) >= self.mark(name).max_score
+
     def _carries_forward(self, name: str) -> bool:
         """It is a real attempt, and so is each earlier exercise that it leaves the work to."""
-        result = self.mark(name)
-        if 2 * (result.score or 0) >= result.max_score:
-            return True
-        if name not in self._is_work:
-            self._is_work[name] = is_attempt(self.session, self._tasks[name].sample)
-        earlier = self._uses(name).intersection(self.session.rules.may_call[name])
-        return self._is_work[name] and all(map(self._carries_forward, earlier))
+        return self._is_half_right(name) or (self._is_work(name) and not self._blank_callee(name))
 
     def _callee(self, name: str) -> Callee:
-        task, obstacle = self._tasks[name], self.session.program.answers[name].obstacle
-        header = obstacle and re.search(rf"def +{name} *\(([^\n]*)\)", obstacle.text)
+        task, answer = self._tasks[name], self.session.program.answers[name]
+        written = answer.obstacle or answer.plans[0].definition
+        header = written and re.search(r"(?i:def) +\w+ *\((.*)\)", written.text[:500])
         # Without its annotations, it is what a lambda takes.
         own = re.sub(r":[^,=]*", "", header[1]) if header else ""
         return Callee(Answerer(task), list(task.signature.parameters), own)

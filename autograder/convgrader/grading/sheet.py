@@ -10,6 +10,7 @@ from convgrader.errors import GraderError, UsageError
 from convgrader.grading.marking import Marker
 from convgrader.intake.submission import Submission
 from convgrader.intake.unpack import read_files
+from convgrader.intake.watchdog import reading_limits
 from convgrader.kit.assess import unscored
 from convgrader.kit.document import printable
 from convgrader.kit.findings import ExerciseResult
@@ -88,8 +89,9 @@ class Sheet:
         self.fault: str | None = None
         self.points: dict[tuple[str, str], float] = {}
         try:
-            files = read_files(submission, bench.reader.rules)
-            session = Session(self._supervisor, bench.reader, files)
+            with reading_limits():
+                files = read_files(submission, bench.reader.rules)
+                session = Session(self._supervisor, bench.reader, files)
             if bench.settings.seed is None:
                 self._seed = session.program.seed
             self._marker = Marker(self._assignment, session, self._seed)
@@ -144,19 +146,15 @@ class Sheet:
             sandbox=self._bench.settings.confinement,
             exercises=exercises,
         )
-        refused = self._marker.refused if self._marker else set()
         if self._marker:
             session = self._marker.session
             result.file = printable(session.program.document.name)
             result.notes = [printable(note)[:800] for note in self._marker.notes()]
             result.flags += [printable(flag)[:800] for flag in self._marker.flags()]
             result.output = str(session.output)
+            result.waits_for = self._marker.waits_for
         for exercise in exercises:
             exercise.notes = [printable(note) for note in exercise.notes]
-            if result.sandbox == "user" and exercise.name in refused:
-                result.flags.append(
-                    f"{exercise.name}: this sandbox mode lets no answer write files."
-                )
             if exercise.status in ("forbidden", "out-of-time"):
                 result.flags.append(f"{exercise.name}: {exercise.status.replace('-', ' ')}.")
         return result

@@ -38,6 +38,10 @@ def discover(paths: Sequence[Path], assignment_id: str) -> Found:
     for path in dict.fromkeys(Path(os.path.abspath(path)) for path in paths):
         if (path / INDEX).is_file():
             found.submissions += read_checkouts(path)
+        elif (path / "run.json").is_file() and (path / "grades.csv").is_file():
+            raise UsageError(
+                f"{path} is the --out of an earlier run; move the submissions out of it"
+            )
         elif download := read_download(path, _names_in(path)):
             found.submissions += download
         elif path.is_dir() and not (path.name == assignment_id and (path / SELF_CHECK).exists()):

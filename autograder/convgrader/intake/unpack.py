@@ -17,6 +17,7 @@ from convgrader.intake.submission import Submission
 from convgrader.kit.rules import Rules
 from convgrader.reading.documents import Unreadable, is_code_file
 from convgrader.reading.files import (
+    MOST_FILES,
     Entry,
     Files,
     Problem,
@@ -177,8 +178,11 @@ class _Walker:
                 metered.room += info.size
                 return cast(IO[bytes], archive.extractfile(info))
 
-            for info in archive:
-                self._unpack(name, max(info.size, tarfile.BLOCKSIZE))
+            while info := archive.next():
+                # Each member keeps a copy of the archive's headers.
+                vars(archive)["members"].clear()
+                archive.pax_headers = {}
+                self._unpack(name, max(info.size, _MOST_UNPACKED_MB * 2**20 // MOST_FILES))
                 metered.room += 4 * tarfile.BLOCKSIZE  # a header, and room for a long name
                 inside = _inside(name, info.name)
                 if _leads_out(info.name):

@@ -31,13 +31,15 @@ class _Candidate:
         self.mentioned = self.attempted | self.written
         self.is_imported = False
 
+    def _gist(self, name: str) -> frozenset[str]:
+        return plans_for(name, self.modules)[0].gist(without=self.attempted - {name})
+
     def differences(self, other: _Candidate) -> list[str]:
         """The exercises to which `other` has an answer that this one has not."""
         return [
             name
             for name in sorted(other.attempted)
-            if name not in self.attempted
-            or plans_for(name, other.modules)[0].gist != plans_for(name, self.modules)[0].gist
+            if name not in self.attempted or other._gist(name) != self._gist(name)
         ]
 
 

@@ -59,6 +59,8 @@ class Dependencies:
         ]
         self._binders = _by_name(enumerate(self._binds))
         self._rightful = {name: self._rightful_binders(name) for name in self._binders}
+        self._data = set(filter(self._is_data, self._rightful))
+        self._when_called = {name: self._effects_of(name) for name in self._binders}
         self._reach = [self._reach_of(i) for i in range(self.end)]
         self._fillers = _by_name((i, self._filled_by(i)) for i in range(self.end))
 
@@ -74,8 +76,10 @@ class Dependencies:
         return [
             i + 1
             for i, reach in enumerate(self._reach)
-            if exercise in reach.reads
-            and ("check" in reach.reads or "check" in self._outlines[i].attributes)
+            if ("check" in reach.reads or "check" in self._outlines[i].attributes)
+            # One that names no exercise, such as a loop over a list, may have checked any.
+            and (exercise in reach.reads or self._exercises.isdisjoint(reach.reads))
+            and self._outlines[i].calls
         ]
 
     def needed_for(self, names: Iterable[str], at: int, exercises_at: int = 0) -> set[int]:
@@ -90,7 +94,7 @@ class Dependencies:
             [(name, at) for name in names], at, max(at, exercises_at), self._binders
         )
         used = [self._binds[i] | self._outlines[i].later_reads for i in chosen]
-        data = {name for names in used for name in names if self._is_data(name)}
+        data = self._data.intersection(name for names in used for name in names)
         involved, inputs = set(), []
         for i in filter(self._is_students, range(at)):
             touched = self._reach[i].reads | self._reach[i].stores | self._outlines[i].reads
@@ -115,9 +119,10 @@ class Dependencies:
     def _is_experiment(self, i: int) -> bool:
         return not self._exercises.isdisjoint(self._reach[i].reads)
 
-    def protected_from(self, i: int, chosen: Iterable[int]) -> frozenset[str]:
+    def protected_from(self, i: int, chosen: Collection[int]) -> frozenset[str]:
         """The names that statement `i` would bind, though it has no right to."""
         if self._outlines[i].stars and not self._from_helper(i):
+            self._links.add(len(chosen))
             return self._exercises.union(*(self._outlines[j].defines for j in chosen if j < i))
         return frozenset(name for name in self._binds[i] if i not in self._rightful[name])
 
@@ -171,7 +176,9 @@ class Dependencies:
         if outline.kind == "unparsed":
             return frozenset()
         helpers = filter(None, map(self._helper, outline.stars))
-        return outline.binds.union(*(helper.names for helper in helpers))
+        names = outline.binds.union(*(helper.names for helper in helpers))
+        self._links.add(len(names))
+        return names
 
     def _is_imported(self, i: int, name: str) -> bool:
         return name in self._outlines[i].imports or name not in self._outlines[i].binds
@@ -210,13 +217,20 @@ class Dependencies:
 
     def _is_data(self, name: str) -> bool:
         """False for a plain function or a library, which calling their methods does not change."""
-        self._links.add(len(binders := self._rightful.get(name, [])))
         return any(
             self._from_helper(i)
             if self._is_imported(i, name)
             else self._outlines[i].kind not in ("function", "skeleton") or self._outlines[i].calls
-            for i in binders
+            for i in self._rightful[name]
         )
+
+    def _effects_of(self, name: str) -> _Reach:
+        effects = _Reach()
+        for i in [] if name in self._exercises else self._binders[name]:
+            effects.reads |= self._outlines[i].later_reads
+            effects.stores |= self._outlines[i].later_stores
+            effects.updates |= self._outlines[i].later_updates
+        return effects
 
     def _reach_of(self, start: int) -> _Reach:
         reach = _Reach()
@@ -225,12 +239,11 @@ class Dependencies:
             if (name := pending.pop()) in reach.reads:
                 continue
             reach.reads.add(name)
-            for i in [] if name in self._exercises else self._binders.get(name, []):
-                outline = self._outlines[i]
-                pending += outline.later_reads
-                reach.stores |= outline.later_stores
-                reach.updates |= outline.later_updates
-                self._links.add(1 + len(outline.later_reads))
+            if effects := self._when_called.get(name):
+                pending += effects.reads
+                reach.stores |= effects.stores
+                reach.updates |= effects.updates
+                self._links.add(1 + len(effects.reads) + len(effects.stores))
         return reach
 
     def _filled_by(self, i: int) -> set[str]:
@@ -240,7 +253,7 @@ class Dependencies:
         return {
             *outline.stores,
             *reach.stores,
-            *filter(self._is_data, outline.updates | reach.updates),
+            *self._data & (outline.updates | reach.updates),
         }
 
 

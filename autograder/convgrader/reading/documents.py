@@ -169,6 +169,8 @@ def _source(cell: Any) -> str:
     source = _get(cell, "source") or ""
     lines = source if isinstance(source, list) else [source]
     text = "".join(line for line in lines if isinstance(line, str))
+    # Colab embeds a pasted picture in the text cell.
+    text = text if _get(cell, "cell_type") == "code" else _PICTURE.sub("", text)
     return re.sub(r"\r\n?", "\n", text).lstrip("\ufeff")
 
 

@@ -18,7 +18,10 @@ Sources = frozenset[int]
 
 _NOTHING: Sources = frozenset()
 _FORM_ONLY = re.compile(r"shape|ndim|size|dtype|len|type|isinstance|print|\w+_like|result_type")
-_SAME_VALUES = re.compile(r"(as\w*)?array|astype|(deep)?copy|tolist|list|tuple|float\d*|int|range")
+_SAME_VALUES = re.compile(
+    r"(as\w*)?array|astype|(deep)?copy|tolist|list|tuple|float\d*|int|range|map|atleast_\dd"
+)
+_ONLY_SHOWS = re.compile(r"(display|plt|pyplot|ax\w*|draw|log\w*|warnings|pprint|np\.testing)\b")
 _DEEPEST_CALL = 4
 
 
@@ -44,9 +47,11 @@ def is_attempt(
     given = [
         frozenset([i]) if i in arrays or not arrays else _NOTHING for i in range(len(parameters))
     ]
+    # A body that was pasted in may still spell them as its source did.
+    known = {n: each for own, each in zip(parameters, given) for n in (own, own.upper())}
     # One that is made by a factory, or is another name, is as real as the functions behind it.
     for function in [functions[name]] if name in functions else functions.values():
-        tracer.call(function, given, dict(zip(parameters, given)), 0, False)
+        tracer.call(function, given, known, 0, False)
     return tracer.operations >= tracer.needed
 
 
@@ -59,7 +64,7 @@ def _reads_like_an_attempt(text: str, parameters: Sequence[str], arrays: Sequenc
     body = re.sub(r"\w+\.(shape|ndim|size|dtype)|(len|_like)\(\w+", "", body)
     uses = [word for word in re.findall(r"\w+", body) if word in names]
     is_loop = re.search(r"\b(for|while)\b", body)
-    computes = is_loop or re.search(r"[-+*/@]|\w\(", body)
+    computes = is_loop or not arrays or re.search(r"[-+*/@]|\w\(", body)
     return bool(computes) and len(uses) >= (1 if is_loop else min(2, len(positions)))
 
 
@@ -76,7 +81,7 @@ class _Tracer:
         in_loop: bool,
     ) -> Sources:
         names = [each.arg for each in [*function.args.posonlyargs, *function.args.args]]
-        known = known | dict(zip(names, given))
+        known = dict.fromkeys(names, _NOTHING) | known | dict(zip(names, given))
         if function.args.vararg:
             known[function.args.vararg.arg] = _NOTHING.union(*given[len(names) :])
         body = function.body if isinstance(function.body, list) else [function.body]
@@ -110,6 +115,8 @@ class _Tracer:
                 return _NOTHING
             case ast.BinOp(ast.Constant(0), ast.Mult()) | ast.BinOp(_, ast.Mult(), ast.Constant(0)):
                 return _NOTHING
+            case ast.Expr(ast.Call(callee)) if _ONLY_SHOWS.match(ast.unparse(callee)):
+                return _NOTHING
             case ast.Call(ast.Name(name), arguments, options) if name in self._functions:
                 if depth >= _DEEPEST_CALL:
                     return _NOTHING
@@ -122,6 +129,8 @@ class _Tracer:
                 pass
             case ast.BinOp() | ast.Call():
                 return self._operation(of(*ast.iter_child_nodes(node)), loop)
+            case ast.Subscript(ast.Name(name), _, ast.Load()) if loop and name not in known:
+                return self._operation(frozenset([-1]), loop)  # a global, in an argument's place
             case ast.Subscript(value, _, ast.Load()) if loop:
                 return self._operation(of(value), loop)
             case ast.AugAssign(target, _, value):

@@ -58,7 +58,7 @@ def is_clutter(name: str) -> bool:
 
 
 def words_in(text: str) -> set[str]:
-    return set(re.findall(r"\w+", text))
+    return set(re.findall(r"[^\W_]+", text))
 
 
 def may_hold_answers(document: Document, rules: Rules) -> bool:
@@ -139,8 +139,10 @@ class _CodeReader:
                 matters = any(name.encode() in data for name in self._rules.exercises)
             document = read_document(entry.name, data, self._rules.submission_mb)
             matters = may_hold_answers(document, self._rules)
-            if (code := self._code[matters] + len(document.code)) > _MOST_CODE:
-                raise self._too_large(entry, f"{_MOST_CODE:,} characters of code")
+            if (
+                code := self._code[matters] + sum(len(c.text) for c in document.cells)
+            ) > _MOST_CODE:
+                raise self._too_large(entry, f"{_MOST_CODE:,} characters of code and text")
             self._code[matters] = code
             files.documents.append(document)
         except Unreadable as problem:
@@ -154,7 +156,7 @@ def _data_among(sizes: dict[str, int], documents: list[Document], rules: Rules) 
     """The files that the code names, then some that it may find by other means; smallest first."""
     answers = [each for each in documents if may_hold_answers(each, rules)]
     known = words_in("\n".join(each.code for each in answers))
-    helpers = [each for each in documents if PurePosixPath(each.name).stem in known]
+    helpers = [each for each in documents if words_in(PurePosixPath(each.name).stem) <= known]
     known |= words_in("\n".join(each.code for each in helpers))
     paths = {name: PurePosixPath(name) for name in sorted(sizes, key=sizes.__getitem__)}
     named = [
@@ -163,6 +165,7 @@ def _data_among(sizes: dict[str, int], documents: list[Document], rules: Rules) 
         if words_in(path.name) <= known and path.suffix != ".pyz" and not is_notebook_file(name)
     ]
     others = [n for n, p in paths.items() if p.suffix in _DATA_SUFFIXES and not is_code_file(n)]
+    others.sort(key=lambda name: (paths[name].suffix[1:] not in known, name.count("/")))
     wanted: set[str] = set()
     for names, room in [(named, _NAMED_DATA_MB * 2**20), (others, _OTHER_DATA_MB * 2**20)]:
         for name in [each for each in names if each not in wanted]:

@@ -17,16 +17,19 @@ from .statements import Statement
 MAIN = "__main__"
 _MOST_HELPERS = 50
 _LIBRARIES = sys.stdlib_module_names | {"numpy"}
-_WRITES_A_FILE = re.compile(r"\s*%%(?:write)?file +(-a +|--append +)?['\"]?([^\n'\"]+?)['\"]? *\n")
+_DEEPEST_IMPORT = 8
 
 
 def written_files(document: Document) -> dict[str, str]:
     """What its `%%writefile` cells leave beside it."""
     files: dict[str, str] = {}
     for cell in document.cells:
-        if cell.is_code and (found := _WRITES_A_FILE.match(cell.text)):
-            name = str(PurePosixPath(found[2]))
-            files[name] = files.get(name, "") * bool(found[1]) + cell.text[found.end() :] + "\n"
+        header, _, content = cell.text.lstrip().partition("\n")
+        magic, *words = header[:500].split() or [""]
+        if cell.is_code and magic in ("%%writefile", "%%file") and words:
+            name = str(PurePosixPath(words[-1].strip("'\"")))
+            appends = words[0] in ("-a", "--append")
+            files[name] = files.get(name, "") * appends + content + "\n"
     return files
 
 
@@ -47,9 +50,9 @@ class Modules:
         self._loaded: dict[str, Dependencies] = {}
         texts = {each.text for each in handout}
         # The handout's imports come first, in case their cell was deleted or moved.
-        imports = [each for each in handout if each.outline.kind == "import"]
+        self._imports = [each for each in handout if each.outline.kind == "import"]
         self.main = self._loaded[MAIN] = Dependencies(
-            [*imports, *read(document.cells)],
+            [*self._imports, *read(document.cells)],
             exercises,
             lambda statement: statement.text in texts,
             partial(self._helper, MAIN),
@@ -61,7 +64,9 @@ class Modules:
 
     def imported_by(self, importer: str, imports: Iterable[str]) -> list[str]:
         """The student's own modules among `imports`, and the packages that hold them."""
-        paths = [self._absolute(importer, name).split(".") for name in sorted(imports)]
+        paths = [
+            self._absolute(importer, name).split(".", _DEEPEST_IMPORT) for name in sorted(imports)
+        ]
         names = [".".join(path[:count]) for path in paths for count in range(1, len(path) + 1)]
         return [name for name in names if name != MAIN and self._helper(MAIN, name)]
 
@@ -101,10 +106,11 @@ class Modules:
                 for cell in document.cells
             ]
             self.texts |= {cell.place: cell.text for cell in cells}
+            own = [each for each in self._read(cells) if not each.outline.is_under_main]
             self._loaded[name] = Dependencies(
-                [each for each in self._read(cells) if not each.outline.is_under_main],
+                [*self._imports, *own],  # with `%run`, it may rely on the notebook's
                 self._exercises,
-                lambda statement: False,
+                self._imports.__contains__,
                 partial(self._helper, name),
                 self._links,
             )

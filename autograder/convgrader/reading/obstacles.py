@@ -5,12 +5,16 @@ from __future__ import annotations
 import re
 import sys
 import textwrap
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ..kit.findings import Frame, Status
 from .documents import Cell
 from .modules import Modules
 from .statements import Statement
+
+_RETURN = re.compile(r"^[ \t]*return\b|: *return\b", re.MULTILINE)
+_LONGEST_BODY = 30  # statements
 
 
 @dataclass(frozen=True)
@@ -47,7 +51,11 @@ def version_flag(statement: Statement) -> str:
 
 
 def obstacle_to(name: str, modules: Modules) -> Obstacle | None:
-    """For an exercise that has no definition which Python can run."""
+    """What would explain an exercise that gives no result."""
+    if cut_short := _cut_short(name, modules.main.statements):
+        return cut_short
+    if modules.main.definitions(name):
+        return None
     statements = [each for module in modules.documents for each in modules[module].statements]
     for each in reversed(statements):
         if each.outline.kind == "unparsed" and name in each.outline.binds:
@@ -65,6 +73,39 @@ def obstacle_to(name: str, modules: Modules) -> Obstacle | None:
             if not any(name in each.outline.defines for each in around):
                 at = Frame(cell.place, line, code=found[1].strip())
                 return _misplaced(name, cell, at, _block(cell.text[found.start(1) :]), around)
+    for each in reversed(statements):
+        alike = [own for own in each.outline.defines if _spelling(own) == _spelling(name)]
+        if each.outline.kind == "function" and alike and alike != [name]:
+            note = f"The function in {where(each.at)} is named {alike[0]}. Name it {name}."
+            return Obstacle(each.at, each.text, "wrong", note)
+    return None
+
+
+def _spelling(name: str) -> str:
+    return name.lower().replace("_", "")
+
+
+def _cut_short(name: str, statements: Sequence[Statement]) -> Obstacle | None:
+    """Its last `def` has no `return`, and one follows that has lost its indentation."""
+    starts = [
+        i
+        for i, each in enumerate(statements)
+        if name in each.outline.binds and each.outline.kind in ("function", "skeleton", "unparsed")
+    ]
+    if not starts or _RETURN.search(statements[starts[-1]].text):
+        return None
+    texts = [(function := statements[starts[-1]]).text]
+    for each in statements[starts[-1] + 1 : starts[-1] + _LONGEST_BODY]:
+        if each.outline.defines or (each.outline.kind == "unparsed" and "def " in each.text):
+            break
+        texts.append(each.text)
+        if _RETURN.search(each.text):
+            note = (
+                f"{name} ends at line {function.outline.last} of {function.at.place}, without a "
+                f"return. The return that follows, in {each.at.place}, is outside it. Keep its "
+                "whole body in one piece, and indented."
+            )
+            return Obstacle(function.at, "\n".join(texts), "wrong", note)
     return None
 
 

@@ -12,9 +12,13 @@ from typing import Any, Literal
 from .syntax import Parsed, Unparsed, is_empty, parse_cell
 
 Names = frozenset[str]
-Kind = Literal["function", "skeleton", "class", "import", "assignment", "other", "unparsed"]
+Kind = Literal[
+    "function", "skeleton", "class", "import", "assignment", "block", "other", "unparsed"
+]
 _NONE: Names = frozenset()
-_NAMED_IN_TEXT = re.compile(r"^[ \t]*(?:def|class) +(\w+)|^(\w+) *=(?!=)", re.MULTILINE)
+_NAMED_IN_TEXT = re.compile(
+    r"^[ \t]*(?i:def|class|function) +(\w+)|^(\w+)(?: *=(?!=)|\([\w, ]*\):)", re.MULTILINE
+)
 
 
 @dataclass(frozen=True)
@@ -57,27 +61,24 @@ def outline_cell(text: str, first_line: int = 1) -> list[Outline]:
     outlines: list[Outline] = []
     for part in parse_cell(text, first_line):
         if isinstance(part, Parsed):
-            outlines.append(_outline(part))
-            continue
-        code = "\n".join(lines[part.first - first_line : part.last - first_line + 1])
-        # A line that lost its indentation has cut the function above it short.
-        is_tail = not _NAMED_IN_TEXT.match(code) and re.search(r"^[ \t]*return\b", code, re.M)
-        above = outlines[-1].defines if outlines and is_tail else _NONE
-        outlines.append(unparsed_outline(part, code, above))
+            outlines.append(outline_of(part))
+        else:
+            code = "\n".join(lines[part.first - first_line : part.last - first_line + 1])
+            outlines.append(unparsed_outline(part, code))
     return outlines
 
 
-def unparsed_outline(part: Unparsed, code: str, spoils: Names = _NONE) -> Outline:
+def unparsed_outline(part: Unparsed, code: str) -> Outline:
     named = frozenset(defined or assigned for defined, assigned in _NAMED_IN_TEXT.findall(code))
     return Outline(
-        *(part.first, part.last, "unparsed", named | spoils),
+        *(part.first, part.last, "unparsed", named),
         error_line=part.line,
         error=part.message,
         needs_python=part.needs_python,
     )
 
 
-def _outline(parsed: Parsed) -> Outline:
+def outline_of(parsed: Parsed) -> Outline:
     node, scope = parsed.node, _Scope()
     scope.visit(node)
     kind: Kind = "other"
@@ -89,6 +90,8 @@ def _outline(parsed: Parsed) -> Outline:
         kind = "import"
     elif isinstance(node, ast.Assign) or (isinstance(node, ast.AnnAssign) and node.value):
         kind = "assignment"
+    elif hasattr(node, "body"):
+        kind = "block"
     first = min(each.lineno for each in [node, *getattr(node, "decorator_list", [])])
     names: Any = {key: frozenset(value) for key, value in scope.names.items()}
     last = node.end_lineno or first

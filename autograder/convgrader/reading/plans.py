@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from .dependencies import Dependencies
@@ -13,6 +13,7 @@ from .statements import Statement
 
 Breadth = Literal["needed", "as-kernel", "everything"]
 _MOST_CHECKS = 20  # of one exercise: half from the start of the file, half from its end
+_MOST_STEPS_TO_PRUNE = 200
 _NO_MEANING = re.compile(r"(?s)(\"\"\"|''').*?\1|#[^\n]*|\s")
 
 
@@ -22,6 +23,7 @@ class Step:
     statement: Statement
     protected: frozenset[str] = frozenset()  # names that keep the value they had before it
     is_optional: bool = False  # it is run on the chance that it matters
+    wanted: frozenset[str] | None = None  # of a block that may be pruned, the names that matter
 
 
 @dataclass(frozen=True)
@@ -41,11 +43,11 @@ class Plan:
         outlines = [statement.outline for statement in self.needed]
         return {name for o in outlines for name in o.reads | o.later_reads | o.attributes}
 
-    @property
-    def gist(self) -> frozenset[str]:
+    def gist(self, without: Collection[str] = ()) -> frozenset[str]:
         """Equal for the same answer in two files, whatever their comments and layout."""
         own = [each for each in self.needed if each.outline.kind not in ("import", "skeleton")]
-        return frozenset(_NO_MEANING.sub("", each.text) for each in own)
+        kept = [each for each in own if each.outline.defines.isdisjoint(without)]
+        return frozenset(_NO_MEANING.sub("", each.text) for each in kept)
 
 
 def plans_for(exercise: str, modules: Modules, only_last_check: bool = False) -> list[Plan]:
@@ -70,14 +72,16 @@ class _Planner:
             del checks[_MOST_CHECKS // 2 : -_MOST_CHECKS // 2]
         if only_last_check:
             checks = checks[-1:] or [main.end]
-        states = [(at, at) for at in reversed(checks)]  # the globals' position, and the exercises'
+        # The last check is the likeliest, then the handout's own.
+        checks = [*checks[-1:], *checks[:-1][:1], *reversed(checks[1:-1])]
+        states = [(at, at) for at in checks]  # the globals' position, and the exercises'
         written = [i for i in self._definitions if main.statements[i].outline.defines]
         unchecked = [(i + 1, main.end) for i in (written or self._definitions)[-1:]]
         unchecked = [] if only_last_check else [*unchecked, (main.end, main.end)]
         for state in [*states, *unchecked]:
             yield self._plan(main.needed_for(names, *state), "needed")
         # Reading code cannot show all that it does, so the last resorts run more of it.
-        likeliest = dict.fromkeys([*states[:1], *states[-1:]] or unchecked)
+        likeliest = dict.fromkeys(states[:2] or unchecked)
         as_kernel = {state[0]: main.as_kernel_ran(names, *state) for state in likeliest}
         for chosen, involved in as_kernel.values():
             yield self._plan(chosen, "as-kernel", involved)
@@ -93,6 +97,8 @@ class _Planner:
             for i in sorted(needed | others):
                 protected = module.protected_from(i, needed) if breadth == "needed" else frozenset()
                 steps.append(Step(name, module.statements[i], protected, i not in needed))
+        if breadth == "needed":
+            steps = [_with_wanted_names(step, steps, self._exercise) for step in steps]
         last = max(chosen.intersection(self._definitions), default=None)
         return Plan(
             tuple(steps),
@@ -115,6 +121,14 @@ class _Planner:
                     parts.setdefault(helper, (set(), set()))
             for name in parts.keys() - {MAIN}:
                 parts[name] = _part_of_helper(self._modules[name], words, breadth)
+
+
+def _with_wanted_names(step: Step, steps: list[Step], exercise: str) -> Step:
+    if step.statement.outline.kind != "block" or len(steps) > _MOST_STEPS_TO_PRUNE:
+        return step
+    others = [each.statement.outline for each in steps if each is not step]
+    reads = [each.reads | each.later_reads | each.attributes for each in others]
+    return replace(step, wanted=frozenset([exercise]).union(*reads))
 
 
 def _part_of_helper(

@@ -19,7 +19,7 @@ from .modules import Modules, written_files
 from .obstacles import Obstacle, obstacle_to
 from .outline import Outline, outline_cell
 from .plans import Plan, plans_for
-from .statements import Outliner, Statement, StatementReader
+from .statements import Outliner, Statement, StatementReader, lines_of
 
 
 @dataclass
@@ -41,7 +41,7 @@ class Program:
     rivals: list[Document]  # that hold other answers
 
     def quoted(self, frame: Frame) -> Frame:
-        lines = self.texts.get(frame.place, "").split("\n")
+        lines = lines_of(self.texts.get(frame.place, ""))
         line = lines[frame.line - 1].strip()[:200] if 0 < frame.line <= len(lines) else ""
         return Frame(frame.place, frame.line, frame.function, printable(line))
 
@@ -70,9 +70,7 @@ class ProgramReader:
         modules, answers = choice.modules, {}
         for name in rules.exercises:
             plans = plans_for(name, modules, only_last_check)
-            answers[name] = Answer(
-                plans, None if plans[0].definition else obstacle_to(name, modules)
-            )
+            answers[name] = Answer(plans, obstacle_to(name, modules))
         if any(each.other_side for each in modules.documents.values()):
             sides = [each.other_side or each for each in files.documents]
             theirs = as_main(modules.document.other_side or modules.document, sides)
@@ -94,8 +92,10 @@ class ProgramReader:
 
 def _keep_what_both_sides_have(name: str, answer: Answer, theirs: list[Plan]) -> None:
     """A merge conflict costs only an answer that its two sides disagree on."""
-    gists = {plan.gist for plan in theirs if plan.breadth == "needed"}
-    if agreed := [plan for plan in answer.plans if plan.breadth == "needed" and plan.gist in gists]:
+    gists = {plan.gist() for plan in theirs if plan.breadth == "needed"}
+    if agreed := [
+        plan for plan in answer.plans if plan.breadth == "needed" and plan.gist() in gists
+    ]:
         answer.plans = agreed + [plan for plan in answer.plans if plan.breadth != "needed"]
     elif written := answer.plans[0].definition or theirs[0].definition:
         note = (

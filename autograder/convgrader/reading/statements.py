@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 from ..kit.document import printable
 from ..kit.findings import Frame
@@ -29,24 +29,28 @@ class Statement:
     number: int  # among the statements of its cell
     outline: Outline
 
-    @cached_property
+    @property
     def text(self) -> str:
         start = self.cell.first_line
-        lines = _lines(self.cell.text)[self.outline.first - start : self.outline.last - start + 1]
-        return "\n".join(lines).rstrip()
+        return _stretch(self.cell.text, self.outline.first - start, self.outline.last - start + 1)
 
     @property
     def at(self) -> Frame:
         """Where it starts; for one that Python cannot read, where the error is."""
         line = self.outline.error_line or self.outline.first
         index = line - self.cell.first_line
-        code = "".join(_lines(self.cell.text)[index : index + 1])
+        code = "".join(lines_of(self.cell.text)[index : index + 1])
         return Frame(self.cell.place, line, code=printable(code[:200].strip()))
 
 
 @lru_cache(maxsize=4)
-def _lines(text: str) -> list[str]:
+def lines_of(text: str) -> list[str]:
     return text.split("\n")
+
+
+@lru_cache(maxsize=256)  # many statements may share one line
+def _stretch(text: str, start: int, end: int) -> str:
+    return "\n".join(lines_of(text)[start:end]).rstrip()
 
 
 class StatementReader:

@@ -88,12 +88,14 @@ def _one_by_one(text: str, line: int) -> Iterator[Parsed | Unparsed]:
             end = _next_start(text, start)
         code, end = _statement(text, start, end)
         tree = _tree(code, line)
-        if not isinstance(tree, SyntaxError):
+        # A docstring that is left open may be closed by one in a later function.
+        swallows = code.startswith("def ") and "\ndef " in code
+        if not isinstance(tree, SyntaxError) and not swallows:
             yield from _flattened(tree)
-        elif end > _next_start(text, start) and not newer_python(code):
+        elif end > _next_start(text, start) and (swallows or not newer_python(code)):
             doubtful_until = end
             continue
-        else:
+        elif isinstance(tree, SyntaxError):
             yield from _faulty(code, line, tree)
         line, start = line + text.count("\n", start, end), end
 

@@ -1,7 +1,7 @@
 """What one student is told, from top to bottom, and `feedback.html`."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from convgrader.kit import markup
 from convgrader.kit.document import (
@@ -94,7 +94,7 @@ def opening_blocks(result: Result) -> Iterator[Block]:
     elif result.problem:
         yield Paragraph(f"{result.problem.removesuffix('.')}.", "We could not grade this:")
     elif lost := [each for each in result.exercises if each.status != "correct"]:
-        yield _first_fix(lost)
+        yield _first_fix(lost, result.waits_for)
     else:
         yield Paragraph("Every exercise is right on every case.", "Well done.", "urgent")
     if result.late:
@@ -103,9 +103,14 @@ def opening_blocks(result: Result) -> Iterator[Block]:
     yield from (Paragraph(note, "Note:") for note in result.notes)
 
 
-def _first_fix(lost: Sequence[ExerciseResult]) -> Paragraph:
+def _first_fix(lost: Sequence[ExerciseResult], waits_for: Mapping[str, str]) -> Paragraph:
     """The cause that costs most. Work that was begun comes before work that was not."""
-    begun = [each for each in lost if each.status != "not-attempted"]
+    begun = [
+        each
+        for each in lost
+        if each.name not in waits_for
+        and (each.status != "not-attempted" or each.name in waits_for.values())
+    ]
     causes: dict[str, list[ExerciseResult]] = defaultdict(list)
     for each in begun or lost[:1]:
         causes[each.mistakes[0] if each.mistakes else each.name].append(each)

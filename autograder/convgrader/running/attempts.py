@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from ..kit.compare import how_it_ended
 from ..kit.scoring import Trial, judge_all, score_criteria, total
 from ..kit.suite import Suite
 from .session import Callee, Run, Session
@@ -25,10 +26,10 @@ class Attempt:
     is_right: bool
 
     @property
-    def errors(self) -> set[str]:
-        """The classes of all that was raised, in loading or in a call, with their bases."""
+    def errors(self) -> dict[str, str]:
+        """What was raised in loading or in a call: an example for each class and base class."""
         outcomes = [*self.run.outcomes, *self.run.failures.values()]
-        return {error for outcome in outcomes for error in outcome.errors}
+        return {error: how_it_ended(outcome) for outcome in outcomes for error in outcome.errors}
 
     def _merit(self) -> tuple[float, ...]:
         """After the score, what makes feedback true of the code that the student meant."""
@@ -56,7 +57,9 @@ def best_attempt(
     for plan in others:
         if best.is_right or sum(each.run.time_used for each in attempts) >= _MOST_TIME:
             break
-        if plan.breadth != "everything" or any(each.errors & _SIGNS_OF_A_GAP for each in attempts):
+        if plan.breadth != "everything" or any(
+            each.errors.keys() & _SIGNS_OF_A_GAP for each in attempts
+        ):
             session.restart()
             run = session.run(suite.name, plan, suite.cases, callees)
             session.restart()

@@ -20,7 +20,7 @@ from ..reading.outline import outline_cell
 from ..reading.statements import MOST_STATEMENTS
 from . import environment, numpy_aliases, standins
 from .frames import frame, read_trusted
-from .loader import Loader
+from .loader import Loader, used_own
 from .printing import Sink
 from .rehearsal import imitate_sandbox
 
@@ -43,7 +43,6 @@ class Child:
         self._one_question = threading.Lock()
 
     def serve(self) -> None:
-        sys.stdout = sys.stderr = self._sink.stream
         sys.stdin, sys.argv = io.StringIO(), ["submission"]
         signal.signal(signal.SIGINT, signal.SIG_DFL)
         self._send({})
@@ -70,6 +69,9 @@ class Child:
         if numpy_aliases.used:
             message["aliases"] = sorted(numpy_aliases.used)
             numpy_aliases.used.clear()
+        if used_own:
+            message["used_own"] = True
+            used_own.clear()
         self._send(message)
 
     def outline(self, cells: list[tuple[str, int]]) -> None:
@@ -86,9 +88,9 @@ class Child:
     def run(self, cells: list[Any], steps: list[Any], output: int) -> None:
         self._sink.room = output
         self._places.update(cell[0] for cell in cells)
-        for module, cell, number, protected in steps:
+        for module, cell, number, protected, wanted in steps:
             try:
-                self._loader.run(module, cells[cell], number, protected)
+                self._loader.run(module, cells[cell], number, protected, wanted)
                 outcome = Outcome()
             except BaseException as error:
                 outcome = raised(error, self._places.__contains__)

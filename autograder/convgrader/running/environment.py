@@ -44,6 +44,14 @@ def prepare(settings: dict[str, Any]) -> None:
     multiprocessing.context.BaseContext.BoundedSemaphore = refusal("A process pool")  # type: ignore[method-assign]
     multiprocessing.process.BaseProcess.start = refusal("Starting a process")  # type: ignore[method-assign]
     sys.breakpointhook = lambda *arguments, **options: None
+    import_module = importlib.import_module
+
+    def import_as_caller_may(name: str, package: str | None = None) -> Any:
+        if not name.startswith("."):
+            sys._getframe(1).f_builtins["__import__"](name)
+        return import_module(name, package)
+
+    importlib.import_module = import_as_caller_may
 
 
 def refusal(what: str) -> Callable[..., NoReturn]:
@@ -77,6 +85,6 @@ def students_builtins(packages: Collection[str], own_modules: Collection[str]) -
     def no_input(prompt: object = "") -> NoReturn:
         raise EOFError("input() cannot work in grading, where nobody is there to type")
 
-    inert = standins.Inert()
+    inert = standins.NotRunInGrading()
     own = {"display": inert, "get_ipython": inert, "exit": sys.exit, "quit": sys.exit}
     return vars(builtins) | own | {"__import__": import_allowed, "input": no_input}

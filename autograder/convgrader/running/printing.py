@@ -8,10 +8,12 @@ from __future__ import annotations
 import ast
 import copy
 import io
+import itertools
 import sys
 from typing import Any
 
-IS_MUTED = "__print_is_muted__"
+IS_MUTED, HAS_WORKED = "__print_is_muted__", "__print_has_worked__"
+_numbers = itertools.count()
 
 
 class Sink(io.RawIOBase):
@@ -21,6 +23,7 @@ class Sink(io.RawIOBase):
 
     def __init__(self) -> None:
         self.kept, self.room = b"", 0
+        self.proven: set[int] = set()  # the `print` statements that have run without an error
         self.stream = io.TextIOWrapper(self, "utf-8", "backslashreplace", "\n", write_through=True)
 
     def writable(self) -> bool:
@@ -35,12 +38,13 @@ class Sink(io.RawIOBase):
     def close(self) -> None:
         pass
 
-    def is_muted(self, function: object) -> bool:
-        return not self.room and function is print and sys.stdout is self.stream
+    def is_muted(self, function: object, number: int) -> bool:
+        is_ours = function is print and sys.stdout is self.stream
+        return not self.room and is_ours and number in self.proven
 
 
 def with_prints_muted(statement: ast.stmt) -> ast.stmt:
-    """Once there is no room, each `print` still evaluates its values, but formats none."""
+    """Once there is no room, a `print` that has worked evaluates its values, but formats none."""
     muted: ast.stmt = _Muter().visit(copy.deepcopy(statement))
     return ast.fix_missing_locations(muted)
 
@@ -52,9 +56,11 @@ class _Muter(ast.NodeTransformer):
                 each.arg in ("sep", "end", "flush") for each in options
             ):
                 values = [value for each in arguments for value in _formatted(each)]
-                is_muted = ast.Call(ast.Name(IS_MUTED, ast.Load()), [name], [])
+                number = ast.Constant(next(_numbers))
+                is_muted = ast.Call(ast.Name(IS_MUTED, ast.Load()), [name, number], [])
+                worked = ast.Expr(ast.Call(ast.Name(HAS_WORKED, ast.Load()), [number], []))
                 unformatted = ast.Expr(ast.Tuple(values, ast.Load()))
-                return ast.copy_location(ast.If(is_muted, [unformatted], [node]), node)
+                return ast.copy_location(ast.If(is_muted, [unformatted], [node, worked]), node)
         return node
 
 

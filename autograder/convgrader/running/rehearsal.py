@@ -40,6 +40,8 @@ def imitate_sandbox(python: Sequence[str], memory: int) -> None:
     def audit(event: str, arguments: tuple[Any, ...]) -> None:
         if event in _REFUSALS:
             _REFUSALS[event]()
+        if event == "os.truncate" and not isinstance(arguments[0], int):
+            refusal("Truncating a file by its name")()
         if event in _READS or event in _CHANGES:
             folders = [scratch, os.devnull, *(python if event in _READS else [])]
             for path in arguments[: 2 if event == "os.rename" else 1]:

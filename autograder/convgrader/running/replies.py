@@ -18,6 +18,7 @@ class Reply:
     outcome: Outcome
     output: str = ""
     forbidden: str = ""
+    used_own: bool = False  # a call of an earlier exercise could not be sent to the grader
     aliases: Sequence[str] = ()  # the names used that NumPy has removed
 
 
@@ -42,6 +43,7 @@ def read_reply(message: dict[str, Any], arguments: int, quote: Callable[[Frame],
     reply.outcome.changed = [position for position in range(arguments) if position in changed]
     reply.output = _text(message.get("output", ""), 1 << 20)
     reply.forbidden = _text(message.get("forbidden", ""), 120)
+    reply.used_own = "used_own" in message
     reply.aliases = [name for name in _list(message.get("aliases", []), str) if name in ALIASES]
     return reply
 

@@ -34,7 +34,7 @@ class Callee:
 
     answer: Callable[[Any, Any], dict[str, Any]]  # the reply to encoded arguments and options
     parameters: Sequence[str]
-    header: str = ""  # the student's own parameters, where their definition cannot be run
+    header: str = ""  # the student's own parameters, as written
 
 
 @dataclass
@@ -67,6 +67,7 @@ class Run:
     forbidden: str = ""
     aliases: set[str] = field(default_factory=set)
     answered: set[str] = field(default_factory=set)  # the callees that it called
+    used_own: bool = False  # some calls of a callee still went to the student's
     time_used: float = 0  # as a share of the exercise's limit
 
 
@@ -160,6 +161,7 @@ class Session:
                 return
             run.outcomes.append(reply.outcome)
             run.output.add(reply.output)
+            run.used_own |= reply.used_own
             run.forbidden = run.forbidden or reply.forbidden
             run.aliases.update(reply.aliases)
 
@@ -247,7 +249,13 @@ def _run_request(steps: Sequence[Step], room: int) -> dict[str, Any]:
         "do": "run",
         "cells": [(cell.place, cell.text, cell.first_line) for cell in cells],
         "steps": [
-            (s.module, cells[s.statement.cell], s.statement.number, sorted(s.protected))
+            (
+                s.module,
+                cells[s.statement.cell],
+                s.statement.number,
+                [*s.protected],
+                [*(s.wanted or ())],
+            )
             for s in steps
         ],
         "output": room,

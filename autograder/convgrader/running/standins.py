@@ -25,7 +25,7 @@ class ForbiddenCall(Exception):
     pass
 
 
-class Inert:
+class NotRunInGrading:
     """Accepts anything and draws nothing. Nobody would see a plot, and one takes a second."""
 
     def __getattr__(self, name: str) -> Any:
@@ -33,7 +33,7 @@ class Inert:
             raise AttributeError(name)
         return self._subplots if name == "subplots" else self
 
-    def _same(self, *arguments: Any, **options: Any) -> Inert:
+    def _same(self, *arguments: Any, **options: Any) -> NotRunInGrading:
         return self
 
     __call__ = __getitem__ = __setitem__ = __enter__ = __neg__ = _same
@@ -53,20 +53,22 @@ class Inert:
     def __repr__(self) -> str:
         return format(self)
 
-    def __iter__(self) -> Iterator[Inert]:
+    def __iter__(self) -> Iterator[NotRunInGrading]:
         # `line, = plt.plot(...)` and `n, bins, bars = plt.hist(...)` each need their own length.
         caller = sys._getframe(1)
         operation, count = caller.f_code.co_code[caller.f_lasti : caller.f_lasti + 2]
         return iter([self] * (count if dis.opname[operation] == "UNPACK_SEQUENCE" else 1))
 
-    def _subplots(self, nrows: int = 1, ncols: int = 1, **options: Any) -> tuple[Inert, Any]:
+    def _subplots(
+        self, nrows: int = 1, ncols: int = 1, **options: Any
+    ) -> tuple[NotRunInGrading, Any]:
         # A loop over the axes may compute something as well, so their number is right.
         axes = np.empty((nrows, ncols), object)
         axes.fill(self)
         return self, axes.squeeze()[()] if options.get("squeeze", True) else axes
 
 
-class ProgressBar(Inert):
+class ProgressBar(NotRunInGrading):
     """Counts like tqdm's, and shows nothing."""
 
     def __init__(self, iterable: Any = None, *arguments: Any, **options: Any) -> None:
@@ -170,8 +172,16 @@ class _Finder:
             vars(module).update(numpys, np=np, __all__=[*numpys, "np", *_PYLAB.split()])
 
 
+def is_stand_in(value: object) -> bool:
+    """For something that draws or is forbidden."""
+    if isinstance(value, ModuleType):
+        finder = value.__loader__
+        return isinstance(finder, _Finder) and not value.__name__.startswith("tqdm")
+    return type(value) in (NotRunInGrading, Tripwire)
+
+
 def install(inert_modules: Sequence[str], forbidden: Sequence[str]) -> None:
-    inert = Inert()
+    inert = NotRunInGrading()
     loaded = [name for name in forbidden if "." in name and name.partition(".")[0] in sys.modules]
     packages = [name for name in forbidden if name not in loaded]
     for name in [*packages, *inert_modules]:

@@ -61,6 +61,10 @@ def verdict_on(
     elif definition in run.failures and (explained := definition):
         note = f"{name} was not defined: {_failure(definition, run.failures[definition])}"
         result = unscored(name, suite.criteria, "crashed", note)
+    elif is_undefined and definition:
+        note = f"After {where(definition.at)} ({definition.at.code}), {name} is no function."
+        status = "wrong" if is_attempt(session, suite) else "not-attempted"
+        result = unscored(name, suite.criteria, status, note)
     elif is_undefined:
         note = f"No function is named {name}. Keep the skeleton's name."
         result = unscored(name, suite.criteria, "not-attempted", note)
@@ -87,6 +91,7 @@ def is_attempt(session: Session, suite: Suite) -> bool:
     plan = answer.plans[0]
     if not (own := answer.obstacle or plan.definition):
         return False
+    session.restart()  # so that no student code has run in the child that is asked
     others = set(session.rules.exercises) - {suite.name}
     fullest = max((case.arguments for case in suite.cases), key=len)
     return session.is_attempt(

@@ -7,6 +7,7 @@ import socket
 import sys
 from collections.abc import Sequence
 from contextlib import closing
+from importlib.machinery import PathFinder
 from pathlib import Path
 
 import numpy as np
@@ -116,6 +117,12 @@ class Sandbox:
 
     def verify(self) -> None:
         """Raise UsageError, saying what to do, unless a child really is confined."""
+        for name in self.rules.packages:
+            if not PathFinder.find_spec(name, list(map(str, self._python))):
+                raise UsageError(
+                    f"`packages` in assignment.yaml lists {name}, which cannot be imported here. "
+                    "Install it beside convgrader, and list it by the name that `import` takes"
+                )
         if self.kind == "none":
             return
         needed = [str(self._python[0] / "os.py"), os.path.realpath(np.__file__)]
@@ -123,7 +130,7 @@ class Sandbox:
         try:
             with closing(self.supervisor()) as supervisor:
                 probe = {"do": "probe", "by_name": self.kind == "user", **request}
-                readable, missing, abilities = supervisor.ask(probe, share=10)["value"]
+                readable, missing, abilities, too_low = supervisor.ask(probe, share=10)["value"]
         except (Stopped, GraderError) as error:
             raise UsageError(
                 f"the sandbox does not start here: {error}. It needs libseccomp. {_WAYS_OUT}"
@@ -137,6 +144,11 @@ class Sandbox:
             raise UsageError(
                 f"student code cannot read {missing[0]}, so its imports would fail. Install Python "
                 "and convgrader where every user can read them, such as under /opt"
+            )
+        if too_low:
+            raise UsageError(
+                f"this shell's limit on {too_low[0]} is below what the assignment allows student "
+                "code. Raise it, or lower `limits` in assignment.yaml"
             )
         if abilities:
             raise UsageError(f"student code could still {abilities[0]}. {_WAYS_OUT}")

@@ -16,7 +16,8 @@ from landlockpy import AccessFS, Ruleset
 from convgrader.running.environment import memory_limit
 
 _ALLOWED_CALLS = """
-    read readv pread64 write writev pwrite64 lseek close dup dup2 dup3 ftruncate fsync pipe pipe2
+    read readv pread64 write writev pwrite64 lseek close dup dup2 dup3 ftruncate fsync fdatasync
+    pipe pipe2 msync getppid
     stat lstat fstat newfstatat statx access faccessat faccessat2 readlink readlinkat
     getdents64 getcwd chdir mmap munmap mremap mprotect madvise brk mbind
     rt_sigaction rt_sigprocmask rt_sigreturn sigaltstack restart_syscall
@@ -26,7 +27,7 @@ _ALLOWED_CALLS = """
     getpid gettid getuid geteuid getgid getegid getrandom uname sysinfo
 """
 _CLONE_THREAD = 0x10000
-_HARMLESS_FCNTL = (1, 2, 3, 1030)  # F_GETFD, F_SETFD, F_GETFL, F_DUPFD_CLOEXEC
+_HARMLESS_FCNTL = (1, 2, 3, 5, 6, 1030)  # F_GETFD, SETFD, GETFL, GETLK, SETLK, DUPFD_CLOEXEC
 _PR_SET_PDEATHSIG = 1
 _READ = AccessFS.READ_FILE | AccessFS.READ_DIR
 _WRITE = AccessFS.WRITE_FILE | AccessFS.TRUNCATE
@@ -48,6 +49,14 @@ class Guards:
         if self._user is not None:
             os.chown(scratch, self._user, self._user)
         self._memory = memory_limit(settings["memory"])
+
+    def shortfalls(self) -> list[str]:
+        """The machine's own limits that would stop an answer before the assignment's do."""
+        needs = [
+            ("memory (ulimit -v)", resource.RLIMIT_AS, self._memory),
+            ("the size of a file (ulimit -f)", resource.RLIMIT_FSIZE, self._settings["scratch"]),
+        ]
+        return [name for name, which, need in needs if 0 <= resource.getrlimit(which)[1] < need]
 
     def apply(self) -> None:
         limits = {

@@ -11,6 +11,7 @@ import signal
 import socket
 import sys
 import tempfile
+from collections.abc import Sequence
 from typing import Any
 
 from convgrader.kit.calling import Outcome
@@ -23,8 +24,10 @@ from convgrader.sandbox.probe import what_is_reachable
 
 
 class _ConfinedChild(Child):
+    shortfalls: Sequence[str] = ()
+
     def probe(self, secrets: list[str], needed: list[str], by_name: bool) -> None:
-        self.report(Outcome(value=what_is_reachable(secrets, needed, by_name)))
+        self.report(Outcome(value=[*what_is_reachable(secrets, needed, by_name), self.shortfalls]))
 
 
 def main() -> None:
@@ -41,6 +44,7 @@ def main() -> None:
 
 def _fork_on_request(settings: dict[str, Any], scratch: str) -> None:
     guards = Guards(settings, scratch)
+    _ConfinedChild.shortfalls = guards.shortfalls()
     os.chdir(scratch)
     environment.prepare(settings)
     os.environ.clear()

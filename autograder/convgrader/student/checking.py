@@ -58,7 +58,10 @@ def check(function: Callable[..., Any]) -> None:
 def _name_of(function: object, namespace: dict[str, Any]) -> str:
     exercises = rules().exercises
     if not callable(function):
-        raise TypeError(f"Pass the function itself, without calling it: check({exercises[0]})")
+        raise TypeError(
+            f"check needs a function, as in check({exercises[0]}), but got a "
+            f"{type(function).__name__}. Was it called, or has its name been given another value?"
+        )
     bound = [name for name in exercises if namespace.get(name) is function]
     own = getattr(function, "__name__", "this function")
     if own in exercises:

@@ -46,7 +46,7 @@ def files_with(document: Document, folder: Path) -> Files:
 
     def wants(name: str) -> bool:
         if is_notebook_file(name):
-            return Path(name).stem in words and "%run" in document.code
+            return words_in(Path(name).stem) <= words and "%run" in document.code
         return name != document.name
 
     walk = partial(_walk, folder, wants, lambda name: words_in(name) <= words)
