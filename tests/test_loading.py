@@ -76,6 +76,17 @@ def test_a_checked_answer_keeps_its_marks_and_an_unchecked_one_is_replaced(grade
     assert grade(f"{CORRECT}\n{wrong}").score < 100
 
 
+def test_a_cell_that_failed_in_the_kernel_rebound_nothing(grade):
+    cells = ["def flip(k): return k[::-1, ::-1]", "flip = corr2d(np.eye(2), np.eye(2))"]
+    book = insert_after(notebook(), "# Helper functions", *cells, "from missing import flip")
+    cell_of(book, "convolve2d")["source"] = "def convolve2d(x, k): return corr2d(x, flip(k))"
+    assert graded(grade, book) == (100, [], [], "")
+
+
+def test_code_in_a_string_has_what_it_reads(grade):
+    assert grade(f"{CORRECT}\nK = 0\nexec('K = np.array([[1, -1]])')\n{USES_K}").score == 100
+
+
 def test_a_check_in_a_loop_counts(grade):
     loop = "answers = [edge_kernel]\nfor each in answers: check(each)"
     source = f"{CORRECT}\nK = 0\n{USES_K}\nK = [[1, -1]]\n{loop}\nK = 1"

@@ -15,6 +15,7 @@ from .documents import Unreadable
 from .statements import Statement
 
 _MOST_LINKS = 3_000_000
+_MOST_FAILURES = 2  # in a row, of statements that rebind one name
 _REPLACES = ("function", "skeleton", "class", "import", "assignment")
 _BINDS_UNSEEN = frozenset(["exec", "eval", "globals", "locals", "vars", "setattr"])
 
@@ -84,14 +85,14 @@ class Dependencies:
 
     def needed_for(self, names: Iterable[str], at: int, exercises_at: int = 0) -> set[int]:
         """The statements behind `names` at position `at`, with only the rightful binders."""
-        return self._closure([(n, at) for n in names], at, max(at, exercises_at), self._rightful)
+        return self._closure([(n, at) for n in names], at, max(at, exercises_at), self._writers)
 
     def as_kernel_ran(
         self, names: Iterable[str], at: int, exercises_at: int = 0
     ) -> tuple[set[int], set[int]]:
         """The same where every binder counts; and the statements that may have changed its data."""
         chosen = self._closure(
-            [(name, at) for name in names], at, max(at, exercises_at), self._binders
+            [(name, at) for name in names], at, max(at, exercises_at), self._kernels_writers
         )
         used = [self._binds[i] | self._outlines[i].later_reads for i in chosen]
         data = self._data.intersection(name for names in used for name in names)
@@ -104,7 +105,9 @@ class Dependencies:
                 if not self._is_experiment(i):
                     data |= self._binds[i]  # it may be another name for the same data
                     inputs += [(name, i) for name in self._outlines[i].reads]
-        return chosen, involved | self._closure(inputs, at, at, self._binders)
+        if any(self._outlines[i].reads & {"exec", "eval"} for i in involved):
+            involved |= self.all_but_experiments(at)  # what it reads cannot be seen either
+        return chosen, involved | self._closure(inputs, at, at, self._kernels_writers)
 
     def all_but_experiments(self, at: int) -> set[int]:
         """Nothing where only definitions and imports are left, which change no data."""
@@ -131,7 +134,7 @@ class Dependencies:
         roots: list[tuple[str, int]],
         at: int,
         exercises_at: int,
-        binders: dict[str, list[int]],
+        writers: Callable[[str, int], list[int]],
     ) -> set[int]:
         # A statement reads its globals where it stands; a function, wherever it is called.
         def lookup(name: str, called_at: int) -> int:
@@ -145,7 +148,7 @@ class Dependencies:
                 continue
             seen.add(need)
             name, where, called_at = need
-            for i in self._writers(name, where, binders.get(name, [])):
+            for i in writers(name, where):
                 chosen.add(i)
                 outline = self._outlines[i]
                 for use in {called_at, i} if outline.calls else {called_at}:
@@ -154,7 +157,24 @@ class Dependencies:
                 self._links.add(1 + len(outline.reads) + len(outline.later_reads))
         return chosen
 
-    def _writers(self, name: str, at: int, binders: list[int]) -> list[int]:
+    def _writers(self, name: str, at: int) -> list[int]:
+        found = self._since_last_binding(name, at, binders := self._rightful.get(name, []))
+        if found or hasattr(builtins, name) or min(self._library_stars, default=at) < at:
+            return found
+        return [i for i in binders[:2] if i != at][:1]  # its cell may have been moved down
+
+    def _kernels_writers(self, name: str, at: int) -> list[int]:
+        """A statement that failed there left the name its earlier value."""
+        binders = self._binders.get(name, [])
+        found = self._since_last_binding(name, at, binders)
+        for _ in range(_MOST_FAILURES):
+            if not found or self._outlines[first := min(found)].defines:
+                break
+            earlier = self._since_last_binding(name, first, binders)
+            found += [i for i in earlier if self._outlines[i].kind != "import"]
+        return found
+
+    def _since_last_binding(self, name: str, at: int, binders: list[int]) -> list[int]:
         count, found = bisect_left(binders, at), []
         for index in reversed(range(count)):
             found.append(binders[index])
@@ -163,10 +183,8 @@ class Dependencies:
             if kind in _REPLACES and (name not in self._exercises or kind == "function"):
                 break
         fillers = self._fillers.get(name, [])
-        found += fillers[bisect_left(fillers, found[-1] if found else 0) : bisect_left(fillers, at)]
-        if found or hasattr(builtins, name) or min(self._library_stars, default=at) < at:
-            return found
-        return [i for i in binders[:2] if i != at][:1]  # its cell may have been moved down
+        start = bisect_left(fillers, found[-1] if found else 0)
+        return found + fillers[start : bisect_left(fillers, at)]
 
     def _from_helper(self, i: int) -> Dependencies | None:
         return next(filter(None, map(self._helper, sorted(self._outlines[i].modules))), None)

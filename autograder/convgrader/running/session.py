@@ -185,6 +185,7 @@ class Session:
         if not self._execute(channel, steps, run, allowance, begin):
             return None
         # In a reordered notebook a statement may come before the one that it needs.
+        steps = steps if run.plan.breadth == "needed" else []
         tried: list[Step] = []
         while (waiting := _lacking_a_name(steps, run.failures)) and waiting != tried:
             if not self._execute(channel, tried := waiting, run, allowance):
