@@ -113,6 +113,11 @@ def with_corr2d(source, call="corr2d(x, k[::-1, ::-1])", cell_type="code"):
             "line 6",
         ),
         (LOOPS.replace("    kh,", "    raise NotImplementedError()\n    kh,"), "code", "line 2"),
+        (
+            LOOPS.split("\n")[0] + " print(np.einsum('ij,uv', image, kernel))",
+            "code",
+            "has no return",
+        ),
         (LOOPS, "markdown", "Markdown"),
         (f"```python\n{LOOPS}\n```", "markdown", "Markdown"),
         (LOOPS, "raw", "plain text"),

@@ -17,7 +17,7 @@ Sources = frozenset[int]
 """The arguments whose values an expression depends on."""
 
 _NOTHING: Sources = frozenset()
-_FORM_ONLY = re.compile(r"shape|ndim|size|dtype|len|type|isinstance|print|\w+_like|result_type")
+_FORM_ONLY = re.compile(r"shape|ndim|size|dtype|len|type|isinstance|\w+_like|result_type")
 _SAME_VALUES = re.compile(
     r"(as\w*)?array|astype|(deep)?copy|tolist|list|tuple|float\d*|int|range|map|atleast_\dd"
 )
@@ -114,6 +114,9 @@ class _Tracer:
             ):
                 return _NOTHING
             case ast.BinOp(ast.Constant(0), ast.Mult()) | ast.BinOp(_, ast.Mult(), ast.Constant(0)):
+                return _NOTHING
+            case ast.Call(ast.Name("print"), arguments):  # it may stand where `return` should
+                of(*arguments, loop=False)
                 return _NOTHING
             case ast.Expr(ast.Call(callee)) if _ONLY_SHOWS.match(ast.unparse(callee)):
                 return _NOTHING
