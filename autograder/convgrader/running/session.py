@@ -83,7 +83,7 @@ class Session:
         self._supervisor, self.rules = supervisor, reader.rules
         self._reading = Allowance(supervisor, self.rules)
         self._reading.budget.result_bytes = math.inf
-        self._filled: Channel | None = None
+        self._used: Channel | None = None  # the last in which student code ran
         self._fatal: dict[Step, Outcome] = {}
         self._printed: set[Statement] = set()
         self.output = self._new_output()
@@ -94,7 +94,8 @@ class Session:
 
     def restart(self) -> None:
         """What runs next meets nothing that ran before."""
-        self._supervisor.close()
+        if self._used:
+            self._used.close()
 
     def _outlines(self, cells: Sequence[Cell]) -> list[list[Outline] | str]:
         """No student code has run yet, so these replies are true."""
@@ -168,9 +169,9 @@ class Session:
     def _load(self, run: Run, allowance: Allowance) -> Channel | None:
         """A child that holds the answer; None if it died on the way."""
         channel = self._supervisor.channel()
-        if channel is not self._filled:
+        if channel is not self._used:
             channel.scratch.fill(self.program.data)
-            self._filled = channel
+            self._used = channel
         is_hurried = allowance.used > _ALL_OPTIONAL_STATEMENTS
         steps = [s for s in run.plan.steps if s not in self._fatal]
         steps = [s for s in steps if not (s.is_optional and is_hurried)]
