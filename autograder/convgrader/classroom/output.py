@@ -9,10 +9,17 @@ from typing import Literal
 
 from pydantic import BaseModel, ValidationError
 
+from convgrader.classroom.class_files import (
+    GRADES,
+    REPORT,
+    ClassFiles,
+    Hashes,
+    hashes_by_their_look,
+)
 from convgrader.classroom.folders import OUR_NAMES, FolderNames
 from convgrader.course.assignment import Assignment
 from convgrader.errors import UsageError
-from convgrader.files import digest_of, move_aside, write_atomically
+from convgrader.files import write_atomically
 from convgrader.reports.class_report import class_report
 from convgrader.reports.grades_csv import grades_csv
 from convgrader.reports.summary import Row
@@ -21,10 +28,6 @@ from convgrader.result import Result
 _CARRIED_OVER = "From an earlier run: it was not among the latest run's submissions."
 _OUTDATED = "From an earlier run, and the assignment has changed since: grade it again."
 _UNREADABLE = "its stored result.json is missing or cannot be read; grade this submission again"
-_UNVERIFIED = "?"  # before the hash of a file that may have been edited before it was listed
-_GRADES, _REPORT = "grades.csv", "index.html"
-# How ours are known in a folder whose run.json does not list them.
-_SIGNS = {_GRADES: b"student,score,max_score,name,raw_score,", _REPORT: b"<title>Class report: "}
 
 
 class _Entry(BaseModel):
@@ -38,7 +41,7 @@ class _Manifest(BaseModel):
     course: str
     assignment: str
     folders: dict[str, _Entry] = {}
-    written: dict[str, list[str]] | None = None  # SHA-256 of each file about the whole class
+    written: Hashes | None = None  # SHA-256 of each file about the whole class
 
 
 @dataclass(frozen=True)
@@ -67,8 +70,6 @@ class OutputFolder:
         self._assignment, self._version = assignment, assignment.version
         self.unreadable: list[str] = []  # the students of earlier runs whose result is lost
         self.removed: list[str] = []  # those whose whole folder was deleted
-        self.kept: list[Path] = []  # files that may hold someone's edits, and so were moved aside
-        self._fresh: set[str] = set()
         self.outdated: list[str] = []  # the students of earlier runs whose rubric has changed
         if self._file.exists():
             try:
@@ -86,57 +87,17 @@ class OutputFolder:
                 f"--out: {path} was graded by the course {self._manifest.course}, not "
                 f"{assignment.course.id}; name that one with --course, or use another folder"
             )
-        self.require_free(_GRADES)
-        self.require_free(_REPORT)
-
-    def require_free(self, name: str) -> None:
-        """Raise UsageError if writing `name` would replace anything but what we wrote there."""
-        target, written = self.path / name, self._manifest.written
-        if os.path.lexists(target.parent) and not target.parent.is_dir():
-            raise UsageError(f"--out: {target.parent} is in the way of a folder; move it")
-        if not os.path.lexists(target):
-            return
-        if target.is_file() and not target.is_symlink():
-            content = target.read_bytes()
-            if written is None and _SIGNS.get(name, b"") in content[:2000]:
-                return
-            if digest_of(content) in [h.lstrip(_UNVERIFIED) for h in (written or {}).get(name, [])]:
-                return
-        cause = "convgrader did not write it, or it has been edited since"
-        if not self._file.exists():
-            cause = "no run.json there says that convgrader wrote it"
-        raise UsageError(
-            f"--out: {target} would be replaced, but {cause}. Move it, or use another folder"
-        )
-
-    def write(self, name: str, content: str | bytes) -> None:
-        """A file about the whole class. Whenever a run is killed, it is still known as ours."""
-        data = content.encode() if isinstance(content, str) else content
-        assert self._manifest.written is not None
-        digests = self._manifest.written.setdefault(name, [])
-        target = self.path / name
-        if target.is_file() and digest_of(target.read_bytes()) not in [*digests, digest_of(data)]:
-            self.kept.append(move_aside(target))
-        self._fresh.add(name)
-        digests.append(digest_of(data))
-        self._save()
-        target.parent.mkdir(exist_ok=True)
-        write_atomically(target, data)
-        del digests[:-1]
-        self._save()
-
-    def stale_files(self) -> list[Path]:
-        """What an earlier run wrote about the whole class, and this one did not."""
-        paths = [
-            self.path / name for name in self._manifest.written or {} if name not in self._fresh
-        ]
-        return [path for path in paths if path.exists()]
+        if self._manifest.written is None:
+            self._manifest.written = hashes_by_their_look(path)
+        self.files = ClassFiles(path, self._manifest.written, self._save)
+        self.files.require_free(GRADES)
+        self.files.require_free(REPORT)
 
     def owns(self, path: Path) -> bool:
         """Is `path` among the names that a run writes to here?"""
         if not path.is_relative_to(self.path):
             return False
-        first, *rest = path.relative_to(self.path).parts or [_GRADES]
+        first, *rest = path.relative_to(self.path).parts or [GRADES]
         is_students = rest in (["result.json"], ["feedback.html"])
         return is_students or first in OUR_NAMES or first in self._manifest.folders
 
@@ -159,13 +120,6 @@ class OutputFolder:
                     "did not make. Move it, or use another folder"
                 )
             self._manifest.folders.setdefault(folder, _Entry(student=student))
-        if self._manifest.written is None:
-            paths = [self.path / _GRADES, self.path / _REPORT, *self.path.glob("upload/*")]
-            self._manifest.written = {
-                path.relative_to(self.path).as_posix(): [_UNVERIFIED + digest_of(path.read_bytes())]
-                for path in paths
-                if path.is_file()
-            }
         try:
             self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
         except (NotADirectoryError, FileNotFoundError, PermissionError) as error:
@@ -190,8 +144,8 @@ class OutputFolder:
                 self.unreadable.append(entry.student)
                 everyone[folder] = self._row_without_result(folder)
         listed = sorted(everyone.values(), key=lambda row: (row.student, row.folder))
-        self.write(_GRADES, grades_csv(listed))
-        self.write(_REPORT, class_report(listed))
+        self.files.write(GRADES, grades_csv(listed))
+        self.files.write(REPORT, class_report(listed))
         moved = []
         for row in rows:
             entry = self._manifest.folders[row.folder]

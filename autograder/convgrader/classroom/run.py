@@ -58,7 +58,7 @@ def grade_class(
 ) -> ClassRun:
     submissions = _flag_shared_ids(submissions)
     if any(each.lms_prefix for each in submissions):
-        output.require_free(MOODLE_FEEDBACK)
+        output.files.require_free(MOODLE_FEEDBACK)
     folders = output.allot([each.student for each in submissions])
     jobs = [
         Job(submission, output.path / folder, deadlines.lateness(submission), force)
@@ -78,7 +78,7 @@ def grade_class(
     in_order = [done[folder] for folder in folders]
     if any(each.lms_prefix for each in submissions):
         pages = [(job.submission.lms_prefix, job.folder / "feedback.html") for job in jobs]
-        output.write(MOODLE_FEEDBACK, feedback_zip(pages))
+        output.files.write(MOODLE_FEEDBACK, feedback_zip(pages))
     return ClassRun(output, in_order, output.finish([each.row for each in in_order]))
 
 

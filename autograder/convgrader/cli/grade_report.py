@@ -35,7 +35,7 @@ def report(console: Console, run: ClassRun) -> None:
         say(console, f"No score, as the stored result is missing or unreadable: {lost}", "red")
     if removed := listed(run.output.removed):
         say(console, f"No longer listed, as their results folder was deleted: {removed}", "yellow")
-    kept = [*run.output.kept, *(each.kept for each in run.done if each.kept)]
+    kept = [*run.output.files.kept, *(each.kept for each in run.done if each.kept)]
     if names := listed([str(path.relative_to(run.output.path)) for path in kept]):
         say(console, f"Earlier files that may hold your edits were kept as: {names}", "yellow")
     skipped = sum(each.was_skipped for each in run.done)

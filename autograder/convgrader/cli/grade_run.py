@@ -64,11 +64,11 @@ class GradeRun:
         book = load_gradebook(path, self.assignment.id, self.assignment.spec.title, column)
         self.submissions = book.with_times(self.submissions)
         name = f"upload/{path.name}"
-        self.output.require_free(name)
+        self.output.files.require_free(name)
 
         def fill(run: ClassRun) -> None:
             filled, target = book.fill(run.rows), self.output.path / name
-            self.output.write(name, filled.content)
+            self.output.files.write(name, filled.content)
             self._warnings += filled.warnings()
             say(
                 self.console,
@@ -121,7 +121,7 @@ class GradeRun:
         report(self.console, run)
         self._enter_grades(run)
         outputs.write(run)
-        if run.moved and (stale := listed([str(path) for path in self.output.stale_files()])):
+        if run.moved and (stale := listed([str(path) for path in self.output.files.stale()])):
             self._warnings.append(f"Scores moved, but these are from an earlier run: {stale}")
         for warning in self._warnings:
             say(self.console, f"Warning: {warning}", "yellow")

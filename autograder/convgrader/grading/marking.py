@@ -60,9 +60,9 @@ class Marker:
             verdict.result.notes.append(
                 f"{task.name} calls your {names}, which lost points already. A mistake is charged "
                 f"once, so {task.name} was graded with a correct {names} in its place."
-                + " Calls with settings of your own still went to yours."
-                * attempt.run.used_own
             )
+            if attempt.run.used_own:
+                verdict.result.notes.append("Calls with settings of your own still went to yours.")
         elif not attempt.is_right and (blank := self._blank_callee(task.name)):
             self.waits_for[task.name] = blank
             verdict.result.notes.append(

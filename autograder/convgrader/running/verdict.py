@@ -119,7 +119,8 @@ def _failure_notes(attempt: Attempt, explained: Statement | None) -> Iterator[st
         # An import that failed cost nothing unless its name was then looked for.
         is_unmissed = outline.kind == "import" and not missing & (outline.binds or missing)
         if statement is not explained and not is_unmissed:
-            yield f"A statement that an answer needs fails in grading: {_failure(statement, outcome)}"
+            cause = _failure(statement, outcome)
+            yield f"A statement that an answer needs fails in grading: {cause}"
 
 
 def _left_out(session: Session, name: str, attempt: Attempt) -> list[Statement]:

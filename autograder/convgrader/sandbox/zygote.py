@@ -15,8 +15,6 @@ from collections.abc import Sequence
 from typing import Any
 
 from convgrader.kit.calling import Outcome
-from convgrader.reading.effort import is_attempt
-from convgrader.reading.outline import outline_cell
 from convgrader.running import environment
 from convgrader.running.child import Child, serve
 from convgrader.running.frames import read_trusted
@@ -32,19 +30,9 @@ class _ConfinedChild(Child):
         self.report(Outcome(value=[*what_is_reachable(secrets, needed, by_name), self.shortfalls]))
 
 
-def _warm_up_reading() -> None:
-    """Patterns and caches that are built on first use would otherwise be built in every child."""
-    source = "def f(x, k):\n    for i in range(len(x)):\n        y = [x[i] * v for v in k]\n"
-    for padding in range(10):
-        for text in (source, f"%time f()\n{source}"):
-            outline_cell(text + "#" * padding)[-1].as_json()
-    is_attempt("f", [source], ["x", "k"], [0, 1])
-
-
 def main() -> None:
     settings = read_trusted(sys.stdin.buffer)
     environment.warm_up()
-    _warm_up_reading()
     scratch = tempfile.mkdtemp(prefix="convgrader-", dir=settings["temporary"])
     try:
         with contextlib.suppress(ConnectionError):

@@ -1,0 +1,64 @@
+"""The files about a whole class. Each replaces only what an earlier run wrote."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+
+from convgrader.errors import UsageError
+from convgrader.files import digest_of, move_aside, write_atomically
+
+GRADES, REPORT = "grades.csv", "index.html"
+_UNVERIFIED = "?"  # before the hash of a file that may have been edited before it was listed
+_SIGNS = {GRADES: b"student,score,max_score,name,raw_score,", REPORT: b"<title>Class report: "}
+
+Hashes = dict[str, list[str]]
+
+
+def hashes_by_their_look(folder: Path) -> Hashes:
+    """For a folder whose run.json lists none."""
+    found = {}
+    for path in filter(Path.is_file, [folder / GRADES, folder / REPORT, *folder.glob("upload/*")]):
+        name, content = path.relative_to(folder).as_posix(), path.read_bytes()
+        if _SIGNS.get(name, b"") in content[:2000]:
+            found[name] = [_UNVERIFIED + digest_of(content)]
+    return found
+
+
+class ClassFiles:
+    def __init__(self, folder: Path, hashes: Hashes, save_hashes: Callable[[], None]) -> None:
+        self._folder, self._hashes, self._save_hashes = folder, hashes, save_hashes
+        self._fresh: set[str] = set()
+        self.kept: list[Path] = []  # those that may hold someone's edits, and so were moved aside
+
+    def require_free(self, name: str) -> None:
+        """Raise UsageError if writing `name` would replace anything but what we wrote there."""
+        target = self._folder / name
+        if os.path.lexists(target.parent) and not target.parent.is_dir():
+            raise UsageError(f"--out: {target.parent} is in the way of a folder; move it")
+        known = [each.lstrip(_UNVERIFIED) for each in self._hashes.get(name, [])]
+        is_plain = target.is_file() and not target.is_symlink()
+        if os.path.lexists(target) and not (is_plain and digest_of(target.read_bytes()) in known):
+            cause = "it has been edited since" if known else "no run.json there says that"
+            raise UsageError(
+                f"--out: {target} would be replaced, but {cause} convgrader wrote it. "
+                "Move it, or use another folder"
+            )
+
+    def write(self, name: str, content: str | bytes) -> None:
+        """Whenever a run is killed, the file is still known as ours."""
+        data = content.encode() if isinstance(content, str) else content
+        target, hashes = self._folder / name, self._hashes.setdefault(name, [])
+        hashes.append(digest_of(data))
+        if target.is_file() and digest_of(target.read_bytes()) not in hashes:
+            self.kept.append(move_aside(target))
+        self._save_hashes()
+        target.parent.mkdir(exist_ok=True)
+        write_atomically(target, data)
+        del hashes[:-1]
+        self._save_hashes()
+        self._fresh.add(name)
+
+    def stale(self) -> list[Path]:
+        """What an earlier run wrote, and this one did not."""
+        paths = [self._folder / name for name in self._hashes if name not in self._fresh]
+        return [path for path in paths if path.exists()]
