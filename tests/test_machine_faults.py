@@ -131,12 +131,12 @@ NESTED = "def cleanup(a):\n" + "".join(
 )
 NESTED += " " * 20 + "a(), a(), a(), a(), a(), a(), a(), a()\n"
 PEAK = """
-import resource, sys
 from convgrader.cli import main
 try:
     main()
 finally:
-    print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024)
+    # Not ru_maxrss, which starts from that of the process that ran this one.
+    print(int(open("/proc/self/status").read().split("VmHWM:")[1].split()[0]) // 1024)
 """
 
 
