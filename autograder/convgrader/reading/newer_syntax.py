@@ -16,13 +16,14 @@ _BARE_ERRORS = re.compile(r"\bexcept +([\w.]+(?: *, *[\w.]+)+) *:")
 
 def newer_python(code: str) -> str:
     """The version whose new forms, once put in older ones, leave `code` without an error."""
+    written = code
     for version, rewrite in _NEW_FORMS:
         if sys.version_info < version:
             try:
                 ast.parse(code := rewrite(code))
             except (SyntaxError, ValueError, RecursionError, MemoryError):
                 continue
-            return "{}.{}".format(*version)
+            return "{}.{}".format(*version) if code != written else ""
     return ""
 
 
