@@ -34,7 +34,7 @@ class Done:
 
 def run_jobs(bench: Bench, jobs: Sequence[Job]) -> list[Done]:
     done: list[Done] = []
-    pending: dict[int, tuple[Job, str, bool]] = {}
+    pending: dict[int, tuple[Job, str, Result | None]] = {}
     for job in jobs:
         fingerprint = fingerprint_of(bench, job.submission, job.late)
         earlier = read_result(job.folder)
@@ -42,12 +42,12 @@ def run_jobs(bench: Bench, jobs: Sequence[Job]) -> list[Done]:
         if earlier and is_current and not job.force and (job.folder / "feedback.html").exists():
             done.append(Done(job.submission, Row.of(earlier, job.folder.name), was_skipped=True))
         else:
-            was_unreadable = not earlier and (job.folder / "result.json").exists()
-            pending[id(job.submission)] = job, fingerprint, was_unreadable
+            pending[id(job.submission)] = job, fingerprint, earlier
 
     def deliver(submission: Submission, result: Result) -> None:
-        job, result.fingerprint, was_unreadable = pending[id(submission)]
-        kept = _keep_edited_page(job.folder)
+        job, result.fingerprint, earlier = pending[id(submission)]
+        was_unreadable = not earlier and (job.folder / "result.json").exists()
+        kept = _keep_edited_page(job.folder / "feedback.html", earlier)
         saved = _save(job.folder, _with_penalty(result, job.late))
         done.append(Done(submission, Row.of(saved, job.folder.name), False, was_unreadable, kept))
 
@@ -63,8 +63,7 @@ def _with_penalty(result: Result, late: Lateness | None) -> Result:
     return result
 
 
-def _keep_edited_page(folder: Path) -> Path | None:
-    page, earlier = folder / "feedback.html", read_result(folder)
+def _keep_edited_page(page: Path, earlier: Result | None) -> Path | None:
     if not earlier or not page.is_file():
         return None
     written = earlier.page_hash or digest_of(feedback_page(earlier).encode())

@@ -47,16 +47,15 @@ class CiOutputs:
             raise UsageError(f"{option}: {given} {problem}; name another file")
 
     def write(self, run: ClassRun) -> None:
-        results = run.results
         for path in filter(None, [self.junit, self.summary, self.gradescope]):
             path.parent.mkdir(parents=True, exist_ok=True)
         if self.junit:
-            write_atomically(self.junit, junit.junit_xml(results(), len(run.rows)))
+            write_atomically(self.junit, junit.junit_xml(run.results(), len(run.rows)))
         if self.gradescope:
-            write_atomically(self.gradescope, gradescope.results_json(next(results())))
+            write_atomically(self.gradescope, gradescope.results_json(next(run.results())))
         if self.summary:
             with self.summary.open("ab") as file:
-                file.write(github.job_summary(run.rows, results(), file.tell()).encode())
+                file.write(github.job_summary(run.rows, run.results(), file.tell()).encode())
         if self.annotations:
             for line in github.annotations(run.graded()):
                 print(line)

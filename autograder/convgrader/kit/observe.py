@@ -18,16 +18,16 @@ _NUMPY_1 = {
         "NumPy 2 does not turn a one-element array into a number. Take the element out with "
         ".item(), or sum the array. (An array with more elements never was a number.)"
     ),
-    r"`np\.(\w+)` was removed": ("that name was removed from NumPy."),
+    r"`np\.\w+` was removed": "that name was removed from NumPy.",
 }
 
 
 def numpy_version_note(trials: Sequence[Trial]) -> str | None:
     for message in dict.fromkeys(trial.outcome.message for trial in trials if trial.failed):
         for pattern, advice in _NUMPY_1.items():
-            if found := re.search(pattern, message):
+            if re.search(pattern, message):
                 lead = "This code may have been written for NumPy 1, but it runs on NumPy 2: "
-                return lead + advice.format(*found.groups())
+                return lead + advice
     return None
 
 

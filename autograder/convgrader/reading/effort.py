@@ -11,7 +11,7 @@ import re
 import textwrap
 from collections.abc import Sequence
 
-from .syntax import Parsed, parse_cell
+from .syntax import Parsed, parse_cell, without_prose
 
 Sources = frozenset[int]
 """The arguments whose values an expression depends on."""
@@ -57,7 +57,7 @@ def is_attempt(
 
 def _reads_like_an_attempt(text: str, parameters: Sequence[str], arrays: Sequence[int]) -> bool:
     """The same question of code that does not parse."""
-    header, _, body = re.sub(r"(?s)(\"\"\"|''').*?\1|#[^\n]*", "", text).strip().partition(")")
+    header, _, body = without_prose(text).strip().partition(")")
     own = re.findall(r"[(,]\s*(\w+)", header)
     positions = arrays or range(len(parameters))
     names = {name for i in positions for name in [parameters[i], *own[i : i + 1]]}

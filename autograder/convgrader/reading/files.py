@@ -127,7 +127,7 @@ class _CodeReader:
         self._rules, self._bytes, self._code = rules, 0, {True: 0, False: 0}
 
     def add(self, entry: Entry, files: Files) -> None:
-        matters, data = is_code_file(entry.name), b""
+        matters = is_code_file(entry.name)
         try:
             if entry.size > _LARGEST_FILE_MB * 2**20:
                 raise self._too_large(entry, f"{_LARGEST_FILE_MB} MB")
@@ -139,9 +139,8 @@ class _CodeReader:
                 matters = any(name.encode() in data for name in self._rules.exercises)
             document = read_document(entry.name, data, self._rules.submission_mb)
             matters = may_hold_answers(document, self._rules)
-            if (
-                code := self._code[matters] + sum(len(c.text) for c in document.cells)
-            ) > _MOST_CODE:
+            code = self._code[matters] + sum(len(cell.text) for cell in document.cells)
+            if code > _MOST_CODE:
                 raise self._too_large(entry, f"{_MOST_CODE:,} characters of code and text")
             self._code[matters] = code
             files.documents.append(document)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from typing import Literal
@@ -10,11 +9,11 @@ from typing import Literal
 from .dependencies import Dependencies
 from .modules import MAIN, Modules
 from .statements import Statement
+from .syntax import without_prose
 
 Breadth = Literal["needed", "as-kernel", "everything"]
 _MOST_CHECKS = 20  # of one exercise: half from the start of the file, half from its end
 _MOST_STEPS_TO_PRUNE = 200
-_NO_MEANING = re.compile(r"(?s)(\"\"\"|''').*?\1|#[^\n]*|\s")
 
 
 @dataclass(frozen=True)
@@ -47,7 +46,7 @@ class Plan:
         """Equal for the same answer in two files, whatever their comments and layout."""
         own = [each for each in self.needed if each.outline.kind not in ("import", "skeleton")]
         kept = [each for each in own if each.outline.defines.isdisjoint(without)]
-        return frozenset(_NO_MEANING.sub("", each.text) for each in kept)
+        return frozenset("".join(without_prose(each.text).split()) for each in kept)
 
 
 def plans_for(exercise: str, modules: Modules, only_last_check: bool = False) -> list[Plan]:

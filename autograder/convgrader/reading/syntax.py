@@ -201,6 +201,11 @@ def _marimo(mark: ast.expr) -> str:
     return ""
 
 
+def without_prose(text: str) -> str:
+    """Without comments and docstrings. It also works on code that does not parse."""
+    return re.sub(r"(?s)(\"\"\"|''').*?\1|#[^\n]*", "", text)
+
+
 def is_empty(function: ast.FunctionDef) -> bool:
     """A skeleton: at most it raises NotImplementedError."""
 

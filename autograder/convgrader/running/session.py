@@ -116,6 +116,7 @@ class Session:
 
     def is_attempt(self, **question: Any) -> bool:
         """See `effort.is_attempt`. Code too large to weigh is no mere placeholder."""
+        self.restart()  # so that no student code has run in the child that is asked
         try:
             return self._supervisor.ask({"do": "weigh", **question}, _ONE_CELL).get("value") is True
         except Stopped:
@@ -185,8 +186,9 @@ class Session:
         begin = {"do": "begin", "callees": callees, **request}
         if not self._execute(channel, steps, run, allowance, begin):
             return None
+        if run.plan.breadth != "needed":
+            return channel  # a kernel does not go back to a statement that failed
         # In a reordered notebook a statement may come before the one that it needs.
-        steps = steps if run.plan.breadth == "needed" else []
         tried: list[Step] = []
         while (waiting := _lacking_a_name(steps, run.failures)) and waiting != tried:
             if not self._execute(channel, tried := waiting, run, allowance):

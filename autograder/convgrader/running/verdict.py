@@ -91,7 +91,6 @@ def is_attempt(session: Session, suite: Suite) -> bool:
     plan = answer.plans[0]
     if not (own := answer.obstacle or plan.definition):
         return False
-    session.restart()  # so that no student code has run in the child that is asked
     others = set(session.rules.exercises) - {suite.name}
     fullest = max((case.arguments for case in suite.cases), key=len)
     return session.is_attempt(
