@@ -4,6 +4,7 @@ import pytest
 
 from support.corpus import measure
 from support.course import BACKPROP, CORRECT, IDS, ROOT, SHAPES, assignment, exercise, sample
+from support.golden import assert_pinned
 
 CATALOGUE = """
     flipped-kernel missing-flip transposed-kernel assumes-square output-off-by-one mean-not-sum
@@ -24,6 +25,8 @@ def test_solutions_written_blind_are_scored_and_named(bench_for, tmp_path):
     tally = measure(
         paths, lambda name: bench_for(assignment(name)), set(CATALOGUE.split()), tmp_path
     )
+    assert_pinned("corpus.txt", "".join(tally.lines))
+    # These guard a refresh of the pins.
     assert tally.misjudged == []
     assert tally.named / tally.made >= 0.85
     assert tally.named / tally.given >= 0.97

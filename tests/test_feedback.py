@@ -15,7 +15,6 @@ from support.course import (
     FIRST,
     FLIPPED,
     IDS,
-    ROOT,
     assignment,
     cell_of,
     convgrader,
@@ -24,6 +23,7 @@ from support.course import (
     sample,
     write_files,
 )
+from support.golden import assert_pinned
 
 HOSTILE = "<script>alert(1)</script><img src=x onerror=alert(1)>[bold]\x1b[2J\u202e"
 RAISING = "\n\ndef corr1d(x, k):\n    return helper(x, k)\n\ndef helper(x, k):\n    return x[99]\n"
@@ -44,10 +44,7 @@ def test_typical_reports_are_pinned(grade, name):
     if name == "flipped":
         reports[f"{name}.html"] = feedback_page(result)
     for file, report in reports.items():
-        path = ROOT / "tests" / "golden" / file
-        if os.environ.get("UPDATE_GOLDEN"):
-            path.write_text(report)
-        assert report == path.read_text()
+        assert_pinned(file, report)
 
 
 def test_every_lost_criterion_shows_a_case_and_a_true_sum(grade):

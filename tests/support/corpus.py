@@ -31,6 +31,7 @@ class Tally:
     given: int = 0  # catalogued names that the grader gave
     named: int = 0  # both
     misjudged: list = field(default_factory=list)  # right but lost points, or the reverse
+    lines: list = field(default_factory=list)  # each entry's scores and names
 
 
 def measure(paths, bench_for, catalogue, scratch):
@@ -47,6 +48,9 @@ def measure(paths, bench_for, catalogue, scratch):
             tally.made += len(made)
             tally.given += len(given)
             tally.named += len(made & given)
+            names = " ".join(graded.mistakes) or "-"
+            scores = f"{graded.score:g}/{graded.max_score:g}, in all {result.score:g}"
+            tally.lines.append(f"{file.stem} {entry.exercise} {scores}: {names}\n")
             if (graded.score == graded.max_score) == bool(entry.labels):
                 tally.misjudged.append(file.name)
     return tally

@@ -1,0 +1,76 @@
+title: The sliding window
+total_points: 100
+question_points: 0 # marked by hand in nbgrader, on top of total_points
+charge_once: true # an exercise keeps its points when only one in its may_call is wrong
+forbidden:
+  - numpy.correlate
+  - numpy.convolve
+  - numpy._core.multiarray.correlate
+  - numpy._core.multiarray.correlate2
+  - scipy
+  - torch
+
+limits:
+  cpu_seconds: 10 # for each exercise; one call may take a fifth
+  wall_seconds: 30
+  memory_mb: 256
+  output_kb: 2
+  result_mb: 8
+  scratch_mb: 16
+  submission_mb: 50
+
+exercises:
+  corr1d:
+    criteria:
+      worked-example: {points: 2, title: "The handout's worked example"}
+      baseline: {points: 5, title: "Float signals, kernels of odd length"}
+      even-kernel: {points: 2, title: "Kernels of even length"}
+      kernel-extremes: {points: 2, title: "Kernels from length 1 to as long as the signal"}
+      integer-image: {points: 2, title: "Integer signals (int64 and uint8)"}
+      mixed: {points: 1, title: "Non-contiguous views, of any type"}
+      arguments-unchanged: {points: 1, title: "Arguments are left unchanged"}
+
+  corr2d:
+    may_call: [corr1d]
+    criteria:
+      worked-example: {points: 3, title: "The handout's 4x4 and edge examples"}
+      baseline: {points: 7, title: "Square float images, 3x3 kernel"}
+      non-square: {points: 2, title: "Wide and tall images"}
+      even-kernel: {points: 2, title: "Kernels of even size"}
+      non-square-kernel: {points: 2, title: "Wide and tall kernels"}
+      kernel-extremes: {points: 2, title: "Kernels from 1x1 to as large as the image"}
+      integer-image: {points: 2, title: "Integer images (int64 and uint8)"}
+      view: {points: 1, title: "Images that are non-contiguous views"}
+      mixed: {points: 2, title: "Several of these at once"}
+      arguments-unchanged: {points: 2, title: "Arguments are left unchanged"}
+
+  convolve2d:
+    may_call: [corr1d, corr2d]
+    criteria:
+      worked-example: {points: 2, title: "The handout's 4x4 example"}
+      baseline: {points: 6, title: "Square float images, 3x3 kernel"}
+      non-square: {points: 2, title: "Wide and tall images"}
+      even-kernel: {points: 2, title: "Kernels of even size"}
+      non-square-kernel: {points: 2, title: "Wide and tall kernels"}
+      kernel-extremes: {points: 1, title: "Kernels from 1x1 to as large as the image"}
+      integer-image: {points: 2, title: "Integer images (int64 and uint8)"}
+      view: {points: 1, title: "Images that are non-contiguous views"}
+      mixed: {points: 1, title: "Several of these at once"}
+      arguments-unchanged: {points: 1, title: "Arguments are left unchanged"}
+
+  edge_kernel:
+    criteria:
+      vertical: {points: 8, title: "Responds to vertical edges, and to nothing else"}
+      horizontal: {points: 8, title: "Responds to horizontal edges, and to nothing else"}
+
+  dense_weights:
+    criteria:
+      worked-example: {points: 2, title: "The handout's worked example"}
+      square: {points: 6, title: "Square images"}
+      non-square: {points: 4, title: "Wide and tall images"}
+
+  conv_weights:
+    may_call: [dense_weights]
+    criteria:
+      square: {points: 7, title: "Square kernels"}
+      non-square: {points: 5, title: "Wide and tall kernels"}

@@ -1,0 +1,84 @@
+title: Channels and the 1x1 convolution
+total_points: 100
+question_points: 0 # marked by hand in nbgrader, on top of total_points
+charge_once: true # an exercise keeps its points when only one in its may_call is wrong
+forbidden:
+  - numpy.correlate
+  - numpy.convolve
+  - numpy._core.multiarray.correlate
+  - numpy._core.multiarray.correlate2
+  - scipy
+  - torch
+
+limits:
+  cpu_seconds: 10 # for each exercise; one call may take a fifth
+  wall_seconds: 30
+  memory_mb: 256
+  output_kb: 2
+  result_mb: 8
+  scratch_mb: 16
+  submission_mb: 50
+
+exercises:
+  corr2d_multi_in:
+    criteria:
+      baseline: {points: 6, title: "Square float images, 3x3 kernel"}
+      non-square: {points: 2, title: "Wide and tall images"}
+      single: {points: 1, title: "A single channel"}
+      even-kernel: {points: 2, title: "Kernels of even size"}
+      non-square-kernel: {points: 2, title: "Wide and tall kernels"}
+      kernel-extremes: {points: 1, title: "Kernels from 1x1 to as large as the image"}
+      integer-image: {points: 2, title: "Integer images (int64 and uint8)"}
+      view: {points: 1, title: "Images that are non-contiguous views"}
+      mixed: {points: 1, title: "Several of these at once"}
+      arguments-unchanged: {points: 1, title: "Arguments are left unchanged"}
+
+  corr2d_multi_in_out:
+    may_call: [corr2d_multi_in]
+    criteria:
+      worked-example: {points: 2, title: "The handout's 3x10x10 input with 4x3x3x3 weights"}
+      baseline: {points: 6, title: "Square float images, 3x3 kernel"}
+      non-square: {points: 2, title: "Wide and tall images"}
+      single: {points: 1, title: "A single channel or filter"}
+      even-kernel: {points: 1, title: "Kernels of even size"}
+      non-square-kernel: {points: 2, title: "Wide and tall kernels"}
+      kernel-extremes: {points: 1, title: "Kernels from 1x1 to as large as the image"}
+      integer-image: {points: 2, title: "Integer images (int64 and uint8)"}
+      view: {points: 1, title: "Images that are non-contiguous views"}
+      mixed: {points: 1, title: "Several of these at once"}
+      arguments-unchanged: {points: 1, title: "Arguments are left unchanged"}
+
+  conv1x1:
+    may_call: [corr2d_multi_in, corr2d_multi_in_out]
+    criteria:
+      baseline: {points: 7, title: "Square float images"}
+      non-square: {points: 3, title: "Wide and tall images"}
+      single: {points: 2, title: "A single channel or filter"}
+      integer-image: {points: 2, title: "Integer images (int64 and uint8)"}
+      view: {points: 1, title: "Images that are non-contiguous views"}
+      mixed: {points: 2, title: "Several of these at once"}
+      arguments-unchanged: {points: 1, title: "Arguments are left unchanged"}
+
+  conv2d_forward:
+    may_call: [corr2d_multi_in, corr2d_multi_in_out, conv1x1]
+    criteria:
+      baseline: {points: 8, title: "Square float images, 3x3 kernel, stride 1, padding 1"}
+      non-square: {points: 2, title: "Wide and tall images"}
+      single: {points: 1, title: "A single image, channel or filter"}
+      no-padding: {points: 3, title: "No padding, and the default arguments"}
+      wide-padding: {points: 2, title: "Padding of 2 or more"}
+      stride: {points: 3, title: "Strides that divide evenly"}
+      stride-remainder: {points: 2, title: "Strides that leave a remainder"}
+      kernel-sizes: {points: 2, title: "Other kernel sizes, from 1x1 up"}
+      non-square-kernel: {points: 2, title: "Wide and tall kernels"}
+      integer-image: {points: 2, title: "Integer images (int64 and uint8)"}
+      view: {points: 1, title: "Images that are non-contiguous views"}
+      mixed: {points: 2, title: "Several of these at once"}
+      arguments-unchanged: {points: 1, title: "Arguments are left unchanged"}
+
+  count_operations:
+    parts: {multiplications: 1, additions: 1}
+    criteria:
+      worked-example: {points: 2, title: "The handout's worked example"}
+      baseline: {points: 6, title: "Square kernels and outputs"}
+      non-square: {points: 4, title: "Wide and tall kernels and outputs"}

@@ -1,0 +1,1 @@
+id: "course-format-1"

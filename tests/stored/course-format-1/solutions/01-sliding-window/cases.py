@@ -1,0 +1,110 @@
+"""Cases: the sliding window."""
+
+from typing import Any
+
+import numpy as np
+
+from convgrader.authoring import Array, Behaviour, Examples, Exercise, Rng, Shape, Shapes, Values
+
+from ..shared.kinds import (
+    EXAMPLE_IMAGE,
+    EXAMPLE_KERNEL,
+    UNPADDED,
+    Layer,
+    between,
+    image_and_kernel,
+    one_of,
+    unequal,
+)
+
+STEP = np.array([10.0, 10, 10, 0, 0, 0])
+DIFFERENCE = np.array([1.0, -1])
+
+
+def signal(values: Values, length: int, taps: int, **storage: Any) -> tuple[Array, Array]:
+    layer = Layer(**storage)
+    return layer.signal(values, [length]), layer.weights(values, [taps])
+
+
+def signals(*sizes: tuple[int, int], **storage: Any) -> list[Shape]:
+    return [{"length": length, "taps": taps, **storage} for length, taps in sizes]
+
+
+def any_signal(rng: Rng, **storage: Any) -> Shape:
+    return {"length": between(rng, 6, 9), "taps": between(rng, 2, 5), **storage}
+
+
+def counts(values: Values, plane: tuple[int, int], depths: tuple[int, int]) -> tuple[int, ...]:
+    return (*plane, *depths)
+
+
+def weight_counts(example: tuple[int, ...], largest: int) -> Exercise:
+    def draw(rng: Rng, square: bool) -> Shape:
+        height, width = unequal(rng, 2, largest)
+        return {"plane": (height, height if square else width), "depths": unequal(rng, 2, 64)}
+
+    def listed(*planes: tuple[int, int]) -> list[Shape]:
+        depths = [(2, 5), (7, 4), (1, 6), (3, 1)]
+        return [{"plane": plane, "depths": each} for plane, each in zip(planes, depths)]
+
+    return Exercise(
+        make=counts,
+        criteria={
+            "worked-example": Examples([example]),
+            "square": Shapes(listed((3, 3), (2, 2), (5, 5), (1, 1)), lambda r: draw(r, True), 4),
+            "non-square": Shapes(listed((2, 3), (5, 3), (1, 7)), lambda r: draw(r, False), 4),
+        },
+    )
+
+
+EXERCISES = {
+    "corr1d": Exercise(
+        make=signal,
+        sums="x*k",
+        criteria={
+            "worked-example": Examples([(STEP, DIFFERENCE)]),
+            "baseline": Shapes(
+                signals((4, 3), (5, 3), (9, 5), (8, 3)),
+                lambda rng: any_signal(rng, taps=one_of(rng, 3, 5)),
+                count=3,
+            ),
+            "even-kernel": Shapes(
+                signals((3, 2), (4, 2), (7, 4)),
+                lambda rng: any_signal(rng, taps=one_of(rng, 2, 4)),
+            ),
+            "kernel-extremes": Shapes(signals((3, 3), (3, 1), (1, 1), (7, 7))),
+            "integer-image": Shapes(
+                signals((4, 3), dtype="int64") + signals((5, 3), (8, 3), dtype="uint8"),
+                lambda rng: any_signal(rng, taps=3, dtype=one_of(rng, "int64", "uint8")),
+            ),
+            "mixed": Shapes(
+                signals((4, 2), (5, 3), (9, 4), (8, 5), view=True, dtype="uint8")
+                + signals((6, 2), (7, 3), view=True),
+                lambda rng: any_signal(rng, view=True, dtype=one_of(rng, "float64", "uint8")),
+            ),
+        },
+    ),
+    "corr2d": Exercise(
+        make=image_and_kernel,
+        sums="x*k",
+        criteria={
+            "worked-example": Examples(
+                [(EXAMPLE_IMAGE, EXAMPLE_KERNEL), (np.tile(STEP, (4, 1)), DIFFERENCE[None])]
+            ),
+            **UNPADDED,
+        },
+    ),
+    "convolve2d": Exercise(
+        make=image_and_kernel,
+        sums="x*k",
+        criteria={"worked-example": Examples([(EXAMPLE_IMAGE, EXAMPLE_KERNEL)]), **UNPADDED},
+    ),
+    "edge_kernel": Exercise(
+        criteria={
+            "vertical": Behaviour("detects_edges", [("vertical",)]),
+            "horizontal": Behaviour("detects_edges", [("horizontal",)]),
+        }
+    ),
+    "dense_weights": weight_counts((224, 224, 3, 1000), largest=400),
+    "conv_weights": weight_counts((3, 3, 3, 64), largest=11),
+}

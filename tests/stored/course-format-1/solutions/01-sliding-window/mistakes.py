@@ -1,0 +1,73 @@
+"""Known mistakes: the sliding window."""
+
+from convgrader.authoring import Array, Mistakes
+
+from ..shared.anywhere import Right, add_image_mistakes, as_floats
+from ..shared.wrong_forward import KERNEL_SLIPS, SIZE_SLIPS, Made, forward_2d
+
+mistakes = Mistakes()
+COUNTS = ("dense_weights", "conv_weights")
+
+add_image_mistakes(mistakes, "corr2d", "convolve2d", controls=["even-kernel", "kernel-extremes"])
+add_image_mistakes(mistakes, "corr1d", square=False)
+mistakes.model("corr2d", "flipped-kernel", *KERNEL_SLIPS, *SIZE_SLIPS)(forward_2d)
+mistakes.variant("float-size", *COUNTS)(as_floats)
+
+
+@mistakes.model(
+    "corr1d",
+    "flipped-kernel",
+    "output-off-by-one/columns",
+    "output-off-by-one/column-loop",
+    "output-off-by-one/first-column",
+    "mean-not-sum/window",
+    "integer-truncation",
+)
+def corr1d(made: Made, x: Array, k: Array) -> Array:
+    return forward_2d(made, x[None], k[None]).ravel()
+
+
+@mistakes.model(
+    "convolve2d",
+    "missing-flip/both",
+    "missing-flip/rows",
+    "missing-flip/columns",
+    *KERNEL_SLIPS,
+    *SIZE_SLIPS,
+)
+def convolve2d(made: Made, x: Array, k: Array) -> Array:
+    down = 1 if made & {"missing-flip/both", "missing-flip/rows"} else -1
+    across = 1 if made & {"missing-flip/both", "missing-flip/columns"} else -1
+    return forward_2d(made, x, k[::down, ::across])
+
+
+@mistakes.variant("transposed-kernel", "edge_kernel")
+def directions_swapped(right: Right, direction: str) -> Array:
+    kernel: Array = right(direction)
+    return kernel.T
+
+
+@mistakes.variant("flipped-kernel", "edge_kernel")
+def sides_swapped(right: Right, direction: str) -> Array:
+    kernel: Array = right(direction)
+    return kernel[::-1, ::-1]
+
+
+@mistakes.variant("assumes-square/height", *COUNTS)
+def height_twice(right: Right, height: int, width: int, *depths: int) -> object:
+    return right(height, height, *depths)
+
+
+@mistakes.variant("assumes-square/width", *COUNTS)
+def width_twice(right: Right, height: int, width: int, *depths: int) -> object:
+    return right(width, width, *depths)
+
+
+@mistakes.variant("biases-counted", *COUNTS)
+def with_biases(right: Right, *sizes: int) -> object:
+    return right(*sizes) + sizes[-1]
+
+
+@mistakes.variant("channels-not-counted", *COUNTS)
+def one_channel(right: Right, height: int, width: int, inputs: int, outputs: int) -> object:
+    return right(height, width, 1, outputs)

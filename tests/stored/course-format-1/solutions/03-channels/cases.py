@@ -1,0 +1,81 @@
+"""Cases: channels."""
+
+from typing import Any
+
+import numpy as np
+
+from convgrader.authoring import Array, Examples, Exercise, Rng, Shape, Shapes, Values
+
+from ..shared.kinds import PADDED, POINTWISE, UNPADDED, Layer, between, unequal
+
+
+def multi_in(values: Values, **shape: Any) -> tuple[Array, Array]:
+    layer = Layer(**shape)
+    return layer.x(values, layer.channels), layer.w(values, layer.channels)
+
+
+def multi_out(values: Values, **shape: Any) -> tuple[Array, Array]:
+    layer = Layer(**shape)
+    return layer.x(values, layer.channels), layer.w(values, layer.filters, layer.channels)
+
+
+def pointwise(values: Values, **shape: Any) -> tuple[Array, ...]:
+    x, w = multi_out(values, **{**shape, "kernel": 1})
+    return x, w, values.reals([len(w)])
+
+
+def batched(values: Values, **shape: Any) -> tuple[Any, ...]:
+    layer = Layer(**shape)
+    x = layer.x(values, layer.batch, layer.channels)
+    w, b = layer.w(values, layer.filters, layer.channels), values.reals([layer.filters])
+    return (x, w, b) if layer.defaults else (x, w, b, layer.stride, layer.padding)
+
+
+def sizes(values: Values, w_shape: tuple[int, ...], output: tuple[int, int]) -> tuple[Any, ...]:
+    return (w_shape, *output)
+
+
+def any_square(rng: Rng) -> Shape:
+    k, side = between(rng, 1, 7), between(rng, 2, 64)
+    return {"w_shape": (*unequal(rng, 1, 64), k, k), "output": (side, side)}
+
+
+def any_oblong(rng: Rng) -> Shape:
+    return {"w_shape": (*unequal(rng, 1, 64), *unequal(rng, 1, 7)), "output": unequal(rng, 1, 64)}
+
+
+# The handout's example gives shapes alone; any values serve.
+EXAMPLE = np.arange(300.0).reshape(3, 10, 10) % 7, np.arange(108.0).reshape(4, 3, 3, 3) % 5 - 2
+
+EXERCISES = {
+    "corr2d_multi_in": Exercise(make=multi_in, sums="x*k", criteria=UNPADDED),
+    "corr2d_multi_in_out": Exercise(
+        make=multi_out, sums="x*w", criteria={"worked-example": Examples([EXAMPLE]), **UNPADDED}
+    ),
+    "conv1x1": Exercise(make=pointwise, sums="x*w + b", criteria=POINTWISE),
+    "conv2d_forward": Exercise(make=batched, sums="x*w + b", criteria=PADDED),
+    "count_operations": Exercise(
+        make=sizes,
+        criteria={
+            "worked-example": Examples([((4, 3, 3, 3), 8, 8)]),
+            "baseline": Shapes(
+                [
+                    {"w_shape": (3, 2, 2, 2), "output": (5, 5)},
+                    {"w_shape": (2, 5, 3, 3), "output": (1, 1)},
+                    {"w_shape": (4, 1, 1, 1), "output": (3, 3)},
+                ],
+                any_square,
+                count=3,
+            ),
+            "non-square": Shapes(
+                [
+                    {"w_shape": (3, 2, 2, 2), "output": (4, 5)},
+                    {"w_shape": (3, 2, 1, 3), "output": (4, 4)},
+                    {"w_shape": (2, 4, 5, 3), "output": (7, 2)},
+                ],
+                any_oblong,
+                count=3,
+            ),
+        },
+    ),
+}

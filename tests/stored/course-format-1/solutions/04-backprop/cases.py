@@ -1,0 +1,77 @@
+"""Cases: backpropagation."""
+
+from typing import Any
+
+import numpy as np
+
+from convgrader.authoring import Array, Examples, Exercise, Shapes, Values
+
+from ..shared.kinds import (
+    EXAMPLE_IMAGE,
+    EXAMPLE_KERNEL,
+    PADDED,
+    POINTWISE,
+    UNPADDED,
+    Layer,
+    between,
+)
+from ..shared.windows import correlate, plane, windows
+
+
+def single(values: Values, **shape: Any) -> tuple[Array, ...]:
+    layer = Layer(**shape)
+    return values.reals(layer.output(padded=False)), layer.x(values), layer.w(values)
+
+
+def pointwise(values: Values, **shape: Any) -> tuple[Array, ...]:
+    layer = Layer(**{**shape, "kernel": 1})
+    dy = values.reals((layer.filters, *layer.output(padded=False)))
+    return dy, layer.x(values, layer.channels), layer.w(values, layer.filters, layer.channels)
+
+
+def batched(values: Values, **shape: Any) -> tuple[Any, ...]:
+    layer = Layer(**shape)
+    dy = values.reals((layer.batch, layer.filters, *layer.output(padded=True)))
+    x = layer.x(values, layer.batch, layer.channels)
+    w = layer.w(values, layer.filters, layer.channels)
+    return (dy, x, w) if layer.defaults else (dy, x, w, layer.stride, layer.padding)
+
+
+def lesson(values: Values, **shape: Any) -> tuple[Any, ...]:
+    layer = Layer(**shape)
+    x, k0 = layer.x(values), layer.w(values)
+    y = values.reals(layer.output(padded=False))
+    # Stable, yet far from converged after a few steps, so that a wrong step size shows.
+    lr = float(f"{0.2 / np.square(windows(x, plane(k0))).sum():.1g}")
+    return x, y, k0, lr, layer.steps
+
+
+STRIPES = np.tile([1.0, 1, 0, 0, 0, 0, 1, 1], (6, 1))
+EDGES = correlate(STRIPES, np.array([[1.0, -1]]))
+GRADIENTS = {"dx": "dy*w", "dw": "dy*x", "db": "dy"}
+
+EXERCISES = {
+    "corr2d_backward": Exercise(
+        make=single,
+        sums={"dx": "dy*k", "dk": "dy*x"},
+        criteria={
+            "worked-example": Examples([(np.ones((3, 3)), EXAMPLE_IMAGE, EXAMPLE_KERNEL)]),
+            **UNPADDED,
+        },
+    ),
+    "conv1x1_backward": Exercise(make=pointwise, sums=GRADIENTS, criteria=POINTWISE),
+    "conv2d_backward": Exercise(make=batched, sums=GRADIENTS, criteria=PADDED),
+    "learn_kernel": Exercise(
+        make=lesson,
+        magnitude=lambda x, y, k0, lr, steps: 2 + float(np.abs(k0).max()),
+        criteria={
+            "worked-example": Examples([(STRIPES, EDGES, np.zeros((1, 2)), 0.01, 50)]),
+            **UNPADDED,
+            "step-counts": Shapes(
+                [{"steps": 1}, {"steps": 0}, {"steps": 5}, {"steps": 12}],
+                lambda rng: {"steps": between(rng, 3, 8)},
+                count=1,
+            ),
+        },
+    ),
+}

@@ -1,0 +1,59 @@
+"""Mistakes that look the same in many exercises."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from convgrader.authoring import Array, Mistakes
+
+Right = Callable[..., Any]
+_FLOAT_FOR_A_SIZE = (
+    r"'(numpy\.)?float(64)?' object cannot be interpreted as an integer"
+    r"|`pad_width` must be of integral type"
+)
+
+
+def add_image_mistakes(
+    mistakes: Mistakes, *exercises: str, controls: Sequence[str] = (), square: bool = True
+) -> None:
+    """Register what any exercise on images can get wrong.
+
+    `controls` are the criteria with square kernels of other sizes: if those fail as well, the
+    cause of a failure on a non-square kernel may be its size.
+    """
+    mistakes.variant("mutates-input", *exercises)(_clears_its_argument)
+    mistakes.error("float-size", *exercises, message=_FLOAT_FOR_A_SIZE)
+    mistakes.pattern(
+        "integer-truncation",
+        *exercises,
+        fails=["integer-image"],
+        passes=["baseline"],
+        spoils=["mixed"],
+    )
+    if square:
+        add_square_pattern(mistakes, *exercises, fails="non-square")
+    if controls:
+        add_square_pattern(mistakes, *exercises, fails="non-square-kernel", controls=controls)
+
+
+def add_square_pattern(
+    mistakes: Mistakes, *exercises: str, fails: str, controls: Sequence[str] = ()
+) -> None:
+    mistakes.pattern(
+        "assumes-square",
+        *exercises,
+        fails=[fails],
+        passes=["baseline", *controls],
+        spoils=["mixed", "worked-example"],
+        unless=["transposed-kernel"],
+    )
+
+
+def _clears_its_argument(right: Right, first: Array, *rest: Any) -> Any:
+    result = right(first.copy(), *rest)
+    first[...] = 0
+    return result
+
+
+def as_floats(right: Right, *arguments: Any) -> Any:
+    result = right(*arguments)
+    return tuple(map(float, result)) if isinstance(result, tuple) else float(result)

@@ -1,0 +1,72 @@
+"""The sliding windows that the wrong variants are built on."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from convgrader.authoring import Array
+
+Pair = tuple[int, int]
+
+
+def pad(x: Array, padding: Pair) -> Array:
+    """A float copy of `x` with zeros around its last two axes."""
+    *leading, height, width = x.shape
+    rows, columns = padding
+    padded = np.zeros((*leading, height + 2 * rows, width + 2 * columns))
+    padded[..., rows : rows + height, columns : columns + width] = x
+    return padded
+
+
+def crop(padded: Array, padding: Pair) -> Array:
+    (height, width), (rows, columns) = padded.shape[-2:], padding
+    return padded[..., rows : height - rows, columns : width - columns]
+
+
+def windows(x: Array, kernel: Pair, stride: Pair = (1, 1), dilation: Pair = (1, 1)) -> Array:
+    """(..., H, W) -> (..., H', W', kh, kw)."""
+    x = np.ascontiguousarray(x, dtype=float)
+    counts = [
+        (length - gap * (taps - 1) - 1) // step + 1
+        for length, taps, step, gap in zip(x.shape[-2:], kernel, stride, dilation)
+    ]
+    if min(counts) < 1:
+        raise ValueError("the kernel does not fit")
+    *leading, down, right = x.strides
+    steps = (down * stride[0], right * stride[1], down * dilation[0], right * dilation[1])
+    # This constructor checks bounds, and takes a tenth of the time of sliding_window_view.
+    return np.ndarray((*x.shape[:-2], *counts, *kernel), float, x, 0, (*leading, *steps))
+
+
+def taps(patches: Array, stride: Pair, dilation: Pair) -> Iterator[tuple[Any, Array]]:
+    """For each kernel tap: where in the image it lands, and its share of `patches`."""
+    rows, columns, kernel_height, kernel_width = patches.shape[-4:]
+    for u in range(kernel_height):
+        for v in range(kernel_width):
+            top, left = u * dilation[0], v * dilation[1]
+            down = slice(top, top + rows * stride[0], stride[0])
+            across = slice(left, left + columns * stride[1], stride[1])
+            yield (..., down, across), patches[..., u, v]
+
+
+def scatter(patches: Array, size: Pair, stride: Pair = (1, 1), dilation: Pair = (1, 1)) -> Array:
+    """The adjoint of `windows`: add every patch back where it came from."""
+    image = np.zeros((*patches.shape[:-4], *size))
+    for place, share in taps(patches, stride, dilation):
+        image[place] += share
+    return image
+
+
+def plane(array: Array) -> Pair:
+    return array.shape[-2], array.shape[-1]
+
+
+def padded_size(size: Pair, padding: Pair) -> Pair:
+    return size[0] + 2 * padding[0], size[1] + 2 * padding[1]
+
+
+def correlate(x: Array, k: Array) -> Array:
+    """(H, W) with (kh, kw)."""
+    result: Array = np.einsum("ijuv,uv->ij", windows(x, plane(k)), k)
+    return result
