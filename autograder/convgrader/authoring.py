@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from functools import partial
+from typing import Any, Generic, TypeVar
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
@@ -19,6 +20,7 @@ __all__ = [
     "Rng",
     "Shape",
     "Shapes",
+    "Stage",
     "Values",
     "strided_view",
 ]
@@ -29,6 +31,7 @@ Shape = Mapping[str, Any]
 """Keyword arguments for an exercise's `make`: all that defines a case but its values."""
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+Returned = TypeVar("Returned")
 
 _SMALL_INTEGERS = np.array([-3.0, -2.0, -1.0, 1.0, 2.0, 3.0, 4.0])
 
@@ -103,6 +106,32 @@ class Exercise:
 
     By default: the reference's result on absolute values where `sums` is set, else the result.
     """
+
+
+class Stage(Generic[Returned]):
+    """Decorates one step of a model, written rightly. Call it as `stage(made, *arguments)`."""
+
+    def __init__(self, right: Callable[..., Returned]) -> None:
+        self._right = right
+        self._slips: list[tuple[Sequence[str], Callable[..., Any]]] = []
+
+    def slip(self, *ids: str) -> Callable[[Function], Function]:
+        """Register `wrong(right, *arguments)`, for when any of `ids` is made.
+
+        `right` is this stage, with those of the slips above that are made as well.
+        """
+
+        def register(function: Function) -> Function:
+            self._slips.append((ids, function))
+            return function
+
+        return register
+
+    def __call__(self, made: frozenset[str], *arguments: Any) -> Returned:
+        step = self._right
+        for ids, wrong in self._slips:
+            step = step if made.isdisjoint(ids) else partial(wrong, step)
+        return step(*arguments)
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,10 @@
 """Known mistakes: the sliding window."""
 
-from convgrader.authoring import Array, Mistakes
+from convgrader.authoring import Array, Mistakes, Stage
 
-from ..shared.anywhere import Right, add_image_mistakes, as_floats
-from ..shared.wrong_forward import KERNEL_SLIPS, SIZE_SLIPS, Made, forward_2d
+from ..shared.anywhere import Made, Right, add_image_mistakes, as_floats
+from ..shared.wrong_forward import KERNEL_SLIPS, forward_2d
+from ..shared.wrong_windows import SIZE_SLIPS
 
 mistakes = Mistakes()
 COUNTS = ("dense_weights", "conv_weights")
@@ -36,9 +37,16 @@ def corr1d(made: Made, x: Array, k: Array) -> Array:
     *SIZE_SLIPS,
 )
 def convolve2d(made: Made, x: Array, k: Array) -> Array:
-    down = 1 if made & {"missing-flip/both", "missing-flip/rows"} else -1
-    across = 1 if made & {"missing-flip/both", "missing-flip/columns"} else -1
-    return forward_2d(made, x, k[::down, ::across])
+    return forward_2d(made, x, k[:: row_order(made), :: column_order(made)])
+
+
+row_order, column_order = Stage(lambda: -1), Stage(lambda: -1)
+
+
+@row_order.slip("missing-flip/both", "missing-flip/rows")
+@column_order.slip("missing-flip/both", "missing-flip/columns")
+def not_reversed(right: Right) -> int:
+    return 1
 
 
 @mistakes.variant("transposed-kernel", "edge_kernel")

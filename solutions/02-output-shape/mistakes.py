@@ -3,21 +3,13 @@
 import math
 from typing import Any
 
-from convgrader.authoring import Array, Mistakes
+from convgrader.authoring import Array, Mistakes, Stage
 
-from ..shared.anywhere import Right, add_image_mistakes, add_square_pattern, as_floats
+from ..shared.anywhere import Made, Right, add_image_mistakes, add_square_pattern, as_floats
 from ..shared.windows import Pair, plane
-from ..shared.wrong_forward import (
-    BORDER_SLIPS,
-    KERNEL_SLIPS,
-    PADDING_SLIPS,
-    SIZE_SLIPS,
-    STRIDE_SLIPS,
-    Made,
-    form,
-    forward_2d,
-    pad_sides,
-)
+from ..shared.wrong_forward import KERNEL_SLIPS, forward_2d
+from ..shared.wrong_padding import BORDER_SLIPS, PADDING_SLIPS, border
+from ..shared.wrong_windows import SIZE_SLIPS, STRIDE_SLIPS
 
 mistakes = Mistakes()
 FORMULA_SLIPS = (
@@ -48,25 +40,86 @@ mistakes.variant("float-size", "same_padding", "receptive_field")(as_floats)
 
 @mistakes.model("output_size", *FORMULA_SLIPS, "padding-doubled", "padding-halved")
 def output_size(made: Made, n: int, k: int, total_padding: int, stride: int) -> float:
-    total_padding *= 2 if "padding-doubled" in made else "padding-ignored" not in made
-    total_padding //= 2 if "padding-halved" in made else 1
-    if stride < 1 or k > n + total_padding:
+    room = n - k + padding_counted(made, total_padding)
+    if stride < 1 or room < 0:
         raise ValueError("the kernel does not fit")
-    moves = (n - k + total_padding) / stride
-    if "output-off-by-one/inside" in made:
-        moves += 1 / stride - 1
-    if "output-off-by-one/range" in made:
-        moves -= 1 / stride
-    rounded = {
-        "up": math.ceil(moves),
-        "nearest": round(moves),
-        "nearest-last": round(moves + 1) - 1,
-        "half-up": math.floor(moves + 0.5),
-    }
-    size: float = rounded.get(form(made, "ceil-not-floor") or "", math.floor(moves + 1e-9))
-    size = moves if "float-size/divided" in made else size
-    size += "output-off-by-one/no-plus-one" not in made
-    return float(size) if form(made, "float-size") else size
+    return positions(made, rounded(made, moves(made, room, stride)))
+
+
+padding_counted = Stage(int)
+
+
+@padding_counted.slip("padding-ignored")
+def not_at_all(right: Right, total: int) -> int:
+    return 0
+
+
+@padding_counted.slip("padding-doubled", "padding-doubled/cropped")
+def twice(right: Right, total: int) -> int:
+    return 2 * total
+
+
+@padding_counted.slip("padding-halved")
+def half(right: Right, total: int) -> object:
+    return right(total) // 2
+
+
+@Stage
+def moves(room: int, stride: int) -> float:
+    return room / stride
+
+
+@moves.slip("output-off-by-one/inside")
+def adds_one_before_dividing(right: Right, room: int, stride: int) -> object:
+    return right(room, stride) + (1 / stride - 1)
+
+
+@moves.slip("output-off-by-one/range")
+def stops_before_the_last_start(right: Right, room: int, stride: int) -> object:
+    return right(room, stride) - 1 / stride
+
+
+@Stage
+def rounded(quotient: float) -> float:
+    return math.floor(quotient + 1e-9)
+
+
+@rounded.slip("ceil-not-floor/up")
+def upwards(right: Right, quotient: float) -> int:
+    return math.ceil(quotient)
+
+
+@rounded.slip("ceil-not-floor/nearest-last")
+def to_nearest_after_adding_one(right: Right, quotient: float) -> int:
+    return round(quotient + 1) - 1
+
+
+@rounded.slip("ceil-not-floor/nearest")
+def to_nearest(right: Right, quotient: float) -> int:
+    return round(quotient)
+
+
+@rounded.slip("ceil-not-floor/half-up")
+def halves_upwards(right: Right, quotient: float) -> int:
+    return math.floor(quotient + 0.5)
+
+
+@rounded.slip("float-size/divided")
+def not_rounded(right: Right, quotient: float) -> float:
+    return quotient
+
+
+rounded.slip("float-size/floored")(as_floats)
+
+
+@Stage
+def positions(whole_moves: float) -> float:
+    return whole_moves + 1
+
+
+@positions.slip("output-off-by-one/no-plus-one")
+def without_the_first(right: Right, whole_moves: float) -> float:
+    return whole_moves
 
 
 @mistakes.model(
@@ -82,30 +135,66 @@ def output_size(made: Made, n: int, k: int, total_padding: int, stride: int) -> 
 def output_shape(
     made: Made, x_shape: tuple[int, ...], w_shape: tuple[int, ...], stride: int, padding: int
 ) -> tuple[float, ...]:
-    (channels, height, width), (filters, expected, rows, columns) = x_shape, w_shape
-    if channels != expected:
+    if x_shape[0] != w_shape[1]:
         raise ValueError("the channels disagree")
-    width = height if "assumes-square/image" in made else width
-    columns = rows if "assumes-square/kernel" in made else columns
-    kernel = (columns, rows) if "transposed-kernel" in made else (rows, columns)
-    sizes = [output_size(made, n, k, 2 * padding, stride) for n, k in zip((height, width), kernel)]
-    return (channels if "channels-swapped" in made else filters, *sizes)
+    lengths = zip(image_plane(made, *x_shape[1:]), kernel_plane(made, *w_shape[2:]))
+    sizes = [output_size(made, n, k, 2 * padding, stride) for n, k in lengths]
+    return (output_channels(made, *w_shape[:2]), *sizes)
+
+
+image_plane, kernel_plane = Stage(lambda *plane: plane), Stage(lambda *plane: plane)
+
+
+@kernel_plane.slip("transposed-kernel")
+def width_first(right: Right, height: int, width: int) -> Pair:
+    return width, height
+
+
+@image_plane.slip("assumes-square/image")
+@kernel_plane.slip("assumes-square/kernel")
+def height_twice(right: Right, height: int, width: int) -> Pair:
+    return height, height
+
+
+@Stage
+def output_channels(filters: int, channels: int) -> int:
+    return filters
+
+
+@output_channels.slip("channels-swapped")
+def those_of_the_input(right: Right, filters: int, channels: int) -> int:
+    return channels
 
 
 @mistakes.model("same_padding", *SAME_SLIPS, "padding-symmetric/up", "padding-symmetric/down")
 def same_padding(made: Made, k: int) -> Pair:
-    if side := form(made, "padding-symmetric"):
-        return (k // 2, k // 2) if side == "up" else ((k - 1) // 2, (k - 1) // 2)
-    total = (k - 1) * (2 if "padding-doubled" in made else 1)
-    total //= 2 if "padding-halved" in made else 1
-    less, more = total // 2, total - total // 2
-    return (more, less) if "extra-padding-before" in made else (less, more)
+    return sides(made, padding_counted(made - {"padding-ignored"}, k - 1), k)
+
+
+@Stage
+def sides(total: int, k: int) -> Pair:
+    return total // 2, total - total // 2
+
+
+@sides.slip("extra-padding-before")
+def larger_side_first(right: Right, total: int, k: int) -> object:
+    return right(total, k)[::-1]
+
+
+@sides.slip("padding-symmetric/up")
+def larger_side_twice(right: Right, total: int, k: int) -> Pair:
+    return k // 2, k // 2
+
+
+@sides.slip("padding-symmetric/down")
+def smaller_side_twice(right: Right, total: int, k: int) -> Pair:
+    return (k - 1) // 2, (k - 1) // 2
 
 
 @mistakes.variant("float-size/divided", "same_padding")
 def halves(right: Right, k: int) -> tuple[float, float]:
-    half = sum(right(k)) / 2
-    return half, half
+    side = sum(right(k)) / 2
+    return side, side
 
 
 @mistakes.model(
@@ -121,12 +210,26 @@ def halves(right: Right, k: int) -> tuple[float, float]:
     "padding-ignored",
 )
 def corr2d_same(made: Made, x: Array, k: Array) -> Array:
-    cropped = "padding-doubled/cropped" in made
-    padding_slips = made | {"padding-doubled"} if cropped else made
-    sides = [same_padding(padding_slips, length) for length in plane(k)]
-    padded = x if "padding-ignored" in made else pad_sides(made, x, *sides)
-    y = forward_2d(made, padded, k)
-    return y[: x.shape[0], : x.shape[1]] if cropped else y
+    padded = border(made, x, *[same_margins(made, same_padding(made, n)) for n in plane(k)])
+    return same_size(made, forward_2d(made, padded, k), x)
+
+
+same_margins = Stage[Pair](tuple)
+
+
+@same_margins.slip("padding-ignored")
+def no_margins(right: Right, margins: Pair) -> Pair:
+    return 0, 0
+
+
+@Stage
+def same_size(y: Array, x: Array) -> Array:
+    return y
+
+
+@same_size.slip("padding-doubled/cropped")
+def cut_to_the_image(right: Right, y: Array, x: Array) -> Array:
+    return y[: x.shape[0], : x.shape[1]]
 
 
 @mistakes.model(
@@ -138,13 +241,53 @@ def corr2d_same(made: Made, x: Array, k: Array) -> Array:
     "output-off-by-one",
 )
 def receptive_field(made: Made, layers: list[Pair]) -> int:
-    span, jump = int("output-off-by-one" not in made), 1
-    for kernel, stride in layers[:: -1 if "layers-reversed" in made else 1]:
-        stride = 1 if "stride-ignored" in made else stride
-        following = stride if "strides-not-multiplied" in made else jump * stride
-        span += (kernel - 1) * (following if "stride-too-early" in made else jump)
+    span, jump = first_pixel(made), 1
+    for kernel, stride in layer_order(made, layers):
+        following = next_jump(made, jump, stride)
+        span += (kernel - 1) * spacing(made, jump, following)
         jump = following
     return span
+
+
+first_pixel = Stage(lambda: 1)
+
+
+@first_pixel.slip("output-off-by-one")
+def not_counted(right: Right) -> int:
+    return 0
+
+
+layer_order = Stage[list[Pair]](list)
+
+
+@layer_order.slip("layers-reversed")
+def last_layer_first(right: Right, layers: list[Pair]) -> list[Pair]:
+    return layers[::-1]
+
+
+@Stage
+def next_jump(jump: int, stride: int) -> int:
+    return jump * stride
+
+
+@next_jump.slip("strides-not-multiplied")
+def last_stride_alone(right: Right, jump: int, stride: int) -> int:
+    return stride
+
+
+@next_jump.slip("stride-ignored")
+def always_one(right: Right, jump: int, stride: int) -> int:
+    return 1
+
+
+@Stage
+def spacing(jump: int, following: int) -> int:
+    return jump
+
+
+@spacing.slip("stride-too-early")
+def with_the_layers_own_stride(right: Right, jump: int, following: int) -> int:
+    return following
 
 
 @mistakes.variant("mutates-input", "receptive_field")

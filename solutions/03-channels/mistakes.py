@@ -1,18 +1,11 @@
 """Known mistakes: channels."""
 
-from convgrader.authoring import Array, Mistakes
+from convgrader.authoring import Array, Mistakes, Stage
 
-from ..shared.anywhere import Right, add_image_mistakes, add_square_pattern, as_floats
-from ..shared.wrong_forward import (
-    BIAS_SLIPS,
-    CHANNEL_SLIPS,
-    KERNEL_SLIPS,
-    PADDING_SLIPS,
-    SIZE_SLIPS,
-    STRIDE_SLIPS,
-    Made,
-    forward,
-)
+from ..shared.anywhere import Made, Right, add_image_mistakes, add_square_pattern, as_floats
+from ..shared.wrong_forward import BIAS_SLIPS, CHANNEL_SLIPS, KERNEL_SLIPS, forward
+from ..shared.wrong_padding import PADDING_SLIPS
+from ..shared.wrong_windows import SIZE_SLIPS, STRIDE_SLIPS
 
 mistakes = Mistakes()
 SLIPS = ("flipped-kernel", "mean-not-sum/all", *KERNEL_SLIPS, *SIZE_SLIPS, *CHANNEL_SLIPS)
@@ -40,11 +33,19 @@ def corr2d_multi_in_out(made: Made, x: Array, w: Array) -> object:
     "conv1x1", *CHANNEL_SLIPS, *BIAS_SLIPS, *SIZE_SLIPS, "integer-truncation", "channels-swapped"
 )
 def conv1x1(made: Made, x: Array, w: Array, b: Array) -> object:
-    if "channels-swapped" in made:
-        w = w.swapaxes(0, 1)
-        if w.shape[1] != len(x):
-            raise ValueError("the channels disagree")
-    return forward(made, x[None], w, b)[0]
+    return forward(made, x[None], channel_matrix(made, w), b)[0]
+
+
+@Stage
+def channel_matrix(w: Array) -> Array:
+    return w
+
+
+@channel_matrix.slip("channels-swapped")
+def inputs_for_outputs(right: Right, w: Array) -> Array:
+    if w.shape[0] != w.shape[1]:
+        raise ValueError("the channels disagree")
+    return w.swapaxes(0, 1)
 
 
 @mistakes.model(

@@ -1,19 +1,19 @@
 """Known mistakes: backpropagation."""
 
-from convgrader.authoring import Array, Mistakes
+from convgrader.authoring import Array, Mistakes, Stage
 
-from ..shared.anywhere import Right, add_image_mistakes
-from ..shared.windows import correlate
+from ..shared.anywhere import Made, Right, add_image_mistakes
+from ..shared.windows import correlate, plane
 from ..shared.wrong_backward import (
     BATCH_SLIPS,
     CHANNEL_SLIPS,
-    CROP_SLIPS,
     KERNEL_SLIPS,
     POSITION_SLIPS,
     backward,
     weight_gradient,
 )
-from ..shared.wrong_forward import BORDER_SLIPS, Made, form, truncated
+from ..shared.wrong_forward import stored
+from ..shared.wrong_padding import BORDER_SLIPS, CROP_SLIPS
 
 mistakes = Mistakes()
 
@@ -39,7 +39,17 @@ def corr2d_backward(made: Made, dy: Array, x: Array, k: Array) -> tuple[Array, A
 )
 def conv1x1_backward(made: Made, dy: Array, x: Array, w: Array) -> tuple[Array, Array, Array]:
     dx, dw, db = backward(made, dy[None], x[None], w)
-    return dx[0], dw.swapaxes(0, 1) if "channels-swapped" in made else dw, db
+    return dx[0], channel_matrix(made, dw), db
+
+
+@Stage
+def channel_matrix(dw: Array) -> Array:
+    return dw
+
+
+@channel_matrix.slip("channels-swapped")
+def inputs_for_outputs(right: Right, dw: Array) -> Array:
+    return dw.swapaxes(0, 1)
 
 
 @mistakes.model(
@@ -83,20 +93,81 @@ def conv2d_backward(
     "step-count/more",
 )
 def learn_kernel(made: Made, x: Array, y: Array, k0: Array, lr: float, steps: int) -> Array:
-    if "assumes-square" in made and y.shape[0] != y.shape[1]:
-        raise ValueError("the prediction and the target differ in shape")
-    flip = -1 if form(made, "flipped-kernel") in ("forward", "throughout") else 1
-    made |= {"flipped-kernel/dw"} if "flipped-kernel/throughout" in made else set()
-    rate = lr * (1 if "missing-factor-two" in made else 2) * (-1) ** ("gradient-ascent" in made)
     k = k0.copy()
-    for _ in range(steps + ("step-count/more" in made) - ("step-count/fewer" in made)):
-        used = k0 if "stale-gradient" in made else k
-        error = truncated(made, correlate(x, used[::flip, ::flip]), x) - y
-        if "output-off-by-one" in made:
-            error[-1] = error[:, -1] = 0
-        kernel = k.shape[0], k.shape[1]
-        k -= rate * weight_gradient(made, error[None, None], x[None, None], kernel, (1, 1))[0, 0]
+    for _ in range(step_count(made, steps)):
+        prediction = stored(made, correlate(x, kernel_used(made, k, k0)), x)
+        dy = loss_gradient(made, prediction, y)
+        dk = weight_gradient(made, dy[None, None], x[None, None], plane(k), (1, 1))[0, 0]
+        k -= step(made, lr, dk)
     return k
+
+
+step_count = Stage(int)
+
+
+@step_count.slip("step-count/fewer")
+def one_fewer(right: Right, steps: int) -> object:
+    return right(steps) - 1
+
+
+@step_count.slip("step-count/more")
+def one_more(right: Right, steps: int) -> object:
+    return right(steps) + 1
+
+
+@Stage
+def kernel_used(k: Array, k0: Array) -> Array:
+    return k
+
+
+@kernel_used.slip("stale-gradient")
+def always_the_first(right: Right, k: Array, k0: Array) -> Array:
+    return k0
+
+
+@kernel_used.slip("flipped-kernel/forward", "flipped-kernel/throughout")
+def convolves(right: Right, k: Array, k0: Array) -> object:
+    return right(k, k0)[::-1, ::-1]
+
+
+@Stage
+def loss_gradient(prediction: Array, y: Array) -> Array:
+    dy: Array = 2 * (prediction - y)
+    return dy
+
+
+@loss_gradient.slip("missing-factor-two")
+def the_error_alone(right: Right, prediction: Array, y: Array) -> object:
+    return prediction - y
+
+
+@loss_gradient.slip("assumes-square")
+def square_prediction(right: Right, prediction: Array, y: Array) -> object:
+    if y.shape[0] != y.shape[1]:
+        raise ValueError("the prediction and the target differ in shape")
+    return right(prediction, y)
+
+
+@loss_gradient.slip("output-off-by-one")
+def without_the_last_row_and_column(right: Right, prediction: Array, y: Array) -> object:
+    dy = right(prediction, y)
+    dy[-1] = dy[:, -1] = 0
+    return dy
+
+
+@Stage
+def step(lr: float, dk: Array) -> Array:
+    return lr * dk
+
+
+@step.slip("gradient-ascent")
+def uphill(right: Right, lr: float, dk: Array) -> object:
+    return -right(lr, dk)
+
+
+@step.slip("flipped-kernel/throughout")
+def for_the_flipped_kernel(right: Right, lr: float, dk: Array) -> object:
+    return right(lr, dk)[::-1, ::-1]
 
 
 @mistakes.variant("mutates-input/k0", "learn_kernel")

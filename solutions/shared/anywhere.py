@@ -6,6 +6,9 @@ from typing import Any
 from convgrader.authoring import Array, Mistakes
 
 Right = Callable[..., Any]
+Made = frozenset[str]
+"""The ids of the slips that a model is to make."""
+
 _FLOAT_FOR_A_SIZE = (
     r"'(numpy\.)?float(64)?' object cannot be interpreted as an integer"
     r"|`pad_width` must be of integral type"

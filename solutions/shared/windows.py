@@ -10,12 +10,11 @@ from convgrader.authoring import Array
 Pair = tuple[int, int]
 
 
-def pad(x: Array, padding: Pair) -> Array:
-    """A float copy of `x` with zeros around its last two axes."""
+def pad(x: Array, rows: Pair, columns: Pair) -> Array:
+    """Zeros before and after each of the last two axes. It is far quicker than `np.pad`."""
     *leading, height, width = x.shape
-    rows, columns = padding
-    padded = np.zeros((*leading, height + 2 * rows, width + 2 * columns))
-    padded[..., rows : rows + height, columns : columns + width] = x
+    padded = np.zeros((*leading, height + sum(rows), width + sum(columns)), x.dtype)
+    padded[..., rows[0] : rows[0] + height, columns[0] : columns[0] + width] = x
     return padded
 
 
@@ -64,6 +63,11 @@ def plane(array: Array) -> Pair:
 
 def padded_size(size: Pair, padding: Pair) -> Pair:
     return size[0] + 2 * padding[0], size[1] + 2 * padding[1]
+
+
+def lands_on_the_end(x: Array, w: Array, stride: Pair, padding: Pair) -> list[bool]:
+    """For each axis, whether the last window ends exactly at the edge."""
+    return [(n + 2 * p - k) % s == 0 for n, p, k, s in zip(plane(x), padding, plane(w), stride)]
 
 
 def correlate(x: Array, k: Array) -> Array:

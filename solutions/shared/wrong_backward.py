@@ -1,11 +1,16 @@
-"""A backward pass that can make any combination of the usual mistakes."""
+"""A backward pass: each stage, then the slips made in it."""
+
+from functools import partial
 
 import numpy as np
 
-from convgrader.authoring import Array
+from convgrader.authoring import Array, Stage
 
-from .windows import Pair, crop, padded_size, plane, scatter, taps, windows
-from .wrong_forward import Made, form, pad_wrongly, truncated
+from .anywhere import Made, Right
+from .windows import Pair, lands_on_the_end, padded_size, plane, scatter, taps, windows
+from .wrong_forward import flipped, indices_swapped, stored, transposed
+from .wrong_padding import cropped, padded_image
+from .wrong_windows import stops_before_the_last_start, stops_one_early, whole_loop
 
 KERNEL_SLIPS = (
     "flipped-kernel/dx",
@@ -44,108 +49,172 @@ BATCH_SLIPS = (
     "mean-not-sum/db-batch",
     "mean-not-sum/db-everything",
 )
-CROP_SLIPS = (
-    "empty-crop/returned",
-    "empty-crop/assigned",
-    "fixed-crop/returned",
-    "fixed-crop/assigned",
-    "fixed-crop/offset",
-    "uncropped-gradient",
-)
-
-
-def _forms(made: Made, mistake: str, gradient: str) -> set[str]:
-    prefix = f"{mistake}/{gradient}-"
-    return {slip.removeprefix(prefix) for slip in made if slip.startswith(prefix)}
-
-
-def crop_wrongly(made: Made, padded: Array, padding: Pair) -> Array:
-    right = crop(padded, padding)
-    if "uncropped-gradient" in made:
-        return padded
-    if "fixed-crop/offset" in made:
-        return padded[..., 1 : 1 + right.shape[-2], 1 : 1 + right.shape[-1]]
-    how = form(made, "empty-crop") or form(made, "fixed-crop")
-    if how is None:
-        return right
-    rows, columns = padding if form(made, "empty-crop") else (1, 1)
-    cropped = padded[..., rows:-rows, columns:-columns]
-    return np.broadcast_to(cropped, right.shape) if how == "assigned" else cropped
-
-
-def overwrite(spread: Array, size: Pair, stride: Pair, dilation: Pair, by_tap: bool) -> Array:
-    """`scatter` with = for +=. The last window wins, or the last tap if the taps are the loop."""
-    image = np.zeros((*spread.shape[:-4], *size))
-    shares = list(taps(spread, stride, dilation))
-    for place, share in shares if by_tap else reversed(shares):
-        image[place] = share
-    return image
-
-
-def _dx(made: Made, dy: Array, w: Array, size: Pair, stride: Pair) -> Array:
-    if "flipped-kernel/dx" in made:
-        w = w[..., ::-1, ::-1]
-    if made & {"transposed-kernel/dx", "transposed-kernel/dx-indexed"}:
-        w = np.broadcast_to(w.swapaxes(2, 3), w.shape)
-    lost = _forms(made, "overwrites-gradient", "dx")
-    if lost & {"filter", "everything"}:
-        dy, w = dy[:, -1:], w[-1:]
-    spread = np.einsum("nfij,fcuv->ncijuv", dy, w)
-    stride = (1, 1) if "stride-ignored/dx" in made else stride
-    if lost & {"window", "tap", "everything"}:
-        dx = overwrite(spread, size, stride, (1, 1), by_tap="tap" in lost)
-    else:
-        dx = scatter(spread, size, stride)
-    dx /= len(dy) if "mean-not-sum/dx-batch" in made else 1
-    dx /= len(w) if "mean-not-sum/dx-filters" in made else 1
-    return dx
-
-
-def _weigh(made: Made, gradient: str, dy: Array) -> Array:
-    """`dy` as it enters a sum over images and positions that overwrites or averages."""
-    lost = _forms(made, "overwrites-gradient", gradient)
-    averaged = _forms(made, "mean-not-sum", gradient)
-    dy = dy.copy()
-    if lost & {"image", "everything"}:
-        dy[:-1] = 0
-    if lost & {"position", "everything"}:
-        dy[:, :, :-1] = dy[:, :, :, :-1] = 0
-    dy /= len(dy) if averaged & {"batch", "everything"} else 1
-    dy /= dy[0, 0].size if averaged & {"positions", "everything"} else 1
-    return dy
-
-
-def weight_gradient(made: Made, dy: Array, padded: Array, kernel: Pair, stride: Pair) -> Array:
-    seen = windows(padded, kernel, (1, 1) if "stride-ignored/dw" in made else stride)
-    seen = seen[:, :, : dy.shape[2], : dy.shape[3]]
-    dw: Array = np.einsum("nfij,ncijuv->fcuv", _weigh(made, "dw", dy), seen)
-    if "flipped-kernel/dw" in made:
-        dw = dw[..., ::-1, ::-1]
-    swapped = made & {"transposed-kernel/dw", "transposed-kernel/dw-indexed"}
-    return dw.swapaxes(2, 3) if swapped else dw
 
 
 def backward(
     made: Made, dy: Array, x: Array, w: Array, stride: Pair = (1, 1), padding: Pair = (0, 0)
 ) -> tuple[Array, Array, Array]:
     """(N, F, H', W') with (N, C, H, W) and (F, C, kh, kw)."""
-    if any(slip.endswith("-indexed") for slip in made) and w.shape[2] != w.shape[3]:
-        raise IndexError("the kernel has no such entry")
-    visited = dy.copy()
-    if "assumes-square" in made:
-        if dy.shape[2] > dy.shape[3]:
-            raise IndexError("dy has no such column")
-        visited[..., dy.shape[2] :] = 0
-    short = form(made, "output-off-by-one")
-    # A range that stops before the last start loses it only where the stride lands on it.
-    exact = [(n + 2 * p - k) % s == 0 for n, p, k, s in zip(plane(x), padding, plane(w), stride)]
-    if short in ("both", "rows", "with-db") or (short == "range" and exact[0]):
-        visited[:, :, -1] = 0
-    if short in ("both", "columns", "with-db") or (short == "range" and exact[1]):
-        visited[..., -1] = 0
-    dx = _dx(made, visited, w, padded_size(plane(x), padding), stride)
-    dw = weight_gradient(made, visited, pad_wrongly(made, x, padding), plane(w), stride)
-    summed = _weigh(made, "db", visited if short == "with-db" else dy)
-    axes = form(made, "wrong-sum-axes") or "023"
-    db = np.asarray(summed.sum(tuple(map(int, axes))))
-    return truncated(made, crop_wrongly(made, dx, padding), x), dw, db
+    exact, visited = lands_on_the_end(x, w, stride, padding), dy.copy()
+    rows, columns = plane(dy)
+    visited[..., rows_visited(made, rows, exact[0]) :, :] = 0
+    visited[..., columns_visited(made, columns, exact[1]) :] = 0
+    visited[..., loop_width(made, rows, columns) :] = 0
+    spread = shares(made, visited, dx_kernel(made, w))
+    dx = accumulate(made, spread, padded_size(plane(x), padding), dx_stride(made, stride), (1, 1))
+    dw = weight_gradient(made, visited, padded_image(made, x, padding), plane(w), stride)
+    db = bias_sum(made, db_terms(made, db_source(made, dy, visited)))
+    return stored(made, cropped(made, dx, padding), x), dw, np.asarray(db)
+
+
+def weight_gradient(made: Made, dy: Array, padded: Array, kernel: Pair, stride: Pair) -> Array:
+    seen = windows(padded, kernel, dw_stride(made, stride))[:, :, : dy.shape[2], : dy.shape[3]]
+    return dw_layout(made, np.einsum("nfij,ncijuv->fcuv", dw_terms(made, dy), seen))
+
+
+rows_visited, columns_visited = Stage(whole_loop), Stage(whole_loop)
+rows_visited.slip("output-off-by-one/range")(stops_before_the_last_start)
+columns_visited.slip("output-off-by-one/range")(stops_before_the_last_start)
+_BOTH_LOOPS = ("output-off-by-one/both", "output-off-by-one/with-db")
+rows_visited.slip("output-off-by-one/rows", *_BOTH_LOOPS)(stops_one_early)
+columns_visited.slip("output-off-by-one/columns", *_BOTH_LOOPS)(stops_one_early)
+
+
+@Stage
+def loop_width(rows: int, columns: int) -> int:
+    return columns
+
+
+@loop_width.slip("assumes-square")
+def as_wide_as_high(right: Right, rows: int, columns: int) -> int:
+    if rows > columns:
+        raise IndexError("dy has no such column")
+    return rows
+
+
+dx_stride, dw_stride = Stage[Pair](tuple), Stage[Pair](tuple)
+
+
+@dx_stride.slip("stride-ignored/dx")
+@dw_stride.slip("stride-ignored/dw")
+def steps_by_one(right: Right, stride: Pair) -> Pair:
+    return 1, 1
+
+
+@Stage
+def dx_kernel(w: Array) -> Array:
+    return w
+
+
+@dx_kernel.slip("transposed-kernel/dx")
+def transposed_into_the_window(right: Right, w: Array) -> Array:
+    return np.broadcast_to(w.swapaxes(2, 3), w.shape)
+
+
+dx_kernel.slip("transposed-kernel/dx-indexed")(indices_swapped)
+dx_kernel.slip("flipped-kernel/dx")(flipped)
+
+
+@Stage
+def shares(dy: Array, w: Array) -> Array:
+    """What each window passes back to its pixels: (N, C, H', W', kh, kw)."""
+    spread: Array = np.einsum("nfij,fcuv->ncijuv", dy, w)
+    return spread
+
+
+@shares.slip("mean-not-sum/dx-batch")
+def divided_by_the_batch(right: Right, dy: Array, w: Array) -> object:
+    return right(dy, w) / len(dy)
+
+
+@shares.slip("mean-not-sum/dx-filters")
+def mean_over_the_filters(right: Right, dy: Array, w: Array) -> object:
+    return right(dy, w) / len(w)
+
+
+@shares.slip("overwrites-gradient/dx-filter", "overwrites-gradient/dx-everything")
+def last_filter_wins(right: Right, dy: Array, w: Array) -> object:
+    return right(dy[:, -1:], w[-1:])
+
+
+accumulate = Stage(scatter)
+
+
+@accumulate.slip("overwrites-gradient/dx-window", "overwrites-gradient/dx-everything")
+def last_window_wins(right: Right, spread: Array, size: Pair, *steps: Pair) -> Array:
+    image = np.zeros((*spread.shape[:-4], *size))
+    for place, share in reversed(list(taps(spread, *steps))):
+        image[place] = share
+    return image
+
+
+@accumulate.slip("overwrites-gradient/dx-tap")
+def last_tap_wins(right: Right, spread: Array, size: Pair, *steps: Pair) -> Array:
+    image = np.zeros((*spread.shape[:-4], *size))
+    for place, share in taps(spread, *steps):
+        image[place] = share
+    return image
+
+
+@Stage
+def dw_layout(dw: Array) -> Array:
+    return dw
+
+
+dw_layout.slip("transposed-kernel/dw")(transposed)
+dw_layout.slip("transposed-kernel/dw-indexed")(indices_swapped)
+dw_layout.slip("flipped-kernel/dw")(flipped)
+
+# `dy`, as it enters a sum over images and positions.
+dw_terms, db_terms = Stage[Array](np.copy), Stage[Array](np.copy)
+
+
+@dw_terms.slip("overwrites-gradient/dw-image", "overwrites-gradient/dw-everything")
+@db_terms.slip("overwrites-gradient/db-image", "overwrites-gradient/db-everything")
+def last_image_wins(right: Right, dy: Array) -> object:
+    dy = right(dy)
+    dy[:-1] = 0
+    return dy
+
+
+@dw_terms.slip("overwrites-gradient/dw-position", "overwrites-gradient/dw-everything")
+@db_terms.slip("overwrites-gradient/db-position", "overwrites-gradient/db-everything")
+def last_position_wins(right: Right, dy: Array) -> object:
+    dy = right(dy)
+    dy[:, :, :-1] = dy[:, :, :, :-1] = 0
+    return dy
+
+
+@dw_terms.slip("mean-not-sum/dw-batch", "mean-not-sum/dw-everything")
+@db_terms.slip("mean-not-sum/db-batch", "mean-not-sum/db-everything")
+def mean_over_the_images(right: Right, dy: Array) -> object:
+    return right(dy) / len(dy)
+
+
+@dw_terms.slip("mean-not-sum/dw-positions", "mean-not-sum/dw-everything")
+@db_terms.slip("mean-not-sum/db-positions", "mean-not-sum/db-everything")
+def mean_over_the_positions(right: Right, dy: Array) -> object:
+    return right(dy) / dy[0, 0].size
+
+
+@Stage
+def db_source(dy: Array, visited: Array) -> Array:
+    return dy
+
+
+@db_source.slip("output-off-by-one/with-db")
+def summed_inside_the_short_loops(right: Right, dy: Array, visited: Array) -> Array:
+    return visited
+
+
+@Stage
+def bias_sum(dy: Array) -> object:
+    return dy.sum((0, 2, 3))
+
+
+def over_other_axes(axes: str, right: Right, dy: Array) -> object:
+    return dy.sum(tuple(map(int, axes)))
+
+
+for _axes in ["23", "123", "12", "03", "02", "013", "0123", "012", "01", "0"]:
+    bias_sum.slip(f"wrong-sum-axes/{_axes}")(partial(over_other_axes, _axes))
