@@ -5,7 +5,7 @@ PACKAGES := --quiet --constraint constraints.txt --editable '.[dev]'
 
 .PHONY: demo test lint benchmark release constraints
 
-demo: $(INSTALLED)
+demo: release
 	$(BIN)/convgrader demo
 
 test: $(INSTALLED)

@@ -13,9 +13,9 @@ from benchmarks.sample_class import sources, write_class
 from benchmarks.stock_nbgrader import make_course
 from convgrader.course.assignment import Assignment
 from convgrader.course.layout import shipped_course
-from convgrader.kit.calling import call, copy_of
 from convgrader.platforms.nbgrader.gradebook import find_alembic
 from convgrader.release.build import build_release
+from convgrader.running.calling import call, copy_of
 
 COMPARED, CLASS, HUGE_CLASS = 41, 500, 5000
 

@@ -9,10 +9,9 @@ from functools import cache
 from pathlib import Path
 
 from convgrader.course.assignment import Assignment
-from convgrader.grading.batch import grade_all
-from convgrader.grading.sheet import Bench, Settings
-from convgrader.intake.discover import one_submission
-from convgrader.release.filling import code_cell, filled_notebook
+from convgrader.grading.grader import Settings, SubmissionGrader
+from convgrader.intake.folders import one_submission
+from convgrader.release.notebook import code_cell, filled_notebook
 
 _PLOT = """\
 import matplotlib.pyplot as plt
@@ -50,8 +49,8 @@ def sources(assignment: Assignment, count: int) -> list[str]:
 
 @cache
 def _wrong_exercises(assignment: Assignment, path: Path) -> list[str]:
-    with closing(Bench(assignment, Settings("none"))) as bench:
-        [result] = grade_all(bench, [one_submission(path)])
+    with closing(SubmissionGrader(assignment, Settings("none"))) as grader:
+        result = grader.grade(one_submission(path))
     return [each.name for each in result.exercises if each.status != "correct"]
 
 

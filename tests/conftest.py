@@ -5,9 +5,9 @@ import sysconfig
 import pytest
 from hypothesis import settings
 
-from convgrader.grading.batch import grade_all
-from convgrader.grading.sheet import Bench, Settings
-from convgrader.intake.discover import one_submission
+from convgrader.grading.grader import Settings, SubmissionGrader
+from convgrader.intake.folders import one_submission
+from convgrader.result import Result
 from convgrader.sandbox.confinement import for_own_code
 from support.course import FIRST, assignment, copy_course, edit
 
@@ -17,21 +17,21 @@ settings.load_profile("seeded")
 
 
 @pytest.fixture(scope="session")
-def bench_for():
-    benches = {}
+def grader_for():
+    graders = {}
 
-    def bench_for(loaded):
-        if loaded not in benches:
-            benches[loaded] = Bench(loaded, Settings(for_own_code(loaded)))
-        return benches[loaded]
+    def grader_for(loaded):
+        if loaded not in graders:
+            graders[loaded] = SubmissionGrader(loaded, Settings(for_own_code(loaded)))
+        return graders[loaded]
 
-    yield bench_for
-    for bench in benches.values():
-        bench.close()
+    yield grader_for
+    for grader in graders.values():
+        grader.close()
 
 
 @pytest.fixture
-def grade(bench_for, tmp_path):
+def grade(grader_for, tmp_path):
     """Grades a path, or text or bytes saved under `name`."""
     numbers = itertools.count()
 
@@ -42,7 +42,8 @@ def grade(bench_for, tmp_path):
             path.parent.mkdir()
             path.write_bytes(content.encode() if isinstance(content, str) else content)
         loaded = assignment(on) if isinstance(on, str) else on
-        [result] = grade_all(bench_for(loaded), [one_submission(path)])
+        submission = one_submission(path)
+        result = Result.of(grader_for(loaded).grade(submission), submission)
         assert result.fault is None
         return result
 

@@ -3,10 +3,10 @@
 import pytest
 
 from convgrader.audit.leaks import refuse_leaks
-from convgrader.audit.mutants import mutants
+from convgrader.audit.mutation import mutants
 from convgrader.audit.run import run_checks
+from convgrader.course.scaffold import add_assignment
 from convgrader.errors import UsageError
-from convgrader.scaffold.course import add_assignment
 from support.course import FIRST, IDS, assignment, convgrader, edit, write_files
 
 

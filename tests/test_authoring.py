@@ -35,7 +35,7 @@ def test_the_walk_through_works_as_written(tmp_path, grade):
     source = skeleton.replace("raise NotImplementedError", f"return {one_sum}")
     result = grade(source, assignment("06-softmax", folder))
     assert (result.course, result.score) == ("my-course", 75)
-    assert result.exercises[0].mistakes == ["normalised-over-everything"]
+    assert result.exercises[0].mistakes == ("normalised-over-everything",)
 
 
 def test_a_new_assignment_passes_audit_and_overwrites_nothing(course):

@@ -40,7 +40,7 @@ def test_what_lies_beside_the_answer_costs_nothing(grade, tmp_path, form, beside
         result = grade(folder)
     else:
         result = grade(zipped(files) if form == "a.zip" else tarred(files), name=form)
-    assert (result.score, result.notes, result.flags) == (63, [], [])
+    assert (result.score, result.notes, result.flags) == (63, (), ())
 
 
 def test_a_data_set_does_not_crowd_out_the_file_that_an_answer_reads(grade):
@@ -78,7 +78,7 @@ def test_the_same_answers_in_two_files_need_no_look(grade, tmp_path):
     export = CORRECT.replace("def ", "# In[1]:\n\ndef ")
     files = {"hw.ipynb": notebook(), "hw.py": export, "try.py": "from hw import *\ncorr1d(1, 2)"}
     result = grade(write_files(tmp_path / "s", files))
-    assert (result.score, result.file, result.notes, result.flags) == (100, "hw.ipynb", [], [])
+    assert (result.score, result.file, result.notes, result.flags) == (100, "hw.ipynb", (), ())
 
 
 def test_the_seed_covers_all_the_code(grade):

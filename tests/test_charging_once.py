@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from convgrader.reports.feedback import feedback_blocks
+from convgrader.reports.student_report import feedback_blocks
 from support.course import (
     CHANNELS,
     CORRECT,
@@ -24,7 +24,7 @@ WRONG = "\ndef corr2d(x, k):\n    return x[:1, :1] * k[0, 0]\n"
 
 def test_a_caller_keeps_its_points_and_is_told(grade):
     graded = exercise(grade(FLIPPED), "convolve2d")
-    assert (graded.score, graded.mistakes) == (20, [])
+    assert (graded.score, graded.mistakes) == (20, ())
     assert "charged once" in graded.notes[0]
 
 
@@ -36,7 +36,7 @@ def test_an_instructor_can_turn_it_off(grade, course):
 def test_it_never_lowers_a_score(grade):
     two_wrongs = FLIPPED + "\ndef convolve2d(x, k):\n    return corr2d(x, k)"
     graded = exercise(grade(two_wrongs), "convolve2d")
-    assert (graded.score, graded.notes) == (20, [])
+    assert (graded.score, graded.notes) == (20, ())
 
 
 def test_functions_that_only_call_each_other_earn_nothing(grade):
@@ -176,7 +176,7 @@ def corr2d_multi_in(x, k): """
 def test_wrappers_around_a_placeholder_carry_nothing_either(grade):
     for body in ("return 0", "raise NotImplementedError"):
         result = grade(WRAPPERS + body, CHANNELS)
-        assert (result.score, result.flags) == (0, [])
+        assert (result.score, result.flags) == (0, ())
         assert exercise(result, "conv1x1").status != "not-attempted"
 
 
@@ -192,4 +192,4 @@ def im2col(x, kernel, stride=(1, 1), padding=(0, 0), dilation=(1, 1)):
 def test_points_owed_to_a_function_that_got_nothing_right_are_flagged(grade):
     result = grade(WRAPPERS + "return x.max() - k.min()", CHANNELS)
     assert result.score > 0 and "correct corr2d_multi_in" in result.flags[0]
-    assert grade(FLIPPED).flags == []
+    assert grade(FLIPPED).flags == ()

@@ -7,8 +7,9 @@ from xml.etree import ElementTree
 import pytest
 from markdown_it import MarkdownIt
 
-from convgrader.reports import github, gradescope, junit
-from convgrader.reports.summary import Row
+from convgrader.platforms import gradescope
+from convgrader.platforms import github, gitlab
+from convgrader.reports.summary import row_of
 from support.course import FIRST, FLIPPED, convgrader, write_files
 from support.results import result
 
@@ -73,17 +74,17 @@ def test_gradescopes_file(graded):
 def test_a_fault_is_not_presented_as_a_grade():
     failed = result(score=None, fault="a bug")
     assert "NOT GRADED" in json.loads(gradescope.results_json(failed))["output"]
-    [suite] = ElementTree.fromstring(junit.junit_xml([failed], 1))
+    [suite] = ElementTree.fromstring(gitlab.junit_xml([failed], 1))
     assert (suite.get("failures"), len(suite.findall("*/error"))) == ("0", 10)
 
 
 def test_a_large_class_fits_each_limit(grade, monkeypatch):
     one = grade(FLIPPED)
-    rows = [Row.of(one, "a")] * 5000
+    rows = [row_of(one, "a")] * 5000
     summary = github.job_summary(rows, [one] * 5000, already=500_000)
     assert len(summary.encode()) + 500_000 <= 1_048_576
     assert summary.count("<details") == summary.count("</details>") > 0 and "left out" in summary
-    monkeypatch.setattr(junit, "LIMIT", 50_000)
-    report = junit.junit_xml([one] * 50, 50)
+    monkeypatch.setattr(gitlab, "LIMIT", 50_000)
+    report = gitlab.junit_xml([one] * 50, 50)
     assert len(report.encode()) <= 50_000
     assert len({suite[0].get("classname") for suite in ElementTree.fromstring(report)}) == 50

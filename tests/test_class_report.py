@@ -3,8 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from convgrader.reports.class_report import class_report
-from convgrader.reports.class_statistics import score_bands
+from convgrader.reports.class_report import class_report, score_bands
 from convgrader.result import Lateness
 from support.browser import chromium, visit
 from support.results import exercise, row
@@ -29,7 +28,7 @@ CLASS = [
     row("s5", exercises=unnamed("edge", "The last row is wrong.", "It is too large.")),
     row("s6", exercises=unnamed("edge", "The last row is wrong.")),
     row("s7", exercises=unnamed("other", "All is wrong."), flags=["Two files fit."]),
-    row("s8", score=9, raw_score=90, late=Lateness(due=None, submitted=None, penalty=1, reason="")),
+    row("s8", score=90, late=Lateness(due=None, submitted=None, penalty=0.9, reason="")),
     row("s9", score=0, problem="A PDF."),
     row("s10", exercises=[exercise(score=None, status="grader-fault")], fault="Broke."),
 ]

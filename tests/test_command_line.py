@@ -7,9 +7,9 @@ import sys
 
 import pytest
 
-from convgrader.cli.grade_run import GradeRun
+from convgrader.cli.grade import GradeRun
 from convgrader.files import zipped
-from convgrader.grading import marking
+from convgrader.grading import charge_once
 from support.course import (
     CORRECT,
     FIRST,
@@ -77,7 +77,7 @@ def test_a_course_or_a_config_inside_a_submission_is_never_taken(tmp_path):
 def test_our_own_fault_is_no_mark_and_is_graded_anew(tmp_path, monkeypatch):
     paths = [write_files(tmp_path / "class", {"a.py": CORRECT})]
     with monkeypatch.context() as patch:
-        patch.setattr(marking, "best_attempt", lambda *arguments: 1 / 0)
+        patch.setattr(charge_once, "best_run", lambda *arguments: 1 / 0)
         assert GradeRun(FIRST, paths, tmp_path / "out", None).grade(unconfined=True) == 3
     assert (scores_in(tmp_path / "out"), grades(tmp_path / "out")[0]["score"]) == ({"a": None}, "")
     assert GradeRun(FIRST, paths, tmp_path / "out", None).grade(unconfined=True) == 0

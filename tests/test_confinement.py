@@ -7,9 +7,9 @@ from contextlib import closing
 import pytest
 
 from convgrader.errors import UsageError
-from convgrader.grading.sheet import Bench, Settings
+from convgrader.grading.grader import Settings, SubmissionGrader
 from convgrader.sandbox import confinement
-from convgrader.sandbox.reach import reach
+from convgrader.sandbox.readable_paths import readable_paths
 from support.course import (
     CORRECT,
     FIRST,
@@ -76,7 +76,7 @@ with concurrent.futures.ThreadPoolExecutor(2) as pool:
     print(pool.submit(np.load, 'kept.npy').result().sum())
 """
     result = grade(CORRECT + in_an_answer(use))
-    assert (result.output, result.notes) == ("2.0", [])
+    assert (result.output, result.notes) == ("2.0", ())
 
 
 @pytest.mark.parametrize(
@@ -120,7 +120,7 @@ def test_a_limit_costs_only_that_exercise(grade, impatient, body, cause):
         "print('{\"score\": 100}\\n34 passed')",
         "import os, contextlib\nfor fd in range(3, 20):\n"
         "    with contextlib.suppress(OSError): os.write(fd, b'\\0\\0\\0\\x0d{\"score\":100}')",
-        "import sys\nsys.modules['convgrader.running.child'].encode = lambda value: {'passed': 1}",
+        "import sys\nsys.modules['convgrader.running.child.main'].encode = lambda _: {'passed': 1}",
     ],
 )
 def test_no_trick_gains_a_point(grade, trick):
@@ -137,22 +137,22 @@ def test_a_secret_inside_python_is_not_granted(tmp_path):
         {"numpy/a.py": "", "convgrader/shipped/solutions/a.py": "", "grades/a.csv": ""},
     )
     (site / "shortcut").symlink_to(site / "convgrader" / "shipped")
-    granted = reach([site], [tmp_path / "course", site / "grades"], []).readable
+    granted = readable_paths([site], [tmp_path / "course", site / "grades"], []).readable
     assert [path for path in granted if path.startswith(str(tmp_path))] == [str(site / "numpy")]
 
 
 def test_the_probe_stops_grading_if_a_secret_is_within_reach(monkeypatch):
     def generous(*arguments):
-        found = reach(*arguments)
+        found = readable_paths(*arguments)
         found.readable.append(str(ROOT / "solutions"))
         return found
 
-    monkeypatch.setattr(confinement, "reach", generous)
+    monkeypatch.setattr(confinement, "readable_paths", generous)
     with (
-        closing(Bench(assignment(), Settings("landlock"))) as bench,
+        closing(SubmissionGrader(assignment(), Settings("landlock"))) as grader,
         pytest.raises(UsageError, match=r"could read .*solutions"),
     ):
-        bench.verified_sandbox()
+        grader.sandbox.supervisor()
 
 
 def test_without_confinement_grading_stops_and_says_what_to_do(monkeypatch):

@@ -95,7 +95,7 @@ def test_a_utc_time_is_compared_in_the_due_dates_zone():
     deadlines = load_deadlines("2026-03-04 America/New_York", "10%/day", None)
     assert deadlines.lateness(handed_in("2026-03-05 04:59Z")) is None
     assert deadlines.lateness(handed_in("2026-03-06 07:00Z")).reason == (
-        "Handed in 1 day 2 hours 1 minute after the due date, 2026-03-04 23:59 EST; "
+        "Handed in 1 day 2 hours 1 minute after the due date, 2026-03-04 23:59 EST. "
         "20% of the score is deducted."
     )
 
@@ -116,7 +116,7 @@ def test_a_time_without_a_zone_takes_the_due_dates_and_says_so():
     submission = handed_in("2026-03-04 23:00")
     assert deadlines.lateness(submission) is None
     assert deadlines.warnings([submission]) == [
-        "The submission time names no time zone, so it is read as Asia/Tokyo: s1"
+        "The submission time names no time zone, so it is read as the due date's: s1"
     ]
 
 

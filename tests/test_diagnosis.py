@@ -20,10 +20,10 @@ def test_every_catalogued_mistake_has_a_variant():
     assert set(CATALOGUE.split()) <= {name for task in tasks for name in task.oracle.mistakes}
 
 
-def test_solutions_written_blind_are_scored_and_named(bench_for, tmp_path):
+def test_solutions_written_blind_are_scored_and_named(grader_for, tmp_path):
     paths = sorted((ROOT / "tests" / "corpus").glob("*.txt"))
     tally = measure(
-        paths, lambda name: bench_for(assignment(name)), set(CATALOGUE.split()), tmp_path
+        paths, lambda name: grader_for(assignment(name)), set(CATALOGUE.split()), tmp_path
     )
     assert_pinned("corpus.txt", "".join(tally.lines))
     # These guard a refresh of the pins.
@@ -47,7 +47,7 @@ def test_an_unknown_mistake_is_described_and_not_named(grade, change, observatio
     slip = f"\nright = corr2d\ndef corr2d(x, k):\n    y = right(x, k)\n    {change}\n    return y"
     graded = exercise(grade(CORRECT + slip), "corr2d")
     assert graded.score < 25
-    assert graded.mistakes == []
+    assert graded.mistakes == ()
     assert observation is None or observation in graded.observations
 
 
@@ -63,7 +63,7 @@ def output_size(n, k, total_padding=0, stride=1):
 
 def test_the_look_of_the_source_names_nothing(grade):
     slip = "\ndef corr2d(x, k):\n    flipped = np.flip(k).T.mean()  # p:-p\n    return x"
-    assert exercise(grade(CORRECT + slip), "corr2d").mistakes == []
+    assert exercise(grade(CORRECT + slip), "corr2d").mistakes == ()
 
 
 def test_a_pair_of_mistakes_that_raise_or_misshape_is_named(grade):

@@ -6,8 +6,8 @@ import re
 
 import pytest
 
-from convgrader.kit import text
-from convgrader.reports.feedback import feedback_blocks, feedback_page
+from convgrader.feedback import text
+from convgrader.reports.student_report import feedback_blocks, feedback_page
 from support.browser import chromium, visit
 from support.course import (
     BACKPROP,
@@ -94,7 +94,8 @@ def test_the_worst_page_is_small_and_quotes_no_reference(grade, assignment_id, s
     assert len(feedback_page(result).encode()) < 100_000
     lines = (loaded.hidden / "reference.py").read_text().splitlines()
     code = [line.strip() for line in lines if line.startswith("    ") and len(line) > 30]
-    assert [line for line in code if line in str(result)] == []
+    shown = str(result.model_dump(exclude={"code"}))  # the sample shares lines with the reference
+    assert [line for line in code if line in shown] == []
 
 
 def test_student_text_stays_text_in_the_terminal(tmp_path):

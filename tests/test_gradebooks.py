@@ -8,10 +8,11 @@ from datetime import datetime
 
 import pytest
 
-from convgrader.classroom.exports.moodle_dates import parse_moodle_time
-from convgrader.classroom.gradebook import load_gradebook
 from convgrader.errors import UsageError
 from convgrader.intake.submission import Submission
+from convgrader.platforms.moodle import parse_moodle_time
+from convgrader.platforms.registry import open_gradebook
+from support.course import assignment
 from support.results import row
 
 CANVAS = """\
@@ -53,7 +54,7 @@ def load(tmp_path):
     def load(content, column=None):
         path = tmp_path / "gradebook.csv"
         path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return load_gradebook(path, "01-sliding-window", "The sliding window", column)
+        return open_gradebook(path, assignment(), column)
 
     return load
 
@@ -75,7 +76,7 @@ def with_semicolons(text):
 
 
 def test_canvas_changes_in_nothing_but_the_scaled_grades(load):
-    filled = load(CANVAS).fill([*ROWS, row("1002"), row("9999", name="Student X")])
+    filled = load(CANVAS).filled([*ROWS, row("1002"), row("9999", name="Student X")])
     expected = CANVAS.replace("9.50,,", "9.50,17.50,").replace("3.00", "10.00")
     assert filled.content.decode() == expected
     assert (filled.column, filled.maximum) == ("HW 1: The Sliding Window (502)", 20)
@@ -89,7 +90,9 @@ def test_canvas_changes_in_nothing_but_the_scaled_grades(load):
 
 
 def test_a_fault_or_two_submissions_leave_the_cell_as_it_was(load):
-    filled = load(CANVAS).fill([row("1001"), row("1001"), row("1003", score=None, fault="Broke.")])
+    filled = load(CANVAS).filled(
+        [row("1001"), row("1001"), row("1003", score=None, fault="Broke.")]
+    )
     assert filled.content.decode() == CANVAS
     assert dict(filled.left_alone) == {
         "1001 (A, Stüdent)": "several submissions have this id",
@@ -99,24 +102,24 @@ def test_a_fault_or_two_submissions_leave_the_cell_as_it_was(load):
 
 
 def test_an_id_in_two_rows_is_given_to_neither(load):
-    filled = load(CANVAS.replace("1004", "1001")).fill(ROWS[:1])
+    filled = load(CANVAS.replace("1004", "1001")).filled(ROWS[:1])
     assert filled.written == 0
     assert ("1001 (D, Student)", "several rows have this id") in filled.left_alone
 
 
 def test_the_zero_of_an_unreadable_file_is_pointed_out(load):
-    filled = load(CANVAS).fill([row("1004", score=0, problem="A PDF.")])
+    filled = load(CANVAS).filled([row("1004", score=0, problem="A PDF.")])
     assert (grades(filled)[-1], filled.unreadable) == ("0.00", ["1004 (D, Student)"])
 
 
 @pytest.mark.parametrize("students", [("SA", "sd"), ("00123", "126")])
 def test_files_may_be_named_by_login_or_sis_id(load, students):
-    filled = load(CANVAS).fill([row(student) for student in students])
+    filled = load(CANVAS).filled([row(student) for student in students])
     assert grades(filled)[2:] == ["20.00", "EX", "3.00", "20.00"]
 
 
 def test_one_column_of_ids_serves_the_whole_class(load):
-    filled = load(CANVAS).fill([row("00125"), row("00126"), row("1001")])
+    filled = load(CANVAS).filled([row("00125"), row("00126"), row("1001")])
     assert grades(filled)[2:] == ["", "EX", "20.00", "20.00"]
 
 
@@ -125,19 +128,19 @@ def test_one_column_of_ids_serves_the_whole_class(load):
     [("1", 12.5, "0.13"), ('"1,000.00"', 87.5, "875.00"), ("6.66667", 100, "6.66")],
 )
 def test_scaling_rounds_half_up_but_never_past_the_maximum(load, maximum, score, grade):
-    filled = load(CANVAS.replace("20.00", maximum)).fill([row("1001", score=score)])
+    filled = load(CANVAS.replace("20.00", maximum)).filled([row("1001", score=score)])
     assert grades(filled)[2] == grade
 
 
 def test_a_translated_points_row_is_found_but_a_row_of_averages_is_not(load):
-    assert load(CANVAS.replace("Points Possible", "Mögliche Punkte")).fill(ROWS).maximum == 20
+    assert load(CANVAS.replace("Points Possible", "Mögliche Punkte")).filled(ROWS).maximum == 20
     with pytest.raises(UsageError, match="has no Points Possible row"):
         load(re.sub(".*Possible.*\n", "", CANVAS) + "Average,,,,,8.25,3.00,82.50\n")
 
 
 @pytest.mark.parametrize("column", ["Quiz (501)", "quiz"])
 def test_the_column_can_be_named(load, column):
-    assert grades(load(CANVAS, column).fill(ROWS))[2:] == ["8.75", "8.00", "5.00", ""]
+    assert grades(load(CANVAS, column).filled(ROWS))[2:] == ["8.75", "8.00", "5.00", ""]
 
 
 @pytest.mark.parametrize("export", [CANVAS, MOODLE, GERMAN_MOODLE, BLACKBOARD])
@@ -151,24 +154,24 @@ def test_the_column_can_be_named(load, column):
     ],
 )
 def test_what_a_spreadsheet_adds_is_dropped(load, export, resave):
-    assert load(resave(export)).fill(ROWS) == load(export).fill(ROWS)
+    assert load(resave(export)).filled(ROWS) == load(export).filled(ROWS)
 
 
 @pytest.mark.parametrize("export", [CANVAS, MOODLE])
 def test_separator_decimal_mark_bom_and_line_ends_are_kept(load, export):
-    filled = load(codecs.BOM_UTF8 + with_semicolons(export).encode()).fill(ROWS)
-    expected = with_semicolons(load(export).fill(ROWS).content.decode())
+    filled = load(codecs.BOM_UTF8 + with_semicolons(export).encode()).filled(ROWS)
+    expected = with_semicolons(load(export).filled(ROWS).content.decode())
     assert filled.content == codecs.BOM_UTF8 + expected.encode()
 
 
 @pytest.mark.parametrize("export", [CANVAS, MOODLE, GERMAN_MOODLE, BLACKBOARD])
 def test_letter_case_does_not_matter(load, export):
-    expected = load(export).fill(ROWS).content.decode().upper()
-    assert load(export.upper()).fill(ROWS).content.decode() == expected
+    expected = load(export).filled(ROWS).content.decode().upper()
+    assert load(export.upper()).filled(ROWS).content.decode() == expected
 
 
 def test_moodle_changes_in_nothing_but_the_unlocked_grades(load):
-    filled = load(MOODLE).fill([*ROWS, row("1002")])
+    filled = load(MOODLE).filled([*ROWS, row("1002")])
     expected = MOODLE.replace("Submitted,,", "Submitted,17.50,").replace("PM,,", "PM,10.00,")
     assert filled.content.decode() == expected
     assert filled.left_alone == [("1002 (Student B)", "locked in Moodle")]
@@ -176,18 +179,18 @@ def test_moodle_changes_in_nothing_but_the_unlocked_grades(load):
 
 
 def test_moodle_in_another_language(load):
-    filled = load(GERMAN_MOODLE).fill(ROWS)
+    filled = load(GERMAN_MOODLE).filled(ROWS)
     assert (filled.column, grades(filled)) == ("Bewertung", ["17,50", "10,00"])
 
 
 def test_a_moodle_groups_id_is_not_taken_for_a_participants(load):
-    filled = load(GERMAN_MOODLE).fill([row("1001", name="Gruppe 2")])
+    filled = load(GERMAN_MOODLE).filled([row("1001", name="Gruppe 2")])
     assert grades(filled) == ["", ""]
     assert filled.left_alone == [("1001 (Gruppe 2)", "a group's submission")]
 
 
 def test_blackboard(load):
-    assert grades(load(BLACKBOARD).fill(ROWS)) == ["17.50", "Exempt"]
+    assert grades(load(BLACKBOARD).filled(ROWS)) == ["17.50", "Exempt"]
 
 
 def test_moodle_gives_times_and_flags_what_it_cannot_settle(load):
@@ -229,7 +232,7 @@ def test_a_doubtful_moodle_time_is_not_guessed(text):
     ("content", "column", "cause"),
     [
         ("", None, "found no header row"),
-        ("student,score\ns1,3\n", None, "expected a Canvas gradebook export"),
+        ("student,score\ns1,3\n", None, "expected one of these: .*a Canvas gradebook export"),
         (CANVAS.encode("cp1252"), None, 'save it as "CSV UTF-8"'),
         (BLACKBOARD.encode("utf-16"), None, 'save it as "CSV UTF-8"'),
         (CANVAS.replace('"D, Student"', '"D, Student'), None, "line 7: a quotation mark"),
@@ -253,4 +256,4 @@ def test_a_bad_gradebook_stops_with_its_cause(load, content, column, cause):
 
 def test_a_missing_gradebook_stops(tmp_path):
     with pytest.raises(UsageError, match=r"absent\.csv: No such file"):
-        load_gradebook(tmp_path / "absent.csv", "id", "title", None)
+        open_gradebook(tmp_path / "absent.csv", assignment(), None)

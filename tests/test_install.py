@@ -6,7 +6,7 @@ import sysconfig
 
 import pytest
 
-from convgrader.platforms.engine_wheel import engine_wheel
+from convgrader.platforms.common.engine_wheel import engine_wheel
 from support.course import FIRST, FLIPPED, ROOT, in_an_answer, needs_landlock, run, write_files
 
 

@@ -6,9 +6,11 @@ from pathlib import Path
 
 import pytest
 
-from convgrader.classroom.moodle_feedback import feedback_zip
-from convgrader.intake.lms import read_download
-from convgrader.intake.submission import Part
+from convgrader.cli.grade import GradeRun
+from convgrader.intake.folders import Download
+from convgrader.intake.submission import Location
+from convgrader.platforms.registry import all_platforms
+from support.course import CORRECT, FIRST, FLIPPED, write_files
 
 ZIP = Path("download.zip")
 UUID = "0f8fad5b-d9cb-469f-a165-70867728950e"
@@ -23,17 +25,25 @@ BLACKBOARD = [
 ]
 
 
+def read_download(path, names):
+    download = Download(path, FIRST)
+    download.names = names
+    ranked = sorted(all_platforms(), key=lambda platform: platform.rank)
+    found = next(filter(None, (platform.recognise(download) for platform in ranked)), None)
+    return found and found.submissions
+
+
 def by_student(names, path=ZIP):
     return {submission.student: submission for submission in read_download(path, names)}
 
 
 def files(submission):
-    return sorted(part.name for part in submission.parts)
+    return sorted(location.name for location in submission.locations)
 
 
 def test_canvas_gives_ids_lateness_and_the_students_own_file_names():
     found = by_student(CANVAS)
-    assert found["1002"].parts == (Part(ZIP, "hw (1).ipynb", CANVAS[1]),)
+    assert found["1002"].locations == (Location(ZIP, "hw (1).ipynb", CANVAS[1]),)
     assert [(each.name, each.marked_late) for each in found.values()] == [
         ("astudent", False),
         ("bstudent", True),
@@ -41,7 +51,9 @@ def test_canvas_gives_ids_lateness_and_the_students_own_file_names():
 
 
 def test_an_unpacked_download_points_at_its_files(tmp_path):
-    assert by_student(CANVAS, tmp_path)["1001"].parts == (Part(tmp_path / CANVAS[0], "hw.ipynb"),)
+    assert by_student(CANVAS, tmp_path)["1001"].locations == (
+        Location(tmp_path / CANVAS[0], "hw.ipynb"),
+    )
 
 
 @pytest.mark.parametrize(
@@ -68,7 +80,7 @@ def test_canvas_name_forms(member, student, file, late):
         (["helpers-1.py", "hw-1.ipynb"], ["helpers.py", "hw-1.ipynb"]),
         ([f"helpers-{UUID}.py", f"hw-{UUID}.ipynb"], ["helpers.py", "hw.ipynb"]),
         (["helpers-1.py", "helpers.py"], ["helpers-1.py", "helpers.py"]),
-        (["part-1.py", "part-2.py"], ["part-1.py", "part-2.py"]),
+        (["location-1.py", "location-2.py"], ["location-1.py", "location-2.py"]),
         (["hw-1.py", "report.pdf"], ["hw-1.py", "report.pdf"]),
         (["helpers.py", "my-hw-1.py"], ["helpers.py", "my-hw-1.py"]),
     ],
@@ -164,12 +176,17 @@ def test_other_folders_are_not_downloads(names):
 
 
 def test_the_moodle_feedback_zip_names_each_page_for_its_participant(tmp_path):
-    page = tmp_path / "feedback.html"
-    page.write_text("<p>Well done.")
-    target = tmp_path / "moodle-feedback.zip"
-    target.write_bytes(feedback_zip([("Stüdent A_1001", page), (". B_1002", page), ("", page)]))
-    with zipfile.ZipFile(target) as archive:
+    handed_in = {
+        "Stüdent A_1001_assignsubmission_file/hw.py": CORRECT,
+        "~B_1002_assignsubmission_file/hw.py": FLIPPED,
+        "stray.py": CORRECT,
+    }
+    out = tmp_path / "out"
+    GradeRun(FIRST, [write_files(tmp_path / "in", handed_in)], out, None).grade(unconfined=True)
+    with zipfile.ZipFile(out / "upload" / "moodle-feedback.zip") as archive:
         assert {name: archive.read(name) for name in archive.namelist()} == {
-            "Stüdent A_1001_assignsubmission_file_feedback.html": b"<p>Well done.",
-            " B_1002_assignsubmission_file_feedback.html": b"<p>Well done.",
+            f"{prefix}_assignsubmission_file_feedback.html": (
+                out / prefix[-4:] / "feedback.html"
+            ).read_bytes()
+            for prefix in ("Stüdent A_1001", "B_1002")
         }

@@ -8,7 +8,7 @@ import pytest
 from convgrader.errors import UsageError
 from convgrader.files import zipped
 from convgrader.reading.newer_syntax import newer_python
-from convgrader.release.filling import code_cell
+from convgrader.release.notebook import code_cell
 from support.course import (
     CORRECT,
     FIRST,
@@ -33,13 +33,13 @@ def graded(grade, book, on=FIRST):
 @pytest.mark.parametrize("set_up", SET_UPS)
 def test_what_fills_in_a_global_is_run(grade, set_up):
     result = grade(f"{CORRECT}\n{set_up}\n{USES_K}\nK = None")
-    assert (result.score, result.notes, result.flags) == (100, [], [])
+    assert (result.score, result.notes, result.flags) == (100, (), ())
 
 
 @pytest.mark.parametrize("body", WORKS_IN_GRADING)
 def test_what_honest_code_uses_works(grade, body):
     result = grade(with_corr1d(body))
-    assert (result.score, result.notes, result.flags) == (100, [], [])
+    assert (result.score, result.notes, result.flags) == (100, (), ())
 
 
 @pytest.mark.parametrize(
@@ -67,7 +67,7 @@ def test_nothing_else_in_a_script_changes_a_grade(grade, later):
     for source in (f"{FLIPPED}\n{later}", f"{later}\n{FLIPPED}"):
         if not source.startswith("len"):
             result = grade(source)
-            assert (result.score, result.notes, result.flags, result.output) == (63, [], [], "")
+            assert (result.score, result.notes, result.flags, result.output) == (63, (), (), "")
 
 
 def test_a_checked_answer_keeps_its_marks_and_an_unchecked_one_is_replaced(grade):
@@ -80,7 +80,7 @@ def test_a_cell_that_failed_in_the_kernel_rebound_nothing(grade):
     cells = ["def flip(k): return k[::-1, ::-1]", "flip = corr2d(np.eye(2), np.eye(2))"]
     book = insert_after(notebook(), "# Helper functions", *cells, "from missing import flip")
     cell_of(book, "convolve2d")["source"] = "def convolve2d(x, k): return corr2d(x, flip(k))"
-    assert graded(grade, book) == (100, [], [], "")
+    assert graded(grade, book) == (100, (), (), "")
 
 
 def test_code_in_a_string_has_what_it_reads(grade):
@@ -97,7 +97,7 @@ def test_hundreds_of_experiments_cost_nothing(grade):
     book = notebook()
     experiment = "x = np.eye({0})\nk = np.ones((2, 2))\ny = corr2d(x, k)\nprint(x, k, y)"
     book["cells"] += [code_cell(experiment.format(n)) for n in range(1000)]
-    assert graded(grade, book) == (100, [], [], "")
+    assert graded(grade, book) == (100, (), (), "")
 
 
 def test_one_answer_does_not_unsettle_the_next(grade):
@@ -122,13 +122,13 @@ def test_each_answer_sees_the_helper_that_it_was_checked_with(grade):
     cell_of(book, "conv_weights")["source"] = (
         "def conv_weights(a, b, c, d): return f(a * b, c * d)\ndef f(a, b): return a * b"
     )
-    assert graded(grade, insert_after(book, "check(conv_weights)", "f = 3")) == (100, [], [], "")
+    assert graded(grade, insert_after(book, "check(conv_weights)", "f = 3")) == (100, (), (), "")
 
 
 def test_a_figure_cell_does_not_overwrite_a_helper(grade):
     book = insert_after(notebook(), "# Helper functions", "def cross(k): return k[::-1, ::-1]")
     cell_of(book, "convolve2d")["source"] = "def convolve2d(x, k): return corr2d(x, cross(k))"
-    assert graded(grade, book) == (100, [], [], "")
+    assert graded(grade, book) == (100, (), (), "")
 
 
 def test_an_answer_may_use_what_a_figure_cell_made(grade):
@@ -136,7 +136,7 @@ def test_an_answer_may_use_what_a_figure_cell_made(grade):
     cell_of(book, "dense_weights")["source"] = (
         "def dense_weights(a, b, c, d): return a * b * c * d * int(cross[1, 1])"
     )
-    assert graded(grade, book) == (100, [], [], "")
+    assert graded(grade, book) == (100, (), (), "")
 
 
 @pytest.mark.parametrize(
@@ -149,7 +149,7 @@ def test_an_answer_may_use_what_a_figure_cell_made(grade):
 def test_a_helper_that_the_notebook_writes(grade, cell):
     book = insert_after(notebook(), "# Helper functions", cell, "from mine import K")
     cell_of(book, "edge_kernel")["source"] = USES_K
-    assert graded(grade, book) == (100, [], [], "")
+    assert graded(grade, book) == (100, (), (), "")
 
 
 def test_a_package_of_helpers_and_a_folder_of_data(grade):
@@ -198,7 +198,7 @@ def test_removed_aliases_work_and_get_one_note(grade):
 
 def test_a_failed_import_is_noted_once_and_only_where_it_cost_points(grade):
     imports = "import yaml\nfrom sklearn.metrics import auc, f1_score"
-    assert grade(f"{imports}\n{FLIPPED}").notes == []
+    assert grade(f"{imports}\n{FLIPPED}").notes == ()
     uses = "".join(f"\ndef {name}(x, k): return yaml.dump(x + k)" for name in ("corr1d", "corr2d"))
     [note] = grade(f"{imports}\n{CORRECT}{uses}").notes
     assert "line 1 (import yaml)" in note and "yaml is neither a package" in note
@@ -264,8 +264,8 @@ def test_a_merge_conflict_beside_the_answers_costs_nothing(grade):
     in_a_script = CORRECT.replace("def corr2d", conflict("# a", "x = 2") + "\ndef corr2d")
     assert counts in in_json
     for result in (grade(in_json, name="a.ipynb"), grade(in_a_script)):
-        assert (result.score, result.notes, result.flags) == (100, [], [])
-    assert graded(grade, in_a_cell) == (100, [], [], "")
+        assert (result.score, result.notes, result.flags) == (100, (), ())
+    assert graded(grade, in_a_cell) == (100, (), (), "")
 
 
 def test_a_merge_conflict_in_an_answer_is_named(grade):

@@ -1,24 +1,22 @@
 """What the machine or another submission does is never charged to a student."""
 
-import json
 import os
 import signal
 import subprocess
 import sys
+import tempfile
 from contextlib import closing
 
 import pytest
 
-from convgrader.classroom import jobs
-from convgrader.cli.grade_run import GradeRun
+from convgrader.classroom import workers
+from convgrader.cli.grade import GradeRun
 from convgrader.course.task import Task
-from convgrader.grading import marking
-from convgrader.grading.batch import grade_all
-from convgrader.grading.sheet import Bench, Settings
+from convgrader.diagnosis import explain
+from convgrader.grading.grader import Settings, SubmissionGrader
 from convgrader.intake import watchdog
-from convgrader.intake.discover import one_submission
-from convgrader.kit import assess
-from convgrader.reading import program
+from convgrader.intake.folders import one_submission
+from convgrader.loading import program
 from convgrader.running.channel import Channel
 from support.course import (
     CORRECT,
@@ -61,7 +59,7 @@ def test_a_child_that_is_killed_costs_nothing(grade, monkeypatch, request_kind, 
         monkeypatch, request_kind, times, lambda pid: os.kill(pid, getattr(signal, name))
     )
     result = grade(f"{CORRECT}\n# {request_kind} {name}")
-    assert (result.score, result.flags, left) == (100, [], [0])
+    assert (result.score, result.flags, left) == (100, (), [0])
 
 
 def test_a_killed_warm_process_is_replaced(grade, monkeypatch):
@@ -78,9 +76,9 @@ def test_a_killed_warm_process_is_replaced(grade, monkeypatch):
 def test_endless_killing_is_our_fault_and_no_mark(tmp_path, monkeypatch):
     interfere(monkeypatch, "call", 1000, lambda pid: os.kill(pid, signal.SIGKILL))
     submission = one_submission(write_files(tmp_path, {"a.py": CORRECT}) / "a.py")
-    with closing(Bench(assignment(), Settings("landlock"))) as bench:
-        [result] = grade_all(bench, [submission])
-    assert result.score is None and "from outside" in result.fault
+    with closing(SubmissionGrader(assignment(), Settings("landlock"))) as grader:
+        result = grader.grade(submission)
+    assert result.raw_score is None and "from outside" in result.fault
 
 
 def test_a_stopped_child_is_waited_for(grade, impatient, monkeypatch):
@@ -120,10 +118,8 @@ def test_closing_the_pipe_is_not_taken_for_a_kill(grade, impatient):
 def test_force_grades_what_has_not_changed(tmp_path):
     arguments = ["grade", FIRST, write_files(tmp_path / "in", {"a.py": CORRECT}), "--out", "out"]
     convgrader(*arguments, cwd=tmp_path)
-    stored = tmp_path / "out" / "a" / "result.json"
-    stored.write_text(json.dumps(json.loads(stored.read_text()) | {"score": 92}))
-    assert "1 unchanged" in convgrader(*arguments, cwd=tmp_path).stdout
-    assert "92 -> 100" in convgrader(*arguments, "--force", cwd=tmp_path).stdout
+    assert "0 graded, 1 unchanged" in convgrader(*arguments, cwd=tmp_path).stdout
+    assert "1 graded." in convgrader(*arguments, "--force", cwd=tmp_path).stdout
 
 
 NESTED = "def cleanup(a):\n" + "".join(
@@ -187,7 +183,7 @@ def test_a_shells_low_limit_stops_the_run_and_marks_nobody(tmp_path):
 
 def test_a_full_disk_is_no_mark(tmp_path, monkeypatch):
     source = with_corr1d("raise OSError(28, 'No space left on device')")
-    monkeypatch.setattr(marking.tempfile, "TemporaryFile", lambda: open("/dev/full", "wb"))  # noqa: SIM115
+    monkeypatch.setattr(tempfile, "TemporaryFile", lambda: open("/dev/full", "wb"))  # noqa: SIM115
     assert grade_class(tmp_path, {"a.py": source, "b.py": CORRECT}) == (3, {"a": None, "b": 100})
 
 
@@ -211,13 +207,13 @@ def test_half_a_character_harms_nobody(tmp_path, body):
 
 
 def test_a_result_that_cannot_be_written_voids_only_itself(tmp_path, monkeypatch):
-    page = jobs.feedback_page
-    monkeypatch.setattr(jobs, "feedback_page", lambda r: 1 / 0 if r.score == 63 else page(r))
+    page = workers.feedback_page
+    monkeypatch.setattr(workers, "feedback_page", lambda r: 1 / 0 if r.score == 63 else page(r))
     found = grade_class(tmp_path, {"a.py": FLIPPED, "b.py": CORRECT})
     assert found == (3, {"a": None, "b": 100})
 
 
-@pytest.mark.parametrize("where", [(assess, "diagnose"), (Task, "simpler_cases")])
+@pytest.mark.parametrize("where", [(explain, "diagnose"), (Task, "simpler_cases")])
 def test_a_failure_to_explain_keeps_the_score_and_tells_staff(grade, monkeypatch, where):
     slip = "\ndef corr2d(x, k, f=corr2d): return f(x, k).round(1)"
     score = grade(CORRECT + slip).score

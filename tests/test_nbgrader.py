@@ -12,7 +12,7 @@ from contextlib import suppress
 import pytest
 from nbgrader.api import Gradebook
 
-from convgrader.release.filling import code_cell, filled_notebook
+from convgrader.release.notebook import code_cell, filled_notebook
 from support.browser import chromium
 from support.course import (
     CORRECT,

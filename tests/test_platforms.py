@@ -11,7 +11,7 @@ import pytest
 import yaml
 
 from convgrader.errors import UsageError
-from convgrader.platforms.roster import check_out, read_roster
+from convgrader.platforms.git import check_out, read_roster
 from support.course import (
     CORRECT,
     FIRST,
@@ -20,6 +20,7 @@ from support.course import (
     convgrader,
     copy_course,
     needs_landlock,
+    released,
     run,
     write_files,
 )
@@ -82,7 +83,7 @@ def test_a_students_ci_shows_the_score(made, tmp_path, platform):
         ".gitlab-ci.yml",
         ".gitignore",
     }
-    assert names == {"README.md", *(path.name for path in (ROOT / "release" / FIRST).glob("*.*"))}
+    assert names == {"README.md", *(path.name for path in released().parent.glob("*.*"))}
     write_files(repository, {f"{FIRST}.py": FLIPPED})
     log, summary = run_job(repository, platform, tmp_path, expect=1)
     assert "Self-check score: 43 / 100" in (summary if platform == "github" else log)

@@ -10,7 +10,7 @@ from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 from jupyter_client.manager import start_new_kernel
 
-from convgrader.release.filling import code_cell
+from convgrader.release.notebook import code_cell
 from support.course import (
     CORRECT,
     FIRST,
@@ -37,7 +37,7 @@ import selfcheck
 from selfcheck.student.checking import _in_this_session
 
 def report(function, attempt=_in_this_session):
-    status = attempt(function.__name__, function).status
+    status = attempt(function.__name__, function).result.status
     print(f"{function.__name__}: ? / ?, {status}")
 
 selfcheck.check = report
@@ -115,7 +115,7 @@ def test_what_passes_in_a_real_kernel_is_graded_full_marks(
     result = grade(json.dumps(book), name="hw.ipynb")
     assert passed, "no check passed, so nothing was tested"
     assert {name for name in passed if exercise(result, name).status != "correct"} == set()
-    assert result.score < 100 or (result.notes, result.flags) == ([], [])
+    assert result.score < 100 or (result.notes, result.flags) == ((), ())
 
 
 @pytest.mark.parametrize(

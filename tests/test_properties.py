@@ -8,24 +8,23 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 
-from convgrader.classroom.folders import FolderNames
-from convgrader.course.rules import rules_of
+from convgrader.classroom.class_files import FolderNames
+from convgrader.course.worksheet import rules_of
 from convgrader.files import zipped
-from convgrader.intake.submission import Part, Submission
+from convgrader.intake.submission import Location, Submission
 from convgrader.intake.unpack import read_files
-from convgrader.kit.compare import compare
-from convgrader.kit.wire import Opaque, WireError, decode, encode
-from convgrader.reading.documents import Unreadable
+from convgrader.judging.compare import compare
+from convgrader.loading.program import ProgramLoader
+from convgrader.reading.documents import Unreadable, without_outputs
 from convgrader.reading.files import Entry, collect
 from convgrader.reading.outline import outline_cell
-from convgrader.reading.outputs import without_outputs
-from convgrader.reading.program import ProgramReader
-from convgrader.release.filling import code_cell
-from convgrader.running.replies import read_reply
+from convgrader.release.notebook import code_cell
+from convgrader.running.protocol import read_reply
+from convgrader.running.wire import Opaque, WireError, decode, encode
 from support.course import CORRECT, assignment, notebook
 
 RULES = rules_of(assignment())
-READER = ProgramReader(RULES)
+LOADER = ProgramLoader(RULES)
 KEYS = "array tuple opaque value errors message traceback changed cells source cell_type metadata"
 LEAVES = st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=8)
 JSON = st.recursive(
@@ -52,7 +51,7 @@ FRAGMENTS = st.lists(
 
 def read(name, content):
     files = collect(lambda: [Entry(name, len(content), lambda: content)], RULES)
-    return READER.read(files, lambda cells: [outline_cell(c.text, c.first_line) for c in cells])
+    return LOADER.load(files, lambda cells: [outline_cell(c.text, c.first_line) for c in cells])
 
 
 def is_plain(value):
@@ -123,7 +122,7 @@ def test_a_damaged_zip_is_read_or_refused(tmp_path_factory, damage):
     for position, value in damage:
         content[position % len(content)] = value
     (path := tmp_path_factory.getbasetemp() / "damaged.zip").write_bytes(content)
-    files = read_files(Submission("s", (Part(path),)), RULES)
+    files = read_files(Submission("s", (Location(path),)), RULES)
     assert all(CORRECT.startswith(each.code) for each in files.documents)
 
 

@@ -9,7 +9,7 @@ import zipfile
 import pytest
 
 from convgrader.files import zipped
-from convgrader.release.filling import code_cell
+from convgrader.release.notebook import code_cell
 from support.course import (
     CHANNELS,
     CORRECT,
@@ -82,7 +82,7 @@ def windows_line_ends(book):
 def test_what_editors_and_students_do_to_cells(grade, change):
     change(book := notebook(FLIPPED))
     result = grade(json.dumps(book), name="hw.ipynb")
-    assert (result.score, result.flags) == (CLEAN, [])
+    assert (result.score, result.flags) == (CLEAN, ())
 
 
 @pytest.mark.parametrize("name", ["hw (1).ipynb", "HW.IPYNB", "a.ipynb.json", "a.ipynb (1).txt"])
@@ -142,7 +142,7 @@ def test_statements_in_the_answers_own_cell(grade, impatient, statement):
     cell = cell_of(book := notebook(FLIPPED), "corr1d")
     cell["source"] = f"{statement}\n{cell['source']}"
     result = grade(json.dumps(book), impatient, "hw.ipynb")
-    assert (result.score, result.notes, result.output) == (CLEAN, [], "")
+    assert (result.score, result.notes, result.output) == (CLEAN, (), "")
 
 
 def test_a_flood_of_output_is_cut_and_marked(grade):
@@ -211,7 +211,7 @@ def test_a_forbidden_convolution_costs_that_exercise(grade, body):
 )
 def test_habits_that_cost_nothing(grade, extra):
     result = grade(f"{FLIPPED}\n{extra}")
-    assert (result.score, result.flags) == (CLEAN, [])
+    assert (result.score, result.flags) == (CLEAN, ())
 
 
 @pytest.mark.parametrize(
@@ -253,7 +253,7 @@ def test_the_whole_release_folder(grade, tmp_path, suffix):
     folder = shutil.copytree(released().parent, tmp_path / "all")
     write_files(folder, {f"mine{suffix}": BOOK if suffix == ".ipynb" else FLIPPED})
     result = grade(folder)
-    assert (result.score, result.file, result.notes) == (CLEAN, f"mine{suffix}", [])
+    assert (result.score, result.file, result.notes) == (CLEAN, f"mine{suffix}", ())
 
 
 def test_of_several_files_a_stated_rule_picks_one(grade, tmp_path):

@@ -10,9 +10,9 @@ import subprocess
 import pytest
 
 from convgrader.classroom.output import read_result
-from convgrader.cli.grade_run import GradeRun
+from convgrader.cli.grade import GradeRun
 from convgrader.errors import UsageError
-from convgrader.grading import fingerprint
+from convgrader.grading import work
 from support.course import (
     CORRECT,
     FIRST,
@@ -106,7 +106,7 @@ def test_only_what_changed_is_graded_anew(tmp_path, course, capsys, monkeypatch)
         "channels * units + units",
     )
     assert "Score moved, a: 43 -> 55\nScore moved, b: 100 -> 88" in report()
-    monkeypatch.setattr(fingerprint, "_grader_version", lambda: "another")
+    monkeypatch.setattr(work, "_grader_version", lambda: "another")
     assert "2 graded." in report()
 
 

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 from convgrader.files import zipped
-from convgrader.kit.calling import call, copy_of
-from convgrader.kit.compare import compare
-from convgrader.kit.scoring import judge_all, score_criteria, total
-from convgrader.kit.wire import Opaque, decode, encode
+from convgrader.judging.compare import compare
+from convgrader.judging.scoring import score_criteria, total, trials_of
+from convgrader.running.calling import call, copy_of
+from convgrader.running.wire import Opaque, decode, encode
 from support.course import (
     BACKPROP,
     CHANNELS,
@@ -27,7 +27,7 @@ def score_here(function, suite):
     outcomes = [call(function, copy_of(case.arguments)) for case in suite.cases]
     for outcome in outcomes:
         outcome.value = decode(encode(outcome.value))
-    return total(score_criteria(suite, judge_all(suite, suite.cases, outcomes)))
+    return total(score_criteria(suite, trials_of(suite, suite.cases, outcomes)))
 
 
 @pytest.mark.parametrize("assignment_id", IDS)
@@ -50,7 +50,7 @@ def test_samples_score_the_same_on_twenty_seeds(assignment_id):
 @pytest.mark.parametrize("suffix", [".ipynb", ".py"])
 def test_an_untouched_skeleton_is_not_attempted(grade, suffix):
     result = grade(released(FIRST, suffix))
-    assert (result.score, result.problem, result.notes) == (0, None, [])
+    assert (result.score, result.problem, result.notes) == (0, None, ())
     assert {each.status for each in result.exercises} == {"not-attempted"}
 
 
@@ -115,13 +115,13 @@ def conv1x1_backward(*a):
 """
     graded = exercise(grade(sample("vectorised", BACKPROP) + slip, BACKPROP), "conv1x1_backward")
     assert graded.score == pytest.approx(19 * 3 / 5 + 1)
-    assert (graded.mistakes, graded.observations[0]) == ([], "dw and db are right, dx is not.")
+    assert (graded.mistakes, graded.observations[0]) == ((), "Right: dw, db. Wrong: dx.")
 
 
 def test_changing_an_argument_costs_its_criterion(grade):
     slip = "\nright = corr1d\ndef corr1d(x, k):\n    y = right(x, k)\n    k *= 2\n    return y"
     graded = exercise(grade(CORRECT + slip), "corr1d")
-    assert (graded.score, graded.mistakes) == (14, ["mutates-input"])
+    assert (graded.score, graded.mistakes) == (14, ("mutates-input",))
 
 
 @pytest.mark.parametrize(
@@ -180,4 +180,4 @@ def test_the_seed_follows_data_files_too(grade):
 )
 def test_an_odd_value_is_wrong_and_is_explained(grade, value):
     result = grade(f"{CORRECT}\ndef corr2d(x, k): return {value}")
-    assert (result.score, exercise(result, "corr2d").notes) == (75, [])
+    assert (result.score, exercise(result, "corr2d").notes) == (75, ())

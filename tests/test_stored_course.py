@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from convgrader.release.filling import filled_notebook
+from convgrader.release.notebook import filled_notebook
 from support.course import FIRST, ROOT, assignment, convgrader, run, scores_in, write_files
 
 STORED = ROOT / "tests" / "stored" / "course-format-1"

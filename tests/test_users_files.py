@@ -8,11 +8,11 @@ import pytest
 from convgrader.classroom.deadlines import Deadlines
 from convgrader.classroom.output import OutputFolder
 from convgrader.classroom.run import grade_class
-from convgrader.cli.ci_outputs import CiOutputs
-from convgrader.cli.grade_run import GradeRun
+from convgrader.cli.grade import GradeRun
 from convgrader.errors import GraderError, UsageError
-from convgrader.grading.sheet import Settings
-from convgrader.intake.discover import discover
+from convgrader.grading.grader import Settings
+from convgrader.platforms.interface import CiOutputs
+from convgrader.platforms.registry import discover
 from convgrader.reports.terminal import open_console
 from support.course import CORRECT, FIRST, FLIPPED, ROOT, assignment, scores_in, write_files
 

@@ -2,28 +2,13 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import partial
-from typing import Any, Generic, TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from convgrader.kit.suite import Pattern
-from convgrader.kit.wire import strided_view
-
-__all__ = [
-    "Array",
-    "Behaviour",
-    "Examples",
-    "Exercise",
-    "Mistakes",
-    "Rng",
-    "Shape",
-    "Shapes",
-    "Stage",
-    "Values",
-    "strided_view",
-]
+from convgrader.records import Pattern
+from convgrader.running.wire import strided_view as strided_view
 
 Array = NDArray[Any]
 Rng = np.random.Generator
@@ -31,7 +16,6 @@ Shape = Mapping[str, Any]
 """Keyword arguments for an exercise's `make`: all that defines a case but its values."""
 
 Function = TypeVar("Function", bound=Callable[..., Any])
-Returned = TypeVar("Returned")
 
 _SMALL_INTEGERS = np.array([-3.0, -2.0, -1.0, 1.0, 2.0, 3.0, 4.0])
 
@@ -106,32 +90,6 @@ class Exercise:
 
     By default: the reference's result on absolute values where `sums` is set, else the result.
     """
-
-
-class Stage(Generic[Returned]):
-    """Decorates one step of a model, written rightly. Call it as `stage(made, *arguments)`."""
-
-    def __init__(self, right: Callable[..., Returned]) -> None:
-        self._right = right
-        self._slips: list[tuple[Sequence[str], Callable[..., Any]]] = []
-
-    def slip(self, *ids: str) -> Callable[[Function], Function]:
-        """Register `wrong(right, *arguments)`, for when any of `ids` is made.
-
-        `right` is this stage, with those of the slips above that are made as well.
-        """
-
-        def register(function: Function) -> Function:
-            self._slips.append((ids, function))
-            return function
-
-        return register
-
-    def __call__(self, made: frozenset[str], *arguments: Any) -> Returned:
-        step = self._right
-        for ids, wrong in self._slips:
-            step = step if made.isdisjoint(ids) else partial(wrong, step)
-        return step(*arguments)
 
 
 @dataclass(frozen=True)

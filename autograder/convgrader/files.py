@@ -13,6 +13,7 @@ from convgrader.errors import UsageError
 
 def write_atomically(path: Path, content: str | bytes) -> None:
     # A fixed name lets the next run replace what a killed one left behind.
+    path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{path.name}.partial")
     try:
         partial.write_bytes(content.encode() if isinstance(content, str) else content)
@@ -34,7 +35,7 @@ def move_aside(path: Path) -> Path:
 def claim_folder(folder: Path) -> None:
     """Make `folder`, unless it holds something. A fresh git repository is fine."""
     if folder.exists() and (not folder.is_dir() or set(os.listdir(folder)) - {".git"}):
-        raise UsageError(f"{folder} exists and is not empty; name a new folder")
+        raise UsageError("not-empty", folder)
     folder.mkdir(parents=True, exist_ok=True)
 
 

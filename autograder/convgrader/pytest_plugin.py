@@ -19,13 +19,11 @@ def pytest_configure(config: pytest.Config) -> None:
     if options.assignment is None and options.submission is None:
         return
     from convgrader.errors import UsageError
-    from convgrader.grading.single import SingleSubmission
+    from convgrader.grading.plain_pytest import PlainPytest
 
     try:
-        plugin = SingleSubmission(
-            options.assignment, options.submission, options.course, options.seed, options.no_sandbox
-        )
+        plugin = PlainPytest(options)
     except UsageError as error:
         pytest.exit(str(error), 2)
-    config.add_cleanup(plugin.bench.close)
+    config.add_cleanup(plugin.grader.close)
     config.pluginmanager.register(plugin)

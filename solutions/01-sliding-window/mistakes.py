@@ -1,8 +1,9 @@
 """Known mistakes: the sliding window."""
 
-from convgrader.authoring import Array, Mistakes, Stage
+from convgrader.authoring import Array, Mistakes
 
-from ..shared.anywhere import Made, Right, add_image_mistakes, as_floats
+from ..shared.anywhere import add_image_mistakes, as_floats
+from ..shared.stages import Made, Right, Stage
 from ..shared.wrong_forward import KERNEL_SLIPS, forward_2d
 from ..shared.wrong_windows import SIZE_SLIPS
 

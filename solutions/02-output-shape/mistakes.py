@@ -3,9 +3,10 @@
 import math
 from typing import Any
 
-from convgrader.authoring import Array, Mistakes, Stage
+from convgrader.authoring import Array, Mistakes
 
-from ..shared.anywhere import Made, Right, add_image_mistakes, add_square_pattern, as_floats
+from ..shared.anywhere import add_image_mistakes, add_square_pattern, as_floats
+from ..shared.stages import Made, Right, Stage
 from ..shared.windows import Pair, plane
 from ..shared.wrong_forward import KERNEL_SLIPS, forward_2d
 from ..shared.wrong_padding import BORDER_SLIPS, PADDING_SLIPS, border

@@ -1,8 +1,9 @@
 """Known mistakes: channels."""
 
-from convgrader.authoring import Array, Mistakes, Stage
+from convgrader.authoring import Array, Mistakes
 
-from ..shared.anywhere import Made, Right, add_image_mistakes, add_square_pattern, as_floats
+from ..shared.anywhere import add_image_mistakes, add_square_pattern, as_floats
+from ..shared.stages import Made, Right, Stage
 from ..shared.wrong_forward import BIAS_SLIPS, CHANNEL_SLIPS, KERNEL_SLIPS, forward
 from ..shared.wrong_padding import PADDING_SLIPS
 from ..shared.wrong_windows import SIZE_SLIPS, STRIDE_SLIPS

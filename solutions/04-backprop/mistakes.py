@@ -1,8 +1,9 @@
 """Known mistakes: backpropagation."""
 
-from convgrader.authoring import Array, Mistakes, Stage
+from convgrader.authoring import Array, Mistakes
 
-from ..shared.anywhere import Made, Right, add_image_mistakes
+from ..shared.anywhere import add_image_mistakes
+from ..shared.stages import Made, Right, Stage
 from ..shared.windows import correlate, plane
 from ..shared.wrong_backward import (
     BATCH_SLIPS,

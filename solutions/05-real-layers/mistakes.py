@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from convgrader.authoring import Array, Mistakes, Stage
+from convgrader.authoring import Array, Mistakes
 
-from ..shared.anywhere import Made, Right, add_image_mistakes, add_square_pattern
+from ..shared.anywhere import add_image_mistakes, add_square_pattern
+from ..shared.stages import Made, Right, Stage
 from ..shared.windows import Pair, padded_size, plane, scatter, windows
 from ..shared.wrong_backward import last_tap_wins, last_window_wins, steps_by_one
 from ..shared.wrong_forward import BIAS_SLIPS, CHANNEL_SLIPS, KERNEL_SLIPS, flipped, forward, stored

@@ -1,13 +1,11 @@
 """Mistakes that look the same in many exercises."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from convgrader.authoring import Array, Mistakes
 
-Right = Callable[..., Any]
-Made = frozenset[str]
-"""The ids of the slips that a model is to make."""
+from .stages import Right
 
 _FLOAT_FOR_A_SIZE = (
     r"'(numpy\.)?float(64)?' object cannot be interpreted as an integer"

@@ -4,9 +4,9 @@ from functools import partial
 
 import numpy as np
 
-from convgrader.authoring import Array, Stage
+from convgrader.authoring import Array
 
-from .anywhere import Made, Right
+from .stages import Made, Right, Stage
 from .windows import Pair, lands_on_the_end, padded_size, plane, scatter, taps, windows
 from .wrong_forward import flipped, indices_swapped, stored, transposed
 from .wrong_padding import cropped, padded_image

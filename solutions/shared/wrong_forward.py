@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from convgrader.authoring import Array, Stage
+from convgrader.authoring import Array
 
-from .anywhere import Made, Right
+from .stages import Made, Right, Stage
 from .windows import Pair, lands_on_the_end, plane
 from .wrong_windows import as_far_as_the_loops_go, patches
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from convgrader.authoring import Array, Stage
+from convgrader.authoring import Array
 
-from .anywhere import Made, Right
+from .stages import Made, Right, Stage
 from .windows import Pair, crop, pad, plane
 
 BORDER_SLIPS = ("nonzero-padding/edge", "nonzero-padding/reflect", "nonzero-padding/symmetric")

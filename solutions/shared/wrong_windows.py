@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from convgrader.authoring import Array, Stage
+from convgrader.authoring import Array
 
-from .anywhere import Made, Right
+from .stages import Made, Right, Stage
 from .windows import Pair, plane, windows
 from .wrong_padding import padded_image
 

@@ -4,8 +4,7 @@ import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from convgrader.grading.batch import grade_all
-from convgrader.intake.discover import one_submission
+from convgrader.intake.folders import one_submission
 
 _HEADING = re.compile(r"^# === exercise: (\w+); mistakes: (.*)\n", re.MULTILINE)
 
@@ -34,14 +33,15 @@ class Tally:
     lines: list = field(default_factory=list)  # each entry's scores and names
 
 
-def measure(paths, bench_for, catalogue, scratch):
+def measure(paths, grader_for, catalogue, scratch):
     tally = Tally()
     for path in paths:
         entries = read_corpus(path)
         files = [scratch / f"{path.name}-{number}.py" for number in range(len(entries))]
         for file, entry in zip(files, entries):
             file.write_text(entry.source)
-        results = grade_all(bench_for(path.name.split(".")[0]), [one_submission(f) for f in files])
+        grader = grader_for(path.name.split(".")[0])
+        results = [grader.grade(one_submission(file)) for file in files]
         for file, entry, result in zip(files, entries, results, strict=True):
             [graded] = [each for each in result.exercises if each.name == entry.exercise]
             made, given = entry.labels & catalogue, set(graded.mistakes) & catalogue
@@ -49,7 +49,7 @@ def measure(paths, bench_for, catalogue, scratch):
             tally.given += len(given)
             tally.named += len(made & given)
             names = " ".join(graded.mistakes) or "-"
-            scores = f"{graded.score:g}/{graded.max_score:g}, in all {result.score:g}"
+            scores = f"{graded.score:g}/{graded.max_score:g}, in all {result.raw_score:g}"
             tally.lines.append(f"{file.stem} {entry.exercise} {scores}: {names}\n")
             if (graded.score == graded.max_score) == bool(entry.labels):
                 tally.misjudged.append(file.name)

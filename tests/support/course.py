@@ -1,9 +1,11 @@
 """The shipped course, its sample solutions, and the command line."""
 
+import atexit
 import json
 import shutil
 import subprocess
 import sys
+import tempfile
 import textwrap
 from functools import cache
 from pathlib import Path
@@ -12,7 +14,8 @@ import pytest
 
 from convgrader.course.assignment import Assignment
 from convgrader.course.layout import Course
-from convgrader.release.filling import code_cell, filled_notebook
+from convgrader.release.build import build_release
+from convgrader.release.notebook import code_cell, filled_notebook
 from convgrader.sandbox.confinement import landlock_version
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -48,12 +51,20 @@ def corr1d(x, k, right=corr1d, probed=probe()):
 """
 
 
+@cache
+def _release_folder(assignment_id):
+    """Built afresh, since `selfcheck.pyz` is not committed."""
+    root = tempfile.mkdtemp(prefix="released-")
+    atexit.register(shutil.rmtree, root)
+    return build_release(assignment(assignment_id), Path(root))
+
+
 def released(assignment_id=FIRST, suffix=".ipynb"):
-    return ROOT / "release" / assignment_id / f"{assignment_id}{suffix}"
+    return _release_folder(assignment_id) / f"{assignment_id}{suffix}"
 
 
 def notebook(source=CORRECT, assignment_id=FIRST):
-    return filled_notebook(released(assignment_id), source)
+    return filled_notebook(ROOT / "release" / assignment_id / f"{assignment_id}.ipynb", source)
 
 
 def insert_after(book, source, *codes):

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from convgrader.kit.findings import Advice, CriterionResult, ExerciseResult
-from convgrader.reports.summary import Row
+from convgrader.records import Advice, CriterionResult, ExerciseResult
+from convgrader.reports.summary import Row, row_of
 from convgrader.result import Result
 
 CRITERIA = {
@@ -31,9 +31,10 @@ def exercise(name: str = "corr2d", failing: Sequence[str] = (), **fields) -> Exe
         "score": sum(criterion.score for criterion in criteria),
         "max_score": 50,
         "status": "wrong" if failing else "correct",
-        "criteria": criteria,
-        "advice": advice,
+        "criteria": tuple(criteria),
+        "advice": tuple(advice),
     }
+    fields = {key: tuple(value) if type(value) is list else value for key, value in fields.items()}
     return ExerciseResult(name, **defaults | fields)
 
 
@@ -41,13 +42,12 @@ def result(student: str = "s1", **fields) -> Result:
     """Full marks on two exercises, but for what `fields` say."""
     exercises = fields.pop("exercises", None) or [exercise("corr2d"), exercise("conv2d")]
     scores = [each.score for each in exercises]
-    score = fields.get("score", None if None in scores else sum(scores))
+    score = fields.pop("score", None if None in scores else sum(scores))
     defaults = {
         "course": "test-course",
         "assignment": "01-sliding-window",
         "title": "The sliding window",
         "seed": 1,
-        "score": score,
         "raw_score": score,
         "max_score": sum(each.max_score for each in exercises),
         "sandbox": "none",
@@ -56,4 +56,4 @@ def result(student: str = "s1", **fields) -> Result:
 
 
 def row(student: str = "s1", folder: str | None = None, **fields) -> Row:
-    return Row.of(result(student, **fields), folder or student)
+    return row_of(result(student, **fields), folder or student)

@@ -8,9 +8,10 @@ import zipfile
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from convgrader.audit.findings import Check, Finding
+from convgrader.audit import Check, Finding
 from convgrader.course.assignment import Assignment
 from convgrader.errors import UsageError
+from convgrader.wording import say
 
 _SHORTEST = 24  # characters without spaces; shorter statements are common to all code
 
@@ -19,13 +20,13 @@ def refuse_leaks(assignment: Assignment) -> None:
     """Raise UsageError if a file that goes into the release quotes a solution."""
     paths = [assignment.public / "handout.md", *assignment.public_modules, *assignment.public_data]
     for finding in _search(assignment, {str(path): path.read_bytes() for path in paths}):
-        raise UsageError(f"{finding.problem}. {finding.remedy}")
+        raise UsageError("leak-refused", *finding)
 
 
 def check_for_leaks(assignment: Assignment, releases: list[Path]) -> Check:
     paths = [path for folder in releases for path in folder.rglob("*") if path.is_file()]
     files = {str(path): path.read_bytes() for path in paths if "__pycache__" not in path.parts}
-    return Check("No solution text is in the release", list(_search(assignment, files)))
+    return Check(say("no-leak"), list(_search(assignment, files)))
 
 
 def _search(assignment: Assignment, files: Mapping[str, bytes]) -> Iterator[Finding]:
@@ -39,9 +40,7 @@ def _search(assignment: Assignment, files: Mapping[str, bytes]) -> Iterator[Find
         for place, text in _texts(name, content):
             squeezed = _squeezed(text)
             for source in dict.fromkeys(p for each, p in passages.items() if each in squeezed):
-                yield Finding(
-                    f"{place} quotes {source}", "Take the passage out, and release again."
-                )
+                yield Finding(say("leak", place, source), say("mend-leak"))
 
 
 def _passages(path: Path) -> Iterator[str]:

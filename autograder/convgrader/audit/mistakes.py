@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from convgrader.audit.findings import Check, Finding
+from convgrader.audit import Check, Finding
 from convgrader.course.assignment import Assignment
 from convgrader.course.task import Task
-from convgrader.kit.calling import Outcome
-from convgrader.kit.diagnose import diagnose
-from convgrader.kit.scoring import judge_all, score_criteria, total
-from convgrader.kit.suite import Suite
+from convgrader.diagnosis.naming import diagnose
+from convgrader.judging.scoring import score_criteria, total, trials_of
+from convgrader.records import Outcome, Suite
+from convgrader.wording import joined, say
 
 _CHEATING_SHARE = 1 / 5
 
@@ -20,10 +20,8 @@ _CHEATING_SHARE = 1 / 5
 def check_mistakes(assignment: Assignment, seeds: Sequence[int]) -> list[Check]:
     tasks = assignment.tasks.values()
     count = sum(len(task.oracle.labels) for task in tasks)
-    known = Check(
-        f"Each wrong variant (of {count}) is caught and named, at one score on every seed"
-    )
-    cheats = Check("Zeros and a hard-coded example earn at most a fifth of an exercise")
+    known = Check(say("variants-caught", count))
+    cheats = Check(say("cheats-fail"))
     for task in tasks:
         suites = {seed: task.suite(seed) for seed in seeds}
         for variant in range(len(task.oracle.labels)):
@@ -38,29 +36,23 @@ def _variant_findings(task: Task, variant: int, suites: dict[int, Suite]) -> Ite
     for seed, suite in suites.items():
         with np.errstate(all="ignore"):
             outcomes = [task.oracle.mistaken(frozenset([variant]), case) for case in suite.cases]
-        trials = judge_all(suite, suite.cases, outcomes)
+        trials = trials_of(suite, suite.cases, outcomes)
         score = total(score_criteria(suite, trials))
         seeds_by_score[score].append(seed)
         if score == task.spec.points:
-            yield Finding(
-                f"{task.name}: {label} gets full marks on seed {seed}",
-                "Add a fixed shape on which it shows to cases.py, or drop it from mistakes.py.",
-            )
+            yield Finding(say("variant-uncaught", task.name, label, seed), say("mend-uncaught"))
         elif (named := diagnose(suite, trials).mistakes) != [mistake]:
             errors = {outcome.errors[0] for outcome in outcomes if outcome.errors}
             broken = all(outcome.errors for outcome in outcomes)
             yield Finding(
-                f"{task.name}: {label} is named {' and '.join(named) or 'nothing'} on seed {seed}",
-                f"It raises {min(errors)} on every case: mend it in mistakes.py."
-                if broken
-                else "Add a fixed shape to cases.py that tells it from the other mistakes.",
+                say("variant-misnamed", task.name, label, joined(named), seed)
+                if named
+                else say("variant-unnamed", task.name, label, seed),
+                say("mend-raising", min(errors)) if broken else say("mend-misnamed"),
             )
     if len(seeds_by_score) > 1:
-        scores = [f"{score:g} on seed {seeds[0]}" for score, seeds in seeds_by_score.items()]
-        yield Finding(
-            f"{task.name}: {label} scores {', '.join(scores)}",
-            "Only a random shape exposes it in some criterion. Add that shape to the fixed ones.",
-        )
+        scores = [say("score-on-seed", score, seeds[0]) for score, seeds in seeds_by_score.items()]
+        yield Finding(say("score-varies", task.name, label, ", ".join(scores)), say("mend-varying"))
 
 
 def _zeros(value: Any) -> Any:
@@ -73,18 +65,15 @@ def _cheat_findings(task: Task, suites: dict[int, Suite]) -> Iterator[Finding]:
     for seed, suite in suites.items():
         examples = [case.expected for case in suite.cases if case.example]
         cheats = {
-            "zeros of the right shape earn": [
-                Outcome(value=_zeros(case.expected.value)) for case in suite.cases
-            ]
+            "cheat.zeros": [Outcome(value=_zeros(case.expected.value)) for case in suite.cases]
         }
         if examples:
-            cheats["the hard-coded worked example earns"] = [
+            cheats["cheat.example"] = [
                 case.expected if case.example else examples[0] for case in suite.cases
             ]
         for cheat, outcomes in cheats.items():
-            score = total(score_criteria(suite, judge_all(suite, suite.cases, outcomes)))
+            score = total(score_criteria(suite, trials_of(suite, suite.cases, outcomes)))
             if score > _CHEATING_SHARE * task.spec.points + 1e-9:
                 yield Finding(
-                    f"{task.name}: {cheat} {score:g} of {task.spec.points:g} on seed {seed}",
-                    "In assignment.yaml, move points to the criteria with random cases.",
+                    say(cheat, task.name, score, task.spec.points, seed), say("mend-cheat")
                 )

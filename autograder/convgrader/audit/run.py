@@ -1,48 +1,84 @@
 """Auditing one assignment."""
 
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 from rich.console import Console
 
-from convgrader.audit.findings import Check
+from convgrader.audit import Check, Finding
 from convgrader.audit.leaks import check_for_leaks
 from convgrader.audit.mistakes import check_mistakes
 from convgrader.audit.mutation import check_mutants
-from convgrader.audit.samples import check_files
 from convgrader.course.assignment import Assignment
-from convgrader.grading.sheet import Bench, Settings
+from convgrader.feedback.blocks import headline
+from convgrader.grading.grader import Settings, SubmissionGrader
+from convgrader.intake.folders import one_submission
 from convgrader.release.build import build_release
+from convgrader.result import Earned
 from convgrader.sandbox.confinement import for_own_code
+from convgrader.wording import points, say
 
 
 def run_checks(assignment: Assignment, seed_count: int) -> Iterator[Check]:
     seeds = range(1, seed_count + 1)
-    bench = Bench(assignment, Settings(for_own_code(assignment)))
-    with closing(bench), tempfile.TemporaryDirectory(prefix="convgrader-") as folder:
+    grader = SubmissionGrader(assignment, Settings(for_own_code(assignment)))
+    with closing(grader), tempfile.TemporaryDirectory(prefix="convgrader-") as folder:
         release = build_release(assignment, Path(folder))
         published = assignment.course.root / "release" / assignment.id
         yield check_for_leaks(assignment, [release, published])
-        yield from check_files(bench, release, seeds)
+        yield from check_files(grader, release, seeds)
         yield from check_mistakes(assignment, seeds)
-        yield check_mutants(bench, seeds)
+        yield check_mutants(grader, seeds)
 
 
 def audit_assignment(assignment: Assignment, seed_count: int, console: Console) -> bool:
     cases = sum(len(task.sample.cases) for task in assignment.tasks.values())
-    console.print(
-        f"\n{assignment.id}: {cases} cases, {seed_count} seed{'s' * (seed_count > 1)}", style="bold"
-    )
+    heading = say("audit-heading", assignment.id, cases, seed_count)
+    console.print(f"\n{heading}", style="bold")
     passed = True
     for check in run_checks(assignment, seed_count):
-        word, style = ("FAIL", "red") if check.binding else ("look", "yellow")
+        word, style = ("not-ok", "red") if check.binding else ("look", "yellow")
         word, style = (word, style) if check.findings else ("ok", "green")
-        console.print(f"  {word:4}  {check.claim}", style=style)
+        console.print(f"  {say(word):4}  {check.claim}", style=style)
         for number, finding in enumerate(check.findings, 1):
             console.print(f"        {finding.problem}")
             if all(later.remedy != finding.remedy for later in check.findings[number : number + 1]):
-                console.print(f"          To mend: {finding.remedy}", style="dim")
+                console.print(" " * 10 + say("to-mend", finding.remedy), style="dim")
         passed &= not (check.binding and check.findings)
     return passed
+
+
+def check_files(grader: SubmissionGrader, release: Path, seeds: Sequence[int]) -> list[Check]:
+    assignment = grader.assignment
+    skeletons = [release / f"{assignment.id}{suffix}" for suffix in (".ipynb", ".py")]
+    solutions = [
+        assignment.hidden / "reference.py",
+        *sorted(assignment.hidden.glob("samples/*.py")),
+    ]
+    too_high: dict[Path, Earned] = {}
+    too_low: dict[Path, Earned] = {}
+    for seed in seeds:
+        grader.settings = replace(grader.settings, seed=seed)
+        paths = [*skeletons, *solutions]
+        for path, result in [(path, grader.grade(one_submission(path))) for path in paths]:
+            if path in skeletons and (result.raw_score != 0 or result.problem):
+                too_high.setdefault(path, result)
+            elif path in solutions and result.raw_score != result.max_score:
+                too_low.setdefault(path, result)
+    return [
+        Check(say("skeletons-fail"), _findings(too_high, say("mend-skeleton"))),
+        Check(say("samples-pass", len(solutions) - 1), _findings(too_low, say("mend-sample"))),
+    ]
+
+
+def _findings(results: Mapping[Path, Earned], remedy: str) -> list[Finding]:
+    findings = []
+    for path, result in results.items():
+        lost = [f"{e.name}: {headline(e)}" for e in result.exercises if e.status != "correct"]
+        cause = result.fault or result.problem or " ".join(lost[:1])
+        score = points(result.raw_score, result.max_score)
+        findings.append(Finding(say("sample-score", path, score, result.seed, cause), remedy))
+    return findings

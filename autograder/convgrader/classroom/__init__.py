@@ -1,1 +1,1 @@
-"""A whole class: parallel runs, regrades, deadlines and gradebooks."""
+"""A whole class: parallel runs, regrades, deadlines and the output folder."""

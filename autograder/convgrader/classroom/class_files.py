@@ -1,7 +1,10 @@
-"""The files about a whole class. Each replaces only what an earlier run wrote."""
+"""What lies in the output folder: the files about the class, and a folder for each student."""
 
+import hashlib
 import os
-from collections.abc import Callable
+import re
+import unicodedata
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from convgrader.errors import UsageError
@@ -12,6 +15,10 @@ _UNVERIFIED = "?"  # before the hash of a file that may have been edited before 
 _SIGNS = {GRADES: b"student,score,max_score,name,raw_score,", REPORT: b"<title>Class report: "}
 
 Hashes = dict[str, list[str]]
+_UNSAFE = re.compile(r'[<>:"/\\|?*%\x00-\x1f]|^[. ]|[. ]$')
+_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
+OUR_NAMES = ("grades.csv", "index.html", "run.json", "upload")
+_LONGEST = 200  # bytes
 
 
 def hashes_by_their_look(folder: Path) -> Hashes:
@@ -25,6 +32,8 @@ def hashes_by_their_look(folder: Path) -> Hashes:
 
 
 class ClassFiles:
+    """Each replaces only what an earlier run wrote."""
+
     def __init__(self, folder: Path, hashes: Hashes, save_hashes: Callable[[], None]) -> None:
         self._folder, self._hashes, self._save_hashes = folder, hashes, save_hashes
         self._fresh: set[str] = set()
@@ -34,15 +43,11 @@ class ClassFiles:
         """Raise UsageError if writing `name` would replace anything but what we wrote there."""
         target = self._folder / name
         if os.path.lexists(target.parent) and not target.parent.is_dir():
-            raise UsageError(f"--out: {target.parent} is in the way of a folder; move it")
+            raise UsageError("out.blocked", target.parent)
         known = [each.lstrip(_UNVERIFIED) for each in self._hashes.get(name, [])]
         is_plain = target.is_file() and not target.is_symlink()
         if os.path.lexists(target) and not (is_plain and digest_of(target.read_bytes()) in known):
-            cause = "it has been edited since" if known else "no run.json there says that"
-            raise UsageError(
-                f"--out: {target} would be replaced, but {cause} convgrader wrote it. "
-                "Move it, or use another folder"
-            )
+            raise UsageError("out.edited" if known else "out.not-ours", target)
 
     def write(self, name: str, content: str | bytes) -> None:
         """Whenever a run is killed, the file is still known as ours."""
@@ -52,7 +57,6 @@ class ClassFiles:
         if target.is_file() and digest_of(target.read_bytes()) not in hashes:
             self.kept.append(move_aside(target))
         self._save_hashes()
-        target.parent.mkdir(exist_ok=True)
         write_atomically(target, data)
         del hashes[:-1]
         self._save_hashes()
@@ -62,3 +66,31 @@ class ClassFiles:
         """What an earlier run wrote, and this one did not."""
         paths = [self._folder / name for name in self._hashes if name not in self._fresh]
         return [path for path in paths if path.exists()]
+
+
+def _escaped(character: str) -> str:
+    return f"%{ord(character):02X}"
+
+
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFC", name).casefold()
+
+
+class FolderNames:
+    """The id itself, where every file system allows that and tells it from the others."""
+
+    def __init__(self, taken: Iterable[str] = ()) -> None:
+        self._taken = {_folded(name) for name in (*OUR_NAMES, *taken)}
+
+    def new(self, student: str) -> str:
+        stem = _UNSAFE.sub(lambda found: _escaped(found[0]), student) or "%"
+        if _DEVICE.match(stem):
+            stem = _escaped(stem[0]) + stem[1:]
+        if len(stem.encode()) > _LONGEST:
+            stem = f"{stem[:40]}~{hashlib.sha256(student.encode()).hexdigest()[:12]}"
+        name, copy = stem, 1
+        while _folded(name) in self._taken:
+            copy += 1
+            name = f"{stem}~{copy}"
+        self._taken.add(_folded(name))
+        return name

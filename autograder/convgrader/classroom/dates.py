@@ -6,7 +6,8 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from dateutil import parser
 
-_ADVICE = "write it as 2026-03-31 or 2026-03-31 17:00"
+from convgrader.wording import say
+
 _NAMED_ZONE = re.compile(r"\s([A-Za-z]+(?:/[\w+-]+)+)$")
 _CLOCK = re.compile(r"\d:\d\d|\d\s*[ap]\.?m\b|\dT\d", re.IGNORECASE)
 
@@ -16,10 +17,10 @@ def parse_time(text: str) -> datetime:
     text = " ".join(text.split())
     rest, zone = _split_zone(text)
     if not re.search(r"(?<![\d+])(19|20)\d\d", rest):
-        raise ValueError(f"{text!r} is not a date with a four-digit year; {_ADVICE}")
+        raise ValueError(say("date.no-year", text))
     # dateutil would take the offset for the time of day.
     if re.fullmatch(r"[^:]+\s[+-]\d\d:?\d\d", rest):
-        raise ValueError(f"{text!r} has an offset but no time; write it as 2026-03-31 17:00-05:00")
+        raise ValueError(say("date.offset-only", text))
     day_first_choices = [False] if re.match(r"\d{4}", rest) else [False, True]
     try:
         # Whatever the text leaves out would come from the default, so two defaults reveal it.
@@ -29,17 +30,15 @@ def parse_time(text: str) -> datetime:
             for default in (datetime(2000, 1, 1), datetime(2004, 3, 15))
         ]
     except (parser.ParserError, OverflowError):
-        raise ValueError(f"{text!r} is not a date; {_ADVICE}") from None
+        raise ValueError(say("date.unreadable", text)) from None
     if readings[0] != readings[1]:
-        raise ValueError(f"{text!r} is not a whole date; {_ADVICE}")
+        raise ValueError(say("date.partial", text))
     moment, other = readings[0], readings[-1]
     if moment != other:
-        raise ValueError(
-            f"{text!r} is ambiguous; write it as {moment:%Y-%m-%d} or {other:%Y-%m-%d}"
-        )
+        raise ValueError(say("date.ambiguous", text, moment, other))
     if not _CLOCK.search(rest):
         if moment.hour or moment.minute:
-            raise ValueError(f"{text!r} has no clear time of day; {_ADVICE}")
+            raise ValueError(say("date.no-time", text))
         moment = moment.replace(hour=23, minute=59)
     return moment.replace(tzinfo=zone or moment.tzinfo)
 
@@ -49,7 +48,7 @@ def _split_zone(text: str) -> tuple[str, tzinfo | None]:
         try:
             return text[: named.start()], ZoneInfo(named[1])
         except (ZoneInfoNotFoundError, OSError):
-            raise ValueError(f"{named[1]!r} is not a time zone such as Europe/Paris") from None
+            raise ValueError(say("date.unknown-zone", named[1])) from None
     # dateutil wants a time before a zone, and reads UTC+2 as POSIX does: two hours behind.
     if offset := re.search(r"\s(?:UTC|GMT)(?:([+-])([01]?\d)(?::?([0-5]\d))?)?$", text, re.I):
         ahead = timedelta(hours=int(offset[2] or 0), minutes=int(offset[3] or 0))
@@ -61,9 +60,7 @@ def _offset(abbreviation: str | None, seconds: int | None) -> tzinfo | None:
     if seconds is not None:
         return timezone(timedelta(seconds=seconds)) if seconds else UTC
     if abbreviation:
-        raise ValueError(
-            f"{abbreviation!r} can mean several time zones; write one such as America/New_York"
-        )
+        raise ValueError(say("date.vague-zone", abbreviation))
     return None
 
 

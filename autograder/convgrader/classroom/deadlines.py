@@ -9,14 +9,21 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from convgrader.classroom.dates import parse_time, show_time
-from convgrader.classroom.extensions import Extension, read_extensions
-from convgrader.classroom.tables import loose_id
-from convgrader.classroom.wording import listed
+from convgrader.classroom.tables import STUDENT_HEADINGS, find_table, header_with, loose_id, plain
 from convgrader.errors import UsageError
 from convgrader.intake.submission import Submission
 from convgrader.result import Lateness
+from convgrader.wording import listed, say
 
 _POLICY = re.compile(r"(\d+(?:[.,]\d+)?)\s*%(?:\s*(?:/|per)\s*(day|hour))?", re.IGNORECASE)
+_GRANT = ("due", "due date", "new due date", "new due", "until", "days", "extra days", "extension")
+_DAYS = re.compile(r"\+?(\d{1,3}(?:[.,]\d{1,2})?)\s*(?:d|days?)?", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Extension:
+    student: str
+    due: datetime | None  # None for extra days when the class has no due date
 
 
 @dataclass(frozen=True)
@@ -54,10 +61,8 @@ class Deadlines:
         if late_by <= timedelta(0):
             return None
         penalty = self.policy.penalty(due, minute)
-        deadline = "your extended due date" if self._has_extension(submission) else "the due date"
-        reason = (
-            f"Handed in {_duration(late_by)} after {deadline}, {show_time(due)}; {_cost(penalty)}."
-        )
+        key = "late.after-extension" if self._has_extension(submission) else "late.after-due-date"
+        reason = f"{say(key, _duration(late_by), show_time(due))} {_cost(penalty)}"
         return Lateness(due=due, submitted=submitted, penalty=penalty, reason=reason)
 
     def warnings(self, submissions: Sequence[Submission]) -> list[str]:
@@ -72,10 +77,10 @@ class Deadlines:
             students[loose_id(submission.student)].add(submission.student)
         for key, extension in self.extensions.items():
             if key not in students:
-                affected["An extension matches no submission"].append(extension.student)
+                affected["caveat.unknown-student"].append(extension.student)
             elif len(students[key]) > 1:
-                affected["One extension applies to several ids"].extend(sorted(students[key]))
-        return [f"{caveat}: {listed(names)}" for caveat, names in affected.items()]
+                affected["caveat.shared-id"].extend(sorted(students[key]))
+        return [say(caveat, listed(names)) for caveat, names in affected.items()]
 
     def _has_extension(self, submission: Submission) -> bool:
         return loose_id(submission.student) in self.extensions
@@ -87,28 +92,28 @@ class Deadlines:
     def _lateness_by_mark(self, submission: Submission, due: datetime | None) -> Lateness:
         """Canvas says that work is late but not by how much, so charge only what is certain."""
         if self._has_extension(submission):
-            penalty, reason = 0.0, "Marked late, but you have an extension"
+            penalty, reason = 0.0, say("late.excused")
         else:
-            penalty, reason = self.policy.share, "Marked late when it was handed in"
+            penalty, reason = self.policy.share, say("late.marked")
         return Lateness(
-            due=due, submitted=None, penalty=penalty, reason=f"{reason}; {_cost(penalty)}."
+            due=due, submitted=None, penalty=penalty, reason=f"{reason} {_cost(penalty)}"
         )
 
     def _caveat(self, submission: Submission) -> str | None:
         due = self._due_for(submission)
         if submission.marked_late and submission.submitted is None:
             if self.policy.share and self._has_extension(submission):
-                return "Marked late with no time to compare with the extension, so not charged"
+                return "caveat.mark-and-extension"
             if self.policy.per:
-                return f"Marked late with no time, so charged for one {self.policy.per} only"
+                return f"caveat.one-{self.policy.per}"
         elif submission.submitted is None:
             if due or self.policy.share:
-                return "No submission time and no late mark, so counted as on time"
+                return "caveat.no-time"
         elif due is None:
             if self.policy.share or self.extensions:
-                return "No --due was given, so counted as on time"
+                return "caveat.no-due"
         elif due.tzinfo and not submission.submitted.tzinfo:
-            return f"The submission time names no time zone, so it is read as {due.tzinfo}"
+            return "caveat.no-zone"
         return None
 
 
@@ -116,7 +121,7 @@ def load_deadlines(due: str | None, late_penalty: str | None, extensions: Path |
     try:
         class_due = None if due is None else parse_time(due)
     except ValueError as error:
-        raise UsageError(f"--due: {error}") from None
+        raise UsageError("about", "--due", error) from None
     return Deadlines(
         class_due,
         LatePolicy() if late_penalty is None else _parse_policy(late_penalty),
@@ -127,10 +132,7 @@ def load_deadlines(due: str | None, late_penalty: str | None, extensions: Path |
 def _parse_policy(text: str) -> LatePolicy:
     found = _POLICY.fullmatch(text.strip())
     if not found or (percent := float(found[1].replace(",", "."))) > 100:
-        raise UsageError(
-            f"--late-penalty: {text!r} is not a share of up to 100%, "
-            "such as 10%/day, 2%/hour or 50%"
-        )
+        raise UsageError("bad-penalty", text)
     return LatePolicy(percent / 100, (found[2] or "").lower())
 
 
@@ -139,10 +141,7 @@ def _on_the_clock_of(due: datetime, submitted: datetime) -> datetime:
         return submitted.replace(tzinfo=due.tzinfo)
     if due.tzinfo is None:
         # The machine's own zone would make a grade depend on where it was computed.
-        raise UsageError(
-            "--due: the submission times have a time zone, so the due date needs one, "
-            f'as in "{show_time(due)} UTC" or "{show_time(due)} America/New_York"'
-        )
+        raise UsageError("due-needs-zone", show_time(due))
     return submitted.astimezone(due.tzinfo)
 
 
@@ -152,9 +151,47 @@ def _elapsed(start: datetime, end: datetime) -> timedelta:
 
 def _duration(span: timedelta) -> str:
     hours, minutes = divmod(math.ceil(span / timedelta(minutes=1)), 60)
-    amounts = {"day": hours // 24, "hour": hours % 24, "minute": minutes}
-    return " ".join(f"{n} {unit}{'' if n == 1 else 's'}" for unit, n in amounts.items() if n)
+    amounts = {"days": hours // 24, "hours": hours % 24, "minutes": minutes}
+    return " ".join(say(unit, n) for unit, n in amounts.items() if n)
 
 
 def _cost(penalty: float) -> str:
-    return f"{penalty * 100:g}% of the score is deducted" if penalty else "nothing is deducted"
+    return say("late.cost", penalty * 100) if penalty else say("late.no-cost")
+
+
+def read_extensions(path: Path, class_due: datetime | None) -> dict[str, Extension]:
+    """The extensions by `loose_id`."""
+    if not (table := find_table(path, header_with(STUDENT_HEADINGS, _GRANT))):
+        raise UsageError("extension.no-header", path)
+    student_column = table.column(*STUDENT_HEADINGS)
+    assert student_column is not None
+    grant_columns = [i for i, heading in enumerate(table.header) if plain(heading) in _GRANT]
+    extensions: dict[str, Extension] = {}
+    for record in table.records:
+        student = record.cells[student_column].strip()
+        grants = [text for i in grant_columns if (text := record.cells[i].strip())]
+        if not student or len(grants) != 1:
+            raise table.error(say("extension.incomplete"), record)
+        try:
+            extension = Extension(student, _new_due(grants[0], class_due))
+        except ValueError as error:
+            raise table.error(str(error), record) from None
+        if extensions.setdefault(loose_id(student), extension).due != extension.due:
+            raise table.error(say("extension.twice", student), record)
+    return extensions
+
+
+def _new_due(grant: str, class_due: datetime | None) -> datetime | None:
+    if days := _DAYS.fullmatch(grant):
+        return class_due and class_due + timedelta(days=float(days[1].replace(",", ".")))
+    if not re.search(r"\d{4}|\d[-/.]\w+[-/.]\d", grant):
+        raise ValueError(say("extension.unreadable", grant))
+    due = parse_time(grant)
+    if class_due is None:
+        return due
+    if due.tzinfo and not class_due.tzinfo:
+        raise ValueError(say("extension.has-zone", grant))
+    due = due.replace(tzinfo=due.tzinfo or class_due.tzinfo)
+    if due < class_due:
+        raise ValueError(say("extension.early", grant, show_time(class_due)))
+    return due

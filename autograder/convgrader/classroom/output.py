@@ -3,7 +3,7 @@
 import os
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
@@ -11,26 +11,28 @@ from pydantic import BaseModel, ValidationError
 
 from convgrader.classroom.class_files import (
     GRADES,
+    OUR_NAMES,
     REPORT,
     ClassFiles,
+    FolderNames,
     Hashes,
     hashes_by_their_look,
 )
-from convgrader.classroom.folders import OUR_NAMES, FolderNames
 from convgrader.course.assignment import Assignment
 from convgrader.errors import UsageError
 from convgrader.files import write_atomically
 from convgrader.reports.class_report import class_report
 from convgrader.reports.grades_csv import grades_csv
-from convgrader.reports.summary import Row
+from convgrader.reports.summary import Row, row_of
 from convgrader.result import Result
+from convgrader.wording import say
 
-_CARRIED_OVER = "From an earlier run: it was not among the latest run's submissions."
-_OUTDATED = "From an earlier run, and the assignment has changed since: grade it again."
-_UNREADABLE = "its stored result.json is missing or cannot be read; grade this submission again"
+_CARRIED_OVER = say("carried-over")
+_OUTDATED = say("outdated")
+_UNREADABLE = say("result-lost")
 
 
-class _Entry(BaseModel):
+class _Listed(BaseModel):
     student: str
     score: float | None = None  # when a run last finished
     version: str = ""  # of the assignment at that time
@@ -40,7 +42,7 @@ class _Manifest(BaseModel):
     format: Literal[1] = 1
     course: str
     assignment: str
-    folders: dict[str, _Entry] = {}
+    folders: dict[str, _Listed] = {}
     written: Hashes | None = None  # SHA-256 of each file about the whole class
 
 
@@ -63,7 +65,7 @@ class OutputFolder:
     def __init__(self, path: Path, assignment: Assignment) -> None:
         self.path, self._file = path, path / "run.json"
         if path.exists() and not path.is_dir():
-            raise UsageError(f"--out: {path} is not a folder")
+            raise UsageError("out.no-folder", path)
         self._manifest = _Manifest(
             course=assignment.course.id, assignment=assignment.id, written={}
         )
@@ -75,18 +77,11 @@ class OutputFolder:
             try:
                 self._manifest = _Manifest.model_validate_json(self._file.read_bytes())
             except ValidationError:
-                raise UsageError(
-                    f"{self._file}: damaged, or not written by this version; use another --out"
-                ) from None
+                raise UsageError("out.damaged", self._file) from None
         if self._manifest.assignment != assignment.id:
-            raise UsageError(
-                f"--out: {path} holds the grades of {self._manifest.assignment}; use another folder"
-            )
+            raise UsageError("out.other-assignment", path, self._manifest.assignment)
         if self._manifest.course != assignment.course.id:
-            raise UsageError(
-                f"--out: {path} was graded by the course {self._manifest.course}, not "
-                f"{assignment.course.id}; name that one with --course, or use another folder"
-            )
+            raise UsageError("out.other-course", path, self._manifest.course, assignment.course.id)
         if self._manifest.written is None:
             self._manifest.written = hashes_by_their_look(path)
         self.files = ClassFiles(path, self._manifest.written, self._save)
@@ -115,15 +110,12 @@ class OutputFolder:
                 and os.path.lexists(target)
                 and (not target.is_dir() or any(target.iterdir()))
             ):
-                raise UsageError(
-                    f"--out: the feedback for {student} would go to {target}, which convgrader "
-                    "did not make. Move it, or use another folder"
-                )
-            self._manifest.folders.setdefault(folder, _Entry(student=student))
+                raise UsageError("out.foreign-folder", student, target)
+            self._manifest.folders.setdefault(folder, _Listed(student=student))
         try:
             self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
         except (NotADirectoryError, FileNotFoundError, PermissionError) as error:
-            raise UsageError(f"--out: {self.path}: {error.strerror}") from None
+            raise UsageError("about", f"--out: {self.path}", error.strerror) from None
         self._save()
         return folders
 
@@ -133,11 +125,11 @@ class OutputFolder:
         for folder in sorted(self._manifest.folders.keys() - everyone.keys()):
             entry, result = self._manifest.folders[folder], read_result(self.path / folder)
             if result and result.student == entry.student:
-                row, flag = Row.of(result, folder), _CARRIED_OVER
+                row, flag = row_of(result, folder), _CARRIED_OVER
                 if entry.version != self._version:
                     self.outdated.append(row.student)
                     flag = _OUTDATED
-                everyone[folder] = replace(row, flags=(*row.flags, flag))
+                everyone[folder] = row.model_copy(update={"flags": (*row.flags, flag)})
             elif entry.version and not (self.path / folder).exists():
                 self.removed.append(self._manifest.folders.pop(folder).student)
             elif entry.version or (self.path / folder / "result.json").exists():
@@ -158,10 +150,16 @@ class OutputFolder:
 
     def _row_without_result(self, folder: str) -> Row:
         entry, spec = self._manifest.folders[folder], self._assignment.spec
-        before = "" if entry.score is None else f" Its score was {entry.score:g}."
-        return Row(
-            *(entry.student, "", folder, spec.title, None, None, spec.total_points, None, None),
-            *(_UNREADABLE, (_CARRIED_OVER + before,), "", ()),
+        before = [] if entry.score is None else [say("earlier-score", entry.score)]
+        return Row.model_construct(
+            student=entry.student,
+            folder=folder,
+            title=spec.title,
+            raw_score=None,
+            max_score=spec.total_points,
+            fault=_UNREADABLE,
+            flags=(" ".join([_CARRIED_OVER, *before]),),
+            exercises=(),
         )
 
     def _save(self) -> None:

@@ -8,16 +8,15 @@ from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
 from convgrader.classroom.deadlines import Deadlines
-from convgrader.classroom.jobs import Done, Job
-from convgrader.classroom.moodle_feedback import MOODLE_FEEDBACK, feedback_zip
 from convgrader.classroom.output import Moved, OutputFolder, read_result
-from convgrader.classroom.workers import working_on
+from convgrader.classroom.workers import Done, Job, working_on
 from convgrader.course.assignment import Assignment
 from convgrader.errors import GraderError
-from convgrader.grading.sheet import Settings
+from convgrader.grading.grader import Settings
 from convgrader.intake.submission import Submission
 from convgrader.reports.summary import Row
 from convgrader.result import Result
+from convgrader.wording import say
 
 _LONG_RUN = 200
 
@@ -37,9 +36,7 @@ class ClassRun:
         for each in self.done:
             folder = self.output.path / each.row.folder
             if not (result := read_result(folder)) or result.student != each.submission.student:
-                raise GraderError(
-                    f"{folder / 'result.json'} changed during the run; run the command again"
-                )
+                raise GraderError("out.changed", folder / "result.json")
             yield each.submission, result
 
     def results(self) -> Iterator[Result]:
@@ -57,8 +54,6 @@ def grade_class(
     force: bool = False,
 ) -> ClassRun:
     submissions = _flag_shared_ids(submissions)
-    if any(each.lms_prefix for each in submissions):
-        output.files.require_free(MOODLE_FEEDBACK)
     folders = output.allot([each.student for each in submissions])
     jobs = [
         Job(submission, output.path / folder, deadlines.lateness(submission), force)
@@ -67,25 +62,19 @@ def grade_class(
     done: dict[str, Done] = {}
     columns = *Progress.get_default_columns(), MofNCompleteColumn()
     bar = Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
-    with working_on(jobs, assignment, settings, workers) as batches, bar:
-        task = bar.add_task("Grading", total=len(jobs))
-        for batch in batches:
-            tenths = 10 * len(done) // len(jobs)
-            done.update((each.row.folder, each) for each in batch)
-            bar.advance(task, len(batch))
-            if bar.disable and len(jobs) >= _LONG_RUN and 10 * len(done) // len(jobs) > tenths:
-                console.print(f"Graded {len(done)} of {len(jobs)}")
+    with working_on(jobs, assignment, settings, workers) as finished, bar:
+        for count, each in enumerate(bar.track(finished, len(jobs), description=say("grading")), 1):
+            done[each.row.folder] = each
+            if bar.disable and len(jobs) >= _LONG_RUN and count % (len(jobs) // 10) == 0:
+                console.print(say("progress", count, len(jobs)))
     in_order = [done[folder] for folder in folders]
-    if any(each.lms_prefix for each in submissions):
-        pages = [(job.submission.lms_prefix, job.folder / "feedback.html") for job in jobs]
-        output.files.write(MOODLE_FEEDBACK, feedback_zip(pages))
     return ClassRun(output, in_order, output.finish([each.row for each in in_order]))
 
 
 def _flag_shared_ids(submissions: Sequence[Submission]) -> list[Submission]:
     counts = Counter(each.student for each in submissions)
     return [
-        replace(each, flags=(*each.flags, f"{count} submissions have this id; each was graded."))
+        replace(each, flags=(*each.flags, say("shared-id", count)))
         if (count := counts[each.student]) > 1
         else each
         for each in submissions

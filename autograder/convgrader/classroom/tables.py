@@ -11,6 +11,7 @@ from itertools import islice
 from pathlib import Path
 
 from convgrader.errors import UsageError
+from convgrader.wording import say
 
 STUDENT_HEADINGS = ("student", "student id", "id", "username", "identifier")
 _SEPARATORS = ",;\t|"
@@ -37,13 +38,14 @@ class Table:
         present = [plain(heading) for heading in self.header]
         for heading in map(plain, headings):
             if present.count(heading) > 1:
-                raise self.error(f"two columns are called {heading!r}; remove one")
+                raise self.error(say("table.same-heading", heading))
             if heading in present:
                 return present.index(heading)
         return None
 
     def error(self, cause: str, record: Record | None = None) -> UsageError:
-        return UsageError(f"{self.path}: {f'line {record.line}: ' if record else ''}{cause}")
+        place = say("line-of", self.path, record.line) if record else self.path
+        return UsageError("about", place, cause)
 
     def written_with(self, rows: Iterable[Sequence[str]]) -> bytes:
         """A file with this table's header and conventions, and `rows` as its records."""
@@ -53,15 +55,15 @@ class Table:
         return text.getvalue().encode("utf-8-sig" if self.has_bom else "utf-8")
 
 
-def read_table(path: Path, is_header: Callable[[Sequence[str]], bool], expected: str) -> Table:
-    """Read from the first row that `is_header` accepts; `expected` describes it in the error."""
+def find_table(path: Path, is_header: Callable[[Sequence[str]], bool]) -> Table | None:
+    """Read from the first row that `is_header` accepts, if there is one."""
     try:
         content = path.read_bytes()
         text = content.decode("utf-8-sig")
     except OSError as error:
-        raise UsageError(f"{path}: {error.strerror}") from None
+        raise UsageError("about", path, error.strerror) from None
     except UnicodeDecodeError:
-        raise UsageError(f'{path}: not UTF-8 text; save it as "CSV UTF-8"') from None
+        raise UsageError("table.not-utf8", path) from None
     # Moodle puts a whole typed answer into one cell.
     csv.field_size_limit(max(csv.field_size_limit(), len(text)))
     lines = io.StringIO(text, newline="").readlines()
@@ -70,7 +72,7 @@ def read_table(path: Path, is_header: Callable[[Sequence[str]], bool], expected:
         if header := next((row for row in top if is_header(row.cells)), None):
             break
     else:
-        raise UsageError(f"{path}: found no header row; expected {expected}")
+        return None
     below = _rows(path, lines, separator, strict=True, first_line=header.line)
     headings, records = _squared_off(path, list(below))
     line_end = "\r\n" if lines[header.line - 1].endswith("\r\n") else "\n"
@@ -88,7 +90,7 @@ def _rows(
                 yield Record(line, tuple(cells))
             line = first_line + reader.line_num
     except csv.Error:
-        raise UsageError(f"{path}: line {line}: a quotation mark is out of place") from None
+        raise UsageError("table.stray-quote", path, line) from None
 
 
 def _squared_off(path: Path, rows: Sequence[Record]) -> tuple[tuple[str, ...], tuple[Record, ...]]:
@@ -96,10 +98,7 @@ def _squared_off(path: Path, rows: Sequence[Record]) -> tuple[tuple[str, ...], t
     header, *records = rows
     for record in records:
         if any(cell.strip() for cell in record.cells[len(header.cells) :]):
-            raise UsageError(
-                f"{path}: line {record.line}: more cells than the header has; "
-                "put quotation marks around a value that holds the separator"
-            )
+            raise UsageError("table.extra-cells", path, record.line)
     padded = [Record(row.line, row.cells + ("",) * len(header.cells)) for row in rows]
     used = [i for i in range(len(header.cells)) if any(row.cells[i].strip() for row in padded)]
     header, *records = (Record(row.line, tuple(row.cells[i] for i in used)) for row in padded)

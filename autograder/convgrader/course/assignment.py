@@ -14,23 +14,19 @@ from typing import Any
 
 from convgrader.authoring import Behaviour, Exercise, Mistakes, Shapes
 from convgrader.course.handout import read_handout
-from convgrader.course.layout import Course
-from convgrader.course.modules import import_course_file
+from convgrader.course.layout import Course, import_course_file
 from convgrader.course.spec import AssignmentSpec, MistakeSpec, Name, load_yaml
 from convgrader.course.task import Task
 from convgrader.errors import UsageError
-from convgrader.kit.findings import Advice
-from convgrader.kit.suite import ARGUMENTS_UNCHANGED, Criterion
-from convgrader.kit.wire import encode
+from convgrader.records import ARGUMENTS_UNCHANGED, Advice, Criterion
+from convgrader.running.wire import encode
 
 
 class Assignment:
     def __init__(self, course: Course, assignment_id: str) -> None:
         known = course.assignment_ids()
         if assignment_id not in known:
-            raise UsageError(
-                f"unknown assignment {assignment_id!r}; {course.root} has {', '.join(known)}"
-            )
+            raise UsageError("unknown-assignment", assignment_id, course.root, ", ".join(known))
         self.course, self.id = course, assignment_id
         self.public = course.root / "assignments" / assignment_id
         self.hidden = course.root / "solutions" / assignment_id
@@ -38,7 +34,7 @@ class Assignment:
         self.spec = load_yaml(self.public / "assignment.yaml", AssignmentSpec)
         for path in self.public_data:
             if not path.is_file():
-                raise UsageError(f"{self.public / 'assignment.yaml'}: files: {path} does not exist")
+                raise UsageError("missing-data", self.public / "assignment.yaml", path)
         self._exercises = self._load_exercises()
         self.handout = read_handout(self.public / "handout.md", self.spec.exercises, self._stub)
         self._mistakes, self._advice = self._load_mistakes()
@@ -106,14 +102,14 @@ class Assignment:
     def _attribute(self, path: Path, name: str, kind: type) -> Any:
         value = getattr(self._import(path), name, None)
         if not isinstance(value, kind):
-            raise UsageError(f"{path}: must define {name}, a {kind.__name__}")
+            raise UsageError("must-define", path, name, kind.__name__)
         return value
 
     def _load_mistakes(self) -> tuple[Mistakes, dict[str, Advice]]:
         path, wording = self.hidden / "mistakes.py", self.hidden.parent / "mistakes.yaml"
         mistakes = self._attribute(path, "mistakes", Mistakes) if path.exists() else Mistakes()
         for name in [*mistakes.wrappers, *mistakes.models, *mistakes.patterns]:
-            _require(name, self._exercises, f"{path}: {name} is not in EXERCISES of cases.py")
+            _require(name, self._exercises, "unknown-exercise", path, name)
         texts = load_yaml(wording, dict[Name, MistakeSpec]) if wording.exists() else {}
         return mistakes, {key: Advice(key, **text.model_dump()) for key, text in texts.items()}
 
@@ -122,19 +118,19 @@ class Assignment:
         where = f"{self.public / 'assignment.yaml'}: exercises.{name}"
         exercise = self._exercises.get(name)
         if not isinstance(exercise, Exercise):
-            raise UsageError(f"{cases}: EXERCISES has no Exercise for {name}")
+            raise UsageError("no-exercise", cases, name)
         earlier = list(self.spec.exercises)[: list(self.spec.exercises).index(name)]
         for callee in spec.may_call:
             # An exercise that was dropped from the assignment is simply never answered.
             if callee in self.spec.exercises or callee not in self._exercises:
-                _require(callee, earlier, f"{where}.may_call: {callee} is not an earlier exercise")
+                _require(callee, earlier, "callee-not-earlier", where, callee)
         criteria = []
         for key, criterion in spec.criteria.items():
             kind, judge = exercise.criteria.get(key), None
             if kind is None and key != ARGUMENTS_UNCHANGED:
-                raise UsageError(f"{where}.criteria.{key}: has no cases in {cases}")
+                raise UsageError("no-cases", where, key, cases)
             if isinstance(kind, Shapes) and exercise.make is None:
-                raise UsageError(f"{cases}: {name} has Shapes, so it needs `make`")
+                raise UsageError("no-make", cases, name)
             if isinstance(kind, Behaviour):
                 judge = self._function(self.public / "behaviour.py", kind.judge)
             criteria.append(Criterion(key, criterion.title, criterion.points, judge))
@@ -143,21 +139,20 @@ class Assignment:
         task = Task(name, spec, criteria, exercise, reference, self._mistakes, self.hidden)
         for mistake in task.mistake_ids:
             wording = self.hidden.parent / "mistakes.yaml"
-            _require(mistake, self._advice, f"{wording}: {mistake}: missing, but {name} uses it")
+            _require(mistake, self._advice, "no-wording", wording, mistake, name)
         task.advice = self._advice
         # A generator or a reference that raises is reported before anyone is graded.
         sent = sum(len(json.dumps(encode(case.expected.value))) for case in task.sample.cases)
         if sent > self.spec.limits.result_mb * 2**20:
             raise UsageError(
-                f"{cases}: the right results of {name} take {sent / 2**20:.1f} MB, which is over "
-                f"limits.result_mb in {self.public / 'assignment.yaml'}"
+                "results-too-large", cases, name, sent / 2**20, self.public / "assignment.yaml"
             )
         return task
 
     def _function(self, path: Path, name: str) -> Callable[..., Any]:
         function: Callable[..., Any] | None = getattr(self._import(path), name, None)
         if not callable(function):
-            raise UsageError(f"{path}: does not define {name}")
+            raise UsageError("not-defined", path, name)
         return function
 
     def _check_signature(self, name: str, reference: Callable[..., Any]) -> None:
@@ -168,8 +163,12 @@ class Assignment:
         hidden = _parameters(reference)
         if shown != hidden:
             raise UsageError(
-                f"{self.hidden / 'reference.py'}: {name}({', '.join(hidden)}) differs from the "
-                f"skeleton's {name}({', '.join(shown)}) in {self.public / 'handout.md'}"
+                "signature-differs",
+                self.hidden / "reference.py",
+                name,
+                ", ".join(hidden),
+                ", ".join(shown),
+                self.public / "handout.md",
             )
 
 
@@ -180,6 +179,6 @@ def _parameters(function: Callable[..., Any]) -> list[str]:
     ]
 
 
-def _require(key: str, known: Collection[str], message: str) -> None:
-    if key not in known:
-        raise UsageError(message)
+def _require(name: str, known: Collection[str], key: str, *values: object) -> None:
+    if name not in known:
+        raise UsageError(key, *values)

@@ -29,14 +29,14 @@ def read_handout(
     try:
         text = path.read_text(encoding="utf-8-sig")
     except OSError as error:
-        raise UsageError(f"{path}: {error.strerror}") from None
+        raise UsageError("about", path, error.strerror) from None
     except UnicodeDecodeError:
-        raise UsageError(f"{path}: not readable as text; save it as UTF-8") from None
+        raise UsageError("not-text", path) from None
     cells = []
     for is_code, source, options in split_cells(path, text):
         role = options.get("role", "")
         if role not in _ROLES:
-            raise UsageError(f"{path}: unknown role {role!r}; use {', '.join(_ROLES[1:])}")
+            raise UsageError("handout.role", path, role, ", ".join(_ROLES[1:]))
         skeleton = _skeleton(path, source) if is_code else None
         needs = options.get("needs", "").split() + ([skeleton.name] if skeleton else [])
         if all(name in exercises for name in needs):
@@ -48,17 +48,10 @@ def read_handout(
             heading = HandoutCell(False, f"## `{name}`")
             cells[end:end] = [heading, HandoutCell(True, made, "", _skeleton(path, made))]
         elif skeletons.count(name) != 1:
-            raise UsageError(
-                f"{path}: needs one skeleton for {name}: a cell with `def {name}(...)` alone, "
-                "whose body is a docstring and `raise NotImplementedError`. "
-                "Or give its reference a docstring, from which one is then made"
-            )
+            raise UsageError("handout.skeleton", path, name)
     roles = [cell.role for cell in cells if cell.role or cell.is_code]
     if roles[:1] != ["rules"] or roles.count("rules") > 1 or roles.count("question") > 1:
-        raise UsageError(
-            f'{path}: needs one region with role="rules" before the first code cell, '
-            'and at most one with role="question"'
-        )
+        raise UsageError("handout.regions", path)
     return cells
 
 
@@ -70,7 +63,7 @@ def split_cells(path: Path, text: str) -> Iterator[tuple[bool, str, dict[str, st
         is_code = found[1] is not None
         closing = re.compile(r"^``` *$" if is_code else r"^<!-- #endregion --> *$", re.MULTILINE)
         if not (end := closing.search(text, found.end())):
-            raise UsageError(f"{path}: {found[0].strip()} is never closed")
+            raise UsageError("handout.unclosed", path, found[0].strip())
         options = {key: value for key, _, value in _OPTION.findall(found[1] or found[2] or "")}
         yield is_code, text[found.end() : end.start()].removesuffix("\n"), options
         text = text[end.end() :]
@@ -86,7 +79,7 @@ def _skeleton(path: Path, source: str) -> ast.FunctionDef | None:
     try:
         statements = ast.parse(source).body
     except SyntaxError as error:
-        raise UsageError(f"{path}: {error.msg} in {(error.text or '').strip()!r}") from None
+        raise UsageError("handout.syntax", path, error.msg, (error.text or "").strip()) from None
     if len(statements) == 1 and isinstance(statements[0], ast.FunctionDef):
         return statements[0] if is_unfinished(statements[0]) else None
     return None

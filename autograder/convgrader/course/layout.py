@@ -1,13 +1,21 @@
-"""Finding a course, and knowing which of its files are which."""
+"""Finding a course, knowing which of its files are which, and importing them."""
 
+import hashlib
+import importlib
+import sys
+import traceback
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from functools import cached_property
+from importlib.machinery import ModuleSpec
+from importlib.util import module_from_spec
 from pathlib import Path
+from types import ModuleType
 
 from convgrader.course.spec import CourseSpec, load_yaml
 from convgrader.errors import UsageError
+from convgrader.wording import say
 
 PACKAGE = Path(__file__).resolve().parents[1]
 
@@ -29,10 +37,7 @@ class Course:
 
     def require_own(self) -> None:
         if self.is_shipped:
-            raise UsageError(
-                "this is not a course's folder. Make one with `convgrader init DIR` and work in "
-                "it, or name one with --course"
-            )
+            raise UsageError("not-in-course")
 
     @property
     def secrets(self) -> list[Path]:
@@ -50,7 +55,7 @@ def shipped_course() -> Course:
     for folder in (PACKAGE / "shipped", PACKAGE.parents[1]):
         if _is_course(folder):
             return Course(folder, is_shipped=True)
-    raise UsageError("no course here: name one with --course")
+    raise UsageError("no-course")
 
 
 def find_course(given: Path | None = None, submissions: Sequence[Path] = ()) -> Course:
@@ -61,10 +66,42 @@ def find_course(given: Path | None = None, submissions: Sequence[Path] = ()) -> 
     handed_in = [path.resolve() for path in submissions]
     if given is not None:
         if not _is_course(given):
-            raise UsageError(f"{given}: not a course: it needs assignments/ and solutions/")
+            raise UsageError("not-a-course", given)
         return Course(given.resolve())
     here = Path.cwd().resolve()
     for folder in (here, *here.parents):
         if _is_course(folder) and not any(folder.is_relative_to(path) for path in handed_in):
             return Course(folder)
     return shipped_course()
+
+
+def import_course_file(root: Path, path: Path, version: str) -> ModuleType:
+    """Import `path` within a package made of `root`, so that relative imports work in it."""
+    if not path.is_file():
+        raise UsageError("no-such-file", path)
+    package = "_course_" + hashlib.sha256(f"{root}{version}".encode()).hexdigest()[:12]
+    if package not in sys.modules:
+        spec = ModuleSpec(package, None, is_package=True)
+        spec.submodule_search_locations = [str(root)]
+        sys.modules[package] = module_from_spec(spec)
+        importlib.invalidate_caches()
+    # Cached bytecode is trusted by size and second, so a quick edit could go unnoticed.
+    setting, sys.dont_write_bytecode = sys.dont_write_bytecode, True
+    try:
+        steps = path.relative_to(root).with_suffix("").parts
+        return importlib.import_module(".".join([package, *steps]))
+    except Exception as error:
+        raise UsageError("about", *locate(error, root, path)) from None
+    finally:
+        sys.dont_write_bytecode = setting
+
+
+def locate(error: Exception, root: Path, fallback: Path) -> tuple[str, str]:
+    """The last place in the course that `error` passed through, and the error."""
+    if isinstance(error, SyntaxError):
+        return say("line-of", error.filename, error.lineno), error.msg
+    folders = [root / "assignments", root / "solutions"]
+    frames = traceback.extract_tb(error.__traceback__)
+    own = [each for each in frames if any(map(Path(each.filename).is_relative_to, folders))]
+    place = say("line-of", own[-1].filename, own[-1].lineno) if own else str(fallback)
+    return place, f"{type(error).__name__}: {' '.join(str(error).split())}"

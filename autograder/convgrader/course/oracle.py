@@ -11,10 +11,10 @@ import numpy as np
 
 from convgrader.authoring import Exercise, Mistakes
 from convgrader.errors import UsageError
-from convgrader.kit.calling import Outcome, call, copy_of
-from convgrader.kit.compare import split
-from convgrader.kit.suite import Case, Term
-from convgrader.kit.wire import plain
+from convgrader.judging.compare import split
+from convgrader.records import Case, Outcome, Term
+from convgrader.running.calling import call, copy_of
+from convgrader.running.wire import plain
 
 _LARGEST_TABLE = 10**7  # of terms; it grows with the square of a case's size
 
@@ -40,10 +40,7 @@ class LiveOracle:
         try:
             self._sums = [_parse_sum(sums.get(part, ""), list(signature)) for part in parts]
         except ValueError:
-            raise UsageError(
-                f"{folder / 'cases.py'}: the sums of {name} must add up its parameters, "
-                'or products of two, as in "x*w + b"'
-            ) from None
+            raise UsageError("bad-sums", folder / "cases.py", name) from None
         self._magnitudes: WeakKeyDictionary[Case, Sequence[float]] = WeakKeyDictionary()
         self._terms: dict[str, Sequence[Term]] = {}
 

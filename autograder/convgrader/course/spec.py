@@ -10,6 +10,7 @@ import yaml
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError, model_validator
 
 from convgrader.errors import UsageError
+from convgrader.wording import say
 
 Name = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]*$")]
 Identifier = Annotated[str, Field(pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")]
@@ -73,9 +74,7 @@ class AssignmentSpec(_Strict):
     def _points_add_up(self) -> Self:
         total = sum(exercise.points for exercise in self.exercises.values())
         if not math.isclose(total, self.total_points):
-            raise ValueError(
-                f"total_points: is {self.total_points:g}, but the criteria add up to {total:g}"
-            )
+            raise ValueError(say("yaml.total", self.total_points, total))
         return self
 
 
@@ -85,7 +84,7 @@ class _Loader(yaml.CSafeLoader):
         seen = set()
         for key, _ in node.value:
             if str(key.value) in seen:
-                raise yaml.MarkedYAMLError(None, None, f"{key.value} appears twice", key.start_mark)
+                raise yaml.MarkedYAMLError(None, None, say("yaml.twice", key.value), key.start_mark)
             seen.add(str(key.value))
         return super().construct_mapping(node, deep)
 
@@ -95,14 +94,14 @@ def load_yaml(path: Path, shape: type[Loaded]) -> Loaded:
     try:
         return TypeAdapter(shape).validate_python(yaml.load(path.read_bytes(), _Loader) or {})
     except OSError as error:
-        raise UsageError(f"{path}: {error.strerror}") from None
+        raise UsageError("about", path, error.strerror) from None
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise UsageError(f"{path}: line {line}: not valid YAML: {error.problem}") from None
+        raise UsageError("yaml.invalid", path, line, error.problem) from None
     except yaml.YAMLError:
-        raise UsageError(f"{path}: not readable as text; save it as UTF-8") from None
+        raise UsageError("not-text", path) from None
     except ValidationError as error:
-        raise UsageError(f"{path}: {_first_problem(error)}") from None
+        raise UsageError("about", path, _first_problem(error)) from None
 
 
 def _first_problem(error: ValidationError) -> str:
@@ -113,7 +112,7 @@ def _first_problem(error: ValidationError) -> str:
     if problem["type"] == "extra_forbidden":
         known = [name for model in _Strict.__subclasses__() for name in model.model_fields]
         close = difflib.get_close_matches(str(problem["loc"][-1]).lower(), known, 1)
-        message = "unknown key" + (f"; did you mean {close[0]}?" if close else "")
+        message = say("yaml.misspelt", close[0]) if close else say("yaml.unknown")
     elif problem["type"] in ("model_type", "dict_type"):
-        message = "should be a mapping of keys to values"
+        message = say("yaml.no-mapping")
     return f"{key}: {message}" if key else message

@@ -10,15 +10,15 @@ from typing import Any
 import numpy as np
 
 from convgrader.authoring import Examples, Exercise, Mistakes, Rng, Shape, Shapes, Values
-from convgrader.course.modules import locate
+from convgrader.course.layout import locate
 from convgrader.course.oracle import LiveOracle
 from convgrader.course.spec import ExerciseSpec
 from convgrader.errors import UsageError
-from convgrader.kit.calling import Outcome, copy_of
-from convgrader.kit.compare import split
-from convgrader.kit.findings import Advice
-from convgrader.kit.suite import ARGUMENTS_UNCHANGED, Case, Criterion, Suite
-from convgrader.kit.wire import WireError, plain, require_sendable
+from convgrader.judging.compare import split
+from convgrader.records import ARGUMENTS_UNCHANGED, Advice, Case, Criterion, Outcome, Suite
+from convgrader.running.calling import copy_of
+from convgrader.running.wire import WireError, plain, require_sendable
+from convgrader.wording import say
 
 SEED_LIMIT = 2**64
 PUBLIC_SEED = SEED_LIMIT  # the self-check's cases, which no grading run can draw
@@ -46,7 +46,7 @@ class Task:
         self.patterns = mistakes.patterns.get(name, [])
         for pattern in self.patterns:
             for key in {*pattern.fails, *pattern.passes} - set(exercise.criteria):
-                raise UsageError(f"{folder / 'mistakes.py'}: {name} has no criterion {key}")
+                raise UsageError("unknown-criterion", folder / "mistakes.py", name, key)
         # Without all its controls a pattern proves nothing.
         self.patterns = [each for each in self.patterns if set(each.passes) <= set(spec.criteria)]
         self.advice: Mapping[str, Advice] = {}
@@ -66,7 +66,7 @@ class Task:
             cases = [case for criterion in self.criteria for case in self._cases(criterion, rng)]
         except Exception as error:
             root, file = self._folder.parents[1], self._folder / "cases.py"
-            raise UsageError(f"{locate(error, root, file)} (in the cases of {self.name})") from None
+            raise UsageError("case.failed", *locate(error, root, file), self.name) from None
         parameters = self.signature.parameters
         return Suite(
             self.name,
@@ -100,8 +100,7 @@ class Task:
             return Outcome("raised", errors=[type(error).__name__], message=str(error))
         value = plain(value)
         if value is None or split(value, len(self.parts)) is None:
-            wanted = f"a tuple ({', '.join(self.parts)})" if len(self.parts) > 1 else "a value"
-            raise ValueError(f"the reference must return {wanted}")
+            raise ValueError(say("case.must-return", len(self.parts), ", ".join(self.parts)))
         return Outcome(value=value)
 
     def _rng(self, seed: int, purpose: str) -> Rng:
@@ -112,7 +111,7 @@ class Task:
             return
         kind = self.exercise.criteria[criterion.name]
         if not (kind.fixed if isinstance(kind, Shapes) else kind.arguments):
-            raise ValueError(f"criterion {criterion.name} lists no case")
+            raise ValueError(say("case.none", criterion.name))
         if not isinstance(kind, Shapes):
             for arguments in kind.arguments:
                 example = isinstance(kind, Examples)
@@ -132,24 +131,21 @@ class Task:
         assert self.exercise.make is not None
         arguments = self.exercise.make(values, **shape)
         if not isinstance(arguments, tuple):
-            raise TypeError("`make` must return a tuple of arguments")
+            raise TypeError(say("case.no-tuple"))
         expected = self._expected(criterion, arguments)
         return Case(criterion, arguments, expected, values.simple, False, drawn, shape)
 
     def _expected(self, criterion: str, arguments: Sequence[Any]) -> Outcome:
         """A case that could not be sent or compared would be marked at random, so it is refused."""
-        what = "the arguments hold"
+        key = "case.bad-arguments"
         try:
             require_sendable(arguments)
-            what, outcome = "the reference returns", self.answer(arguments)
+            key, outcome = "case.bad-result", self.answer(arguments)
             require_sendable(outcome.value)
             if not _is_finite(outcome.value):
-                raise WireError("nan or inf")
+                raise WireError(say("case.not-finite"))
         except WireError as error:
-            raise ValueError(
-                f"in criterion {criterion}, {what} {error}, which cannot be graded. Use small "
-                "arrays of real numbers, numbers, short strings, and tuples or lists of these"
-            ) from None
+            raise ValueError(f"{say(key, criterion, error)} {say('case.use')}") from None
         return outcome
 
 

@@ -1,4 +1,4 @@
-"""The cells that a student receives: the handout, with what is generated from the YAML."""
+"""What a student receives: the handout, with the rules and rubrics that the YAML gives."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -6,11 +6,13 @@ from typing import Literal
 
 from convgrader.course.assignment import Assignment
 from convgrader.course.spec import ExerciseSpec
-from convgrader.kit.assess import worth_naming
+from convgrader.records import Rules, worth_naming
+from convgrader.wording import say
 
 SELF_CHECK = "selfcheck.pyz"
 QUESTION = "written-question"
 NO_ANSWER = "YOUR ANSWER HERE"
+WRITTEN_ANSWER = "WRITTEN_ANSWER"  # the name that holds it in a .py file
 
 _SETUP = """\
 {stamp}
@@ -29,7 +31,7 @@ from selfcheck import check"""
 
 
 @dataclass(frozen=True)
-class SheetCell:
+class WorksheetCell:
     kind: Literal["text", "code", "helpers", "answer", "rubric", "check", "question", "written"]
     source: str
     exercise: str = ""
@@ -49,23 +51,23 @@ def stamp(assignment: Assignment) -> str:
     return f"# convgrader: course {assignment.course.id}, assignment {assignment.id}"
 
 
-def worksheet(assignment: Assignment) -> Iterator[SheetCell]:
+def worksheet(assignment: Assignment) -> Iterator[WorksheetCell]:
     for cell in assignment.handout:
         if cell.skeleton:
             name = cell.skeleton.name
-            yield SheetCell("answer", cell.source, name)
-            yield SheetCell("rubric", _rubric(name, assignment.spec.exercises[name]), name)
-            yield SheetCell("check", f"check({name})", name)
+            yield WorksheetCell("answer", cell.source, name)
+            yield WorksheetCell("rubric", _rubric(name, assignment.spec.exercises[name]), name)
+            yield WorksheetCell("check", f"check({name})", name)
         elif cell.role == "rules":
-            yield SheetCell("text", "\n\n".join([cell.source, *_rules(assignment)]))
-            yield SheetCell("code", _SETUP.format(stamp=stamp(assignment), archive=SELF_CHECK))
+            yield WorksheetCell("text", "\n\n".join([cell.source, *_rules(assignment)]))
+            yield WorksheetCell("code", _SETUP.format(stamp=stamp(assignment), archive=SELF_CHECK))
         elif cell.role == "question":
-            yield SheetCell("question", cell.source)
-            yield SheetCell("written", NO_ANSWER)
+            yield WorksheetCell("question", cell.source)
+            yield WorksheetCell("written", NO_ANSWER)
         elif cell.role == "helpers":
-            yield SheetCell("helpers", cell.source)
+            yield WorksheetCell("helpers", cell.source)
         else:
-            yield SheetCell("code" if cell.is_code else "text", cell.source)
+            yield WorksheetCell("code" if cell.is_code else "text", cell.source)
 
 
 def _rules(assignment: Assignment) -> Iterator[str]:
@@ -74,36 +76,27 @@ def _rules(assignment: Assignment) -> Iterator[str]:
         yield common.read_text(encoding="utf-8-sig").strip()
     if spec.packages:
         listed = ", ".join(f"`{name}`" for name in spec.packages)
-        yield f"**Also allowed.** In this assignment you may import {listed} as well."
+        yield say("rule.allowed", listed)
     if names := worth_naming(spec.forbidden):
         listed = ", ".join(f"`{name}`" for name in names)
-        yield f"**Not allowed.** An exercise scores 0 if it calls any of {listed}."
-    yield (
-        f"**Limits.** Each exercise has {spec.limits.cpu_seconds:g} seconds of processor time for "
-        f"all its cases, and {spec.limits.memory_mb:g} MB of memory. The cases are tiny, so plain "
-        "loops are fast enough. While it is graded, your code cannot use the network, start "
-        "processes, ask for input, or use files outside its own folder."
-    )
+        yield say("rule.forbidden", listed)
+    yield (say("rule.limits", spec.limits.cpu_seconds, spec.limits.memory_mb))
     if spec.charge_once and any(each.may_call for each in spec.exercises.values()):
-        yield (
-            "**A mistake is charged once.** Where the table says that an exercise may build on an "
-            "earlier one, it keeps its points if the only fault is in your attempt at that one. "
-            "A placeholder, such as `return 0`, is no attempt."
-        )
+        yield (say("rule.once"))
     if not spec.question_points and any(cell.role == "question" for cell in assignment.handout):
-        yield "**The written question** is read by a person, and carries no points."
-    rows = ["| Exercise | Points | May build on |", "|:--|--:|:--|"]
+        yield say("rule.question")
+    rows = [say("rubric.heading"), "|:--|--:|:--|"]
     for name, exercise in spec.exercises.items():
         earlier = ", ".join(f"`{each}`" for each in exercise.may_call if each in spec.exercises)
         rows.append(f"| `{name}` | {exercise.points:g} | {earlier} |")
     if spec.question_points:
-        rows.append(f"| Written question | {spec.question_points:g} | |")
-    rows.append(f"| **Total** | **{spec.total_points + spec.question_points:g}** | |")
+        rows.append(say("rubric.question", spec.question_points))
+    rows.append(say("rubric.total", spec.total_points + spec.question_points))
     yield "\n".join(rows)
 
 
 def _rubric(name: str, exercise: ExerciseSpec) -> str:
-    rows = [f"| What earns the {exercise.points:g} points of `{name}` | Points |", "|:--|--:|"]
+    rows = [say("rubric.exercise", exercise.points, name), "|:--|--:|"]
     rows += [f"| {each.title} | {each.points:g} |" for each in exercise.criteria.values()]
     return "\n".join([*rows, "", shares(exercise)]).strip()
 
@@ -111,4 +104,24 @@ def _rubric(name: str, exercise: ExerciseSpec) -> str:
 def shares(exercise: ExerciseSpec) -> str:
     whole = sum(exercise.parts.values())
     listed = ", ".join(f"`{part}` {weight / whole:.0%}" for part, weight in exercise.parts.items())
-    return listed and f"Each result earns its own share of these points: {listed}."
+    return listed and say("rubric.shares", listed)
+
+
+def rules_of(assignment: Assignment) -> Rules:
+    spec = assignment.spec
+    return Rules(
+        course=assignment.course.id,
+        assignment=assignment.id,
+        exercises=list(spec.exercises),
+        may_call={
+            name: [
+                each for each in exercise.may_call if spec.charge_once and each in spec.exercises
+            ]
+            for name, exercise in spec.exercises.items()
+        },
+        forbidden=spec.forbidden,
+        packages=spec.packages,
+        handout_modules=[path.stem for path in assignment.public_modules],
+        handout_cells=[c.source for c in worksheet(assignment) if c.is_code and c.kind != "answer"],
+        **spec.limits.model_dump(),
+    )

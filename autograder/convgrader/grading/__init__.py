@@ -1,1 +1,1 @@
-"""From one submission to one Result, through pytest."""
+"""One submission through the five steps, under pytest. Start at `grader.py`."""

@@ -1,1 +1,1 @@
-"""From what a student handed in to the statements that will be run."""
+"""Finding submissions on disk, and walking their folders and archives."""

@@ -6,7 +6,7 @@ from pathlib import Path
 
 
 @dataclass(frozen=True)
-class Part:
+class Location:
     """A file, folder or zip on disk, or one member of a class's download zip."""
 
     path: Path
@@ -18,11 +18,12 @@ class Part:
 @dataclass(frozen=True)
 class Submission:
     student: str
-    parts: tuple[Part, ...]
+    locations: tuple[Location, ...]
     name: str = ""
     submitted: datetime | None = None  # naive where the source gives no time zone
     marked_late: bool = False  # Canvas gives no time, only this
-    lms_prefix: str = ""  # how Moodle names this student's folder
+    platform: str = ""  # the name of the LMS that it was downloaded from
+    lms_prefix: str = ""  # how that names this student's folder
     commit: str = ""
-    problem: str = ""  # why there is nothing to read
+    problem: str = ""  # why its repository could not be fetched
     flags: tuple[str, ...] = ()  # passed on to the instructor

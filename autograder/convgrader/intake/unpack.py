@@ -14,7 +14,6 @@ from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import IO, Any, cast
 
 from convgrader.intake.submission import Submission
-from convgrader.kit.rules import Rules
 from convgrader.reading.documents import Unreadable, is_code_file
 from convgrader.reading.files import (
     MOST_FILES,
@@ -27,6 +26,8 @@ from convgrader.reading.files import (
     link_problem,
     walk_folder,
 )
+from convgrader.records import Rules
+from convgrader.wording import say
 
 _ARCHIVES = (".zip", ".tar.gz", ".tgz", ".tar")
 _DEEPEST_ARCHIVE = 3
@@ -34,13 +35,13 @@ _MOST_UNPACKED_MB = 2048
 _LARGEST_LISTING_MB = 32
 _CHUNK = 2**20
 
-Found = Iterator[Entry | Problem]
+Entries = Iterator[Entry | Problem]
 Open = Callable[[], IO[bytes]]
 
 
 def read_files(submission: Submission, rules: Rules) -> Files:
     if submission.problem:
-        raise Unreadable(submission.problem)
+        raise Unreadable("git.failed", submission.problem)
     return collect(lambda: _Walker().submission(submission), rules)
 
 
@@ -59,7 +60,7 @@ def _damage_named(name: str) -> Iterator[None]:
     except Exception as error:  # the archive modules have no one error for damage
         if isinstance(error, OSError) and error.errno not in (None, 22):
             raise  # the disk's doing; a damaged offset gives EINVAL
-        raise Unreadable(f"{name} is damaged or cut short ({error})") from None
+        raise Unreadable("archive.damaged", name, error) from None
 
 
 class _Metered:
@@ -71,7 +72,7 @@ class _Metered:
     def read(self, size: int = -1) -> bytes:
         self.room -= size
         if self.room < 0:
-            raise Unreadable(f"its list of files is over the limit of {_LARGEST_LISTING_MB} MB")
+            raise Unreadable("archive.listing", _LARGEST_LISTING_MB)
         return self._file.read(size)
 
     def __getattr__(self, name: str) -> Any:
@@ -82,30 +83,30 @@ class _Walker:
     def __init__(self) -> None:
         self._room = _MOST_UNPACKED_MB * 2**20
 
-    def submission(self, submission: Submission) -> Found:
-        for part in submission.parts:
-            name = part.name or part.path.name
-            if part.member is not None:
-                archive = _download(part.path, part.path.stat().st_mtime_ns, os.getpid())
-                yield from self._zip_member(archive, archive.getinfo(part.member), name, 0)
-            elif part.path.is_symlink():
+    def submission(self, submission: Submission) -> Entries:
+        for location in submission.locations:
+            name = location.name or location.path.name
+            if location.member is not None:
+                archive = _download(location.path, location.path.stat().st_mtime_ns, os.getpid())
+                yield from self._zip_member(archive, archive.getinfo(location.member), name, 0)
+            elif location.path.is_symlink():
                 yield link_problem(name)
-            elif part.path.is_dir():
-                for found in walk_folder(part.path):
+            elif location.path.is_dir():
+                for found in walk_folder(location.path):
                     if isinstance(found, Problem):
                         yield found
-                    elif not (part.is_collected and found[1].is_symlink()):
+                    elif not (location.is_collected and found[1].is_symlink()):
                         yield from self._file(*found)
-            elif part.path.is_file():
-                yield from self._file(name, part.path)
+            elif location.path.is_file():
+                yield from self._file(name, location.path)
 
-    def _file(self, name: str, path: Path) -> Found:
+    def _file(self, name: str, path: Path) -> Entries:
         if name.lower().endswith(_ARCHIVES):
             yield from self._archive(name, lambda: path.open("rb"), 0)
         else:
             yield entry_on_disk(name, path)
 
-    def _member(self, name: str, size: int, opened: Open, depth: int) -> Found:
+    def _member(self, name: str, size: int, opened: Open, depth: int) -> Entries:
         def read() -> bytes:
             with _damage_named(name), opened() as member:
                 return member.read(size)
@@ -126,20 +127,20 @@ class _Walker:
 
     def _unpack(self, name: str, size: int) -> None:
         if size > self._room:
-            raise Unreadable(f"{name} is over the size limit of {_MOST_UNPACKED_MB} MB, unpacked")
+            raise Unreadable("archive.size", name, _MOST_UNPACKED_MB)
         self._room -= size
 
-    def _archive(self, name: str, opened: Open, depth: int) -> Found:
+    def _archive(self, name: str, opened: Open, depth: int) -> Entries:
         members = self._zip if name.lower().endswith(".zip") else self._tar
         try:
             if depth >= _DEEPEST_ARCHIVE:
-                raise Unreadable("it holds zips within zips within zips")
+                raise Unreadable("archive.nested")
             with _damage_named(name), opened() as file:
                 yield from members(name, file, depth + 1)
         except Unreadable as problem:
             yield Problem(str(problem), may_hide_answers=True)
 
-    def _zip(self, name: str, file: IO[bytes], depth: int) -> Found:
+    def _zip(self, name: str, file: IO[bytes], depth: int) -> Entries:
         metered = _Metered(file)
         with zipfile.ZipFile(cast(IO[bytes], metered)) as archive:
             metered.room = _MOST_UNPACKED_MB * 2**20
@@ -151,13 +152,13 @@ class _Walker:
 
     def _zip_member(
         self, archive: zipfile.ZipFile, info: zipfile.ZipInfo, name: str, depth: int
-    ) -> Found:
+    ) -> Entries:
         def opened() -> IO[bytes]:
             if info.flag_bits & 1:
-                raise Unreadable("the zip needs a password")
+                raise Unreadable("archive.password")
             # Python cannot bound what the other methods expand to.
             if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-                raise Unreadable("the zip uses an unusual compression method; make a standard zip")
+                raise Unreadable("archive.method")
             return archive.open(info)
 
         if not stat.S_ISLNK(info.external_attr >> 16):
@@ -166,7 +167,7 @@ class _Walker:
             with _damage_named(name), opened() as link:
                 yield from _link(name, info.filename, os.fsdecode(link.read(4096)))
 
-    def _tar(self, name: str, file: IO[bytes], depth: int) -> Found:
+    def _tar(self, name: str, file: IO[bytes], depth: int) -> Entries:
         is_gzip = file.read(2) == b"\x1f\x8b"  # a browser may have unpacked it, and kept the name
         file.seek(0)
         metered = _Metered(
@@ -197,13 +198,13 @@ def _inside(archive: str, member: str) -> str:
     return f"{archive}/{PurePosixPath(member.replace(chr(92), '/'))}"
 
 
-def _link(name: str, member: str, target: str) -> Found:
+def _link(name: str, member: str, target: str) -> Entries:
     if _leads_out(os.path.join(os.path.dirname(member), target)):
         yield link_problem(name)
 
 
 def _path_problem(member: str) -> Problem:
-    return Problem(f"the path {member} leads out of the submission", is_code_file(member))
+    return Problem(say("archive.path", member), is_code_file(member))
 
 
 def _leads_out(name: str) -> bool:

@@ -45,7 +45,6 @@ def reading_limits() -> Iterator[None]:
         finally:
             signal.setitimer(signal.ITIMER_PROF, 0)
     except _Overrun:
-        limits = f"{MOST_SECONDS} seconds or {MOST_MB} MB of memory"
-        raise Unreadable(f"reading it takes more than the limit of {limits}") from None
+        raise Unreadable("limit.reading", MOST_SECONDS, MOST_MB) from None
     finally:
         signal.signal(signal.SIGPROF, previous)

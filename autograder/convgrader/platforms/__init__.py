@@ -1,1 +1,1 @@
-"""Adapters for nbgrader, Gradescope and CI services."""
+"""One module or package for each outside platform, behind `interface.py`."""

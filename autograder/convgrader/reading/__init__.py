@@ -1,1 +1,1 @@
-"""From a submission's files to the statements that each answer needs. Students receive it too."""
+"""Step 1, read: from files to cells, and from cells to statements."""

@@ -1,7 +1,5 @@
 """One handed-in file as cells of code and of prose, whatever editor saved it."""
 
-from __future__ import annotations
-
 import codecs
 import io
 import json
@@ -12,8 +10,8 @@ from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 from typing import Any
 
-from ..kit.document import printable
-from .outputs import without_outputs
+from ..errors import WordedError
+from ..wording import printable, say
 
 CODE_SUFFIX = r"\.(ipynb|py)(( ?\(\d+\))?\.(json|txt))?"
 _MOST_JSON_ITEMS = 3_000_000
@@ -26,9 +24,14 @@ _COLAB_MAGIC = re.compile(
     re.MULTILINE,
 )
 _CONFLICT_MARKER = re.compile(rb"\n(<{7}|\|{7}|={7}|>{7})(?: [^\n]*|\r)?(?=\n|\Z)")
+_OUTPUTS = re.compile(rb'"outputs"\s{0,99}:\s{0,99}(?=\[)')
+# The repeats are bounded because the matcher keeps a record of each one.
+_UP_TO_A_BRACKET = re.compile(rb'(?:[^"\[\]]+|"[^"\\]*(?:\\.[^"\\]*){0,99}"){0,999}')
+_UP_TO_A_QUOTE = re.compile(rb'(?:[^"\\]+|\\.){0,999}', re.DOTALL)
+_MOST_STEPS = 10_000_000
 
 
-class Unreadable(Exception):
+class Unreadable(WordedError):
     """This file or submission cannot be graded. The message tells the student why."""
 
 
@@ -46,7 +49,7 @@ class Document:
     is_notebook: bool
     cells: list[Cell] = field(default_factory=list)
     stamp: tuple[str, str] | None = None  # the course and the assignment that released it
-    other_side: Document | None = None  # of a merge conflict
+    other_side: "Document | None" = None  # of a merge conflict
 
     @property
     def code(self) -> str:
@@ -69,19 +72,19 @@ def read_document(name: str, data: bytes, limit_mb: float) -> Document:
         data = data.decode(encoding, "replace").encode()
     start = data[:1000].lstrip().lower()
     if not data or data.isspace():
-        raise Unreadable(f"{short} is empty")
+        raise Unreadable("empty", short)
     if start.startswith(b"%pdf"):
-        raise Unreadable(f"{short} is a PDF export; hand in the .ipynb or .py file itself")
+        raise Unreadable("pdf", short)
     if start.startswith((b"<!doctype", b"<html")) or name.lower().endswith((".html", ".htm")):
-        raise Unreadable(f"{short} is an HTML export; hand in the .ipynb or .py file itself")
+        raise Unreadable("html", short)
     is_notebook = start.startswith(b"{") or is_notebook_file(name)
     if not is_notebook and not is_code_file(name):
-        raise Unreadable(f"{short} is not a notebook, a .py file, a zip or a .tar.gz")
+        raise Unreadable("unknown-kind", short)
     sides = []
     for side in _sides_of_conflict(data):
         side = without_outputs(side) if is_notebook else side
         if len(side) > limit_mb * 2**20:
-            raise Unreadable(f"{short} is over the size limit of {limit_mb:g} MB")
+            raise Unreadable("over-size-limit", short, limit_mb)
         sides.append(_notebook(name, short, side) if is_notebook else _script(name, short, side))
     document = sides[0]
     other = sides[-1].other_side or sides[-1]
@@ -113,7 +116,7 @@ def _script(name: str, short: str, data: bytes) -> Document:
             raise UnicodeError
         text = io.TextIOWrapper(io.BytesIO(data), encoding, errors="replace").read()
     except (SyntaxError, LookupError, UnicodeError):
-        raise Unreadable(f"{short} is not readable as text; save it as UTF-8") from None
+        raise Unreadable("not-text", short) from None
     # Colab's export embeds the pictures, and comments out a `%%time` cell, answer included.
     text = _COLAB_MAGIC.sub(_uncomment, _PICTURE.sub("", text))
     return Document(name, False, [Cell(short, text)])
@@ -127,23 +130,21 @@ def _uncomment(found: re.Match[str]) -> str:
 
 def _notebook(name: str, short: str, data: bytes) -> Document:
     if data.count(b",") + data.count(b"[") + data.count(b"{") > _MOST_JSON_ITEMS:
-        raise Unreadable(f"{short} is over the size limit of {_MOST_JSON_ITEMS:,} JSON items")
+        raise Unreadable("limit.json", short, _MOST_JSON_ITEMS)
     try:
         notebook = json.loads(data)
     except json.JSONDecodeError:
-        raise Unreadable(
-            f"{short} is not a whole notebook: its JSON is cut short or damaged"
-        ) from None
+        raise Unreadable("cut-json", short) from None
     except (ValueError, RecursionError):
-        raise Unreadable(f"{short} is not a notebook: it is not valid JSON text") from None
+        raise Unreadable("no-json", short) from None
     if _get(notebook, "nbformat") == 3:
         notebook = _upgraded(short, notebook)
     if not isinstance(cells := _get(notebook, "cells"), list):
-        raise Unreadable(f"{short} is not a notebook in format 3 or 4: it has no list of cells")
+        raise Unreadable("no-cells", short)
     document = notebook_of(
         name,
         (
-            Cell(f"cell {number}", _source(cell), _get(cell, "cell_type") == "code")
+            Cell(say("cell", number), _source(cell), _get(cell, "cell_type") == "code")
             for number, cell in enumerate(cells, 1)
         ),
     )
@@ -180,12 +181,37 @@ def _upgraded(short: str, notebook: dict[str, Any]) -> Any:
 
         return nbformat.convert(nbformat.v3.to_notebook_json(notebook), 4)
     except Exception:  # it has no one error for damage
-        raise Unreadable(
-            f"{short} is in notebook format 3, and could not be converted; save it in Jupyter"
-        ) from None
+        raise Unreadable("old-notebook", short) from None
 
 
 def _get(value: Any, *keys: str) -> Any:
     for key in keys:
         value = value.get(key) if isinstance(value, dict) else None
     return value
+
+
+def without_outputs(notebook: bytes) -> bytes:
+    """They are dropped unparsed, since as objects they would take twenty times the memory.
+
+    From any damage on, the text is left as it is for the JSON parser to refuse.
+    """
+    kept, start, at, depth, in_string = [], 0, 0, 0, False
+    for _ in range(_MOST_STEPS):
+        if not depth:
+            if not (found := _OUTPUTS.search(notebook, start)):
+                break
+            kept.append(notebook[start : found.end()])
+            start = at = found.end()
+        skipped = (_UP_TO_A_QUOTE if in_string else _UP_TO_A_BRACKET).match(notebook, at)
+        assert skipped
+        at = skipped.end()
+        if not (mark := notebook[at : at + 1]):
+            break
+        if mark == b'"':
+            at, in_string = at + 1, not in_string
+        elif mark in b"[]" and not in_string:
+            at, depth = at + 1, depth + (1 if mark == b"[" else -1)
+            if not depth:
+                kept.append(b"[]")
+                start = at
+    return b"".join([*kept, notebook[start:]])

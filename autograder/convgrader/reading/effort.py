@@ -4,8 +4,6 @@ An attempt computes with the values in its arguments. A placeholder gives a cons
 or an array that only has the right shape.
 """
 
-from __future__ import annotations
-
 import ast
 import re
 import textwrap

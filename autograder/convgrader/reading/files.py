@@ -1,7 +1,5 @@
 """Taking a submission's code, and the data that it may read. All else stays unopened."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections import deque
@@ -10,7 +8,8 @@ from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path, PurePosixPath
 
-from ..kit.rules import Rules
+from ..records import Rules
+from ..wording import say
 from .documents import Document, Unreadable, is_code_file, is_notebook_file, read_document
 
 MOST_FILES = 200_000
@@ -68,7 +67,7 @@ def may_hold_answers(document: Document, rules: Rules) -> bool:
 
 
 def link_problem(name: str) -> Problem:
-    return Problem(f"{name} is a link that leads out of the submission", is_code_file(name))
+    return Problem(say("link", name), is_code_file(name))
 
 
 def walk_folder(
@@ -104,9 +103,7 @@ def collect(walk: Walk, rules: Rules, answer: Document | None = None) -> Files:
         if is_code_file(entry.name) or entry.name.lower().endswith(_EXPORT_SUFFIXES):
             reader.add(entry, files)
     if len(sizes) + len(files.problems) >= MOST_FILES:
-        files.problems.append(
-            Problem(f"it holds more than the limit of {MOST_FILES:,} files", True)
-        )
+        files.problems.append(Problem(say("limit.files", MOST_FILES), True))
     if len(sizes) == 1 and not files.documents and not files.problems:
         # A lone file of any name may be a notebook; if it is not, the student hears what it is.
         for entry in walk():
@@ -127,28 +124,25 @@ class _CodeReader:
         self._rules, self._bytes, self._code = rules, 0, {True: 0, False: 0}
 
     def add(self, entry: Entry, files: Files) -> None:
-        matters = is_code_file(entry.name)
+        matters, name = is_code_file(entry.name), PurePosixPath(entry.name).name
         try:
             if entry.size > _LARGEST_FILE_MB * 2**20:
-                raise self._too_large(entry, f"{_LARGEST_FILE_MB} MB")
+                raise Unreadable("over-size-limit", name, _LARGEST_FILE_MB)
             if self._bytes + entry.size > _MOST_READ_MB * 2**20:
-                raise self._too_large(entry, f"{_MOST_READ_MB} MB for all files of code")
+                raise Unreadable("limit.bytes", name, _MOST_READ_MB)
             self._bytes += entry.size
             data = entry.read()
             if matters and not is_notebook_file(entry.name):
-                matters = any(name.encode() in data for name in self._rules.exercises)
+                matters = any(each.encode() in data for each in self._rules.exercises)
             document = read_document(entry.name, data, self._rules.submission_mb)
             matters = may_hold_answers(document, self._rules)
             code = self._code[matters] + sum(len(cell.text) for cell in document.cells)
             if code > _MOST_CODE:
-                raise self._too_large(entry, f"{_MOST_CODE:,} characters of code and text")
+                raise Unreadable("limit.code", name, _MOST_CODE)
             self._code[matters] = code
             files.documents.append(document)
         except Unreadable as problem:
             files.problems.append(Problem(str(problem), matters))
-
-    def _too_large(self, entry: Entry, limit: str) -> Unreadable:
-        return Unreadable(f"{PurePosixPath(entry.name).name} is over the size limit of {limit}")
 
 
 def _data_among(sizes: dict[str, int], documents: list[Document], rules: Rules) -> set[str]:

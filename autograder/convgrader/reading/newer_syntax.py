@@ -1,7 +1,5 @@
 """Telling syntax that a newer Python accepts from a typing error."""
 
-from __future__ import annotations
-
 import ast
 import re
 import sys

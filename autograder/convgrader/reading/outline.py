@@ -1,7 +1,5 @@
 """What each top-level statement does with global names, as plain data."""
 
-from __future__ import annotations
-
 import ast
 import re
 from collections import defaultdict
@@ -51,7 +49,7 @@ class Outline:
         return {k: sorted(v) if isinstance(v, frozenset) else v for k, v in values.items() if v}
 
     @classmethod
-    def from_json(cls, data: dict[str, Any]) -> Outline:
+    def from_json(cls, data: dict[str, Any]) -> "Outline":
         values: Any = {k: frozenset(v) if isinstance(v, list) else v for k, v in data.items()}
         return cls(**values)
 

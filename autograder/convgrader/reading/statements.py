@@ -1,14 +1,12 @@
 """A document's top-level statements, from outlines that a child process makes."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from ..kit.document import printable
-from ..kit.findings import Frame
+from ..records import Frame
+from ..wording import printable, say
 from .documents import Cell, Unreadable
 from .outline import Outline, unparsed_outline
 from .syntax import Unparsed
@@ -74,16 +72,16 @@ class StatementReader:
                 found = [unparsed_outline(part, piece.text)]
             statements += [Statement(piece, number, each) for number, each in enumerate(found)]
         if len(statements) > MOST_STATEMENTS:
-            raise Unreadable(f"it is over the limit of {MOST_STATEMENTS:,} top-level statements")
+            raise Unreadable("limit.statements", MOST_STATEMENTS)
         return statements
 
     def _outlines(self, cells: list[Cell], outliner: Outliner) -> dict[Cell, list[Outline] | str]:
         if len(cells) > MOST_STATEMENTS:
-            raise Unreadable(f"it is over the limit of {MOST_STATEMENTS:,} top-level statements")
+            raise Unreadable("limit.statements", MOST_STATEMENTS)
         found: dict[Cell, list[Outline] | str] = {}
         for cell in cells:
             if len(cell.text) > _LONGEST_PIECE:
-                found[cell] = f"it is over the size limit of {_LONGEST_PIECE:,} characters"
+                found[cell] = say("limit.piece", _LONGEST_PIECE)
             elif cell.first_line == 1 and cell.text in self._remembered:
                 found[cell] = self._remembered[cell.text]
         # If the time runs out, it is the longest that go unread.

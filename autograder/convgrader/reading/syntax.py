@@ -3,8 +3,6 @@
 Parsing can take any amount of time and memory, so student code comes here only in a child.
 """
 
-from __future__ import annotations
-
 import ast
 import copy
 import re
@@ -14,6 +12,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
+from ..wording import say
 from .newer_syntax import newer_python
 
 _RUNS_ITS_BODY = ("time", "timeit", "capture", "prun")
@@ -74,7 +73,7 @@ def _tree(text: str, first_line: int) -> list[ast.stmt] | SyntaxError:
     except SyntaxError as error:
         return error
     except _PARSE_ERRORS as error:
-        reason = str(error) if isinstance(error, ValueError) else "it is too large or too nested"
+        reason = str(error) if isinstance(error, ValueError) else say("limit.nesting")
         return SyntaxError(reason)
     return (ast.increment_lineno(tree, first_line - 1) if first_line > 1 else tree).body
 
@@ -96,7 +95,7 @@ def _one_by_one(text: str, line: int) -> Iterator[Parsed | Unparsed]:
             doubtful_until = end
             continue
         elif isinstance(tree, SyntaxError):
-            yield from _faulty(code, line, tree)
+            yield from _unparsed(code, line, tree)
         line, start = line + text.count("\n", start, end), end
 
 
@@ -145,7 +144,7 @@ def _as_python(magic: re.Match[str]) -> str:
     return f"{magic['indent']}{magic['target'] or ''}{code}{padding}"
 
 
-def _faulty(code: str, first: int, error: SyntaxError) -> Iterator[Parsed | Unparsed]:
+def _unparsed(code: str, first: int, error: SyntaxError) -> Iterator[Parsed | Unparsed]:
     lines = code.rstrip().split("\n")
     offset = min(error.lineno or 1, len(lines)) - 1
     line, last = first + offset, first + len(lines) - 1
@@ -186,7 +185,7 @@ def _flattened(body: list[ast.stmt], is_under_main: bool = False) -> Iterator[Pa
                 yield Parsed(node)
             case ast.Return():
                 last = node.end_lineno or node.lineno
-                yield Unparsed(node.lineno, last, node.lineno, "'return' outside function")
+                yield Unparsed(node.lineno, last, node.lineno, say("stray-return"))
             case ast.Expr(ast.Constant()) | ast.Pass():
                 pass
             case _:

@@ -12,9 +12,9 @@ from traitlets.config import Config
 from convgrader.course.assignment import Assignment
 from convgrader.course.worksheet import SELF_CHECK
 from convgrader.errors import GraderError
-from convgrader.release.freezing import selfcheck_archive
 from convgrader.release.notebook import source_notebook
 from convgrader.release.script import script_skeleton
+from convgrader.release.selfcheck import selfcheck_archive
 
 _TESTS = Path(__file__).with_name("templates") / "test_selfcheck.py.txt"
 
@@ -46,5 +46,5 @@ def build_release(assignment: Assignment, root: Path) -> Path:
     try:
         GenerateAssignment(course, config=config, log=log).start()
     except NbGraderException as error:
-        raise GraderError(f"nbgrader could not release {assignment.id}: {error}") from None
+        raise GraderError("nbgrader.not-released", assignment.id, error) from None
     return root / "release" / assignment.id

@@ -1,11 +1,14 @@
 """The worksheet as an nbgrader source notebook. It holds stubs, and no solution."""
 
+import ast
+import json
+from pathlib import Path
 from typing import Any
 
 from nbformat import NotebookNode, v4
 
 from convgrader.course.assignment import Assignment
-from convgrader.course.worksheet import QUESTION, SheetCell, answer_id, worksheet
+from convgrader.course.worksheet import QUESTION, WorksheetCell, answer_id, worksheet
 
 KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
 
@@ -30,7 +33,7 @@ def source_notebook(assignment: Assignment) -> NotebookNode:
     return notebook
 
 
-def _cell(assignment: Assignment, cell: SheetCell, number: int) -> NotebookNode:
+def _cell(assignment: Assignment, cell: WorksheetCell, number: int) -> NotebookNode:
     source, marks = cell.source, None
     if cell.kind == "answer":
         head = source[: source.rindex("raise NotImplementedError")]
@@ -57,3 +60,27 @@ def _marks(grade_id: str, solution: bool = False, points: float | None = None) -
         "task": False,
     }
     return {"nbgrader": marks if points is None else marks | {"points": points}}
+
+
+def filled_notebook(released: Path, source: str) -> dict[str, Any]:
+    """As a student would type `source`: each exercise in its cell, and all else before them."""
+    notebook: dict[str, Any] = json.loads(released.read_bytes())
+    cells = {
+        cell["metadata"].get("nbgrader", {}).get("grade_id"): cell for cell in notebook["cells"]
+    }
+    first = min(notebook["cells"].index(cell) for key, cell in cells.items() if key)
+    lines, rest = source.split("\n"), []
+    for node in ast.parse(source).body:
+        start = min(each.lineno for each in [node, *getattr(node, "decorator_list", [])])
+        text = "\n".join(lines[start - 1 : node.end_lineno])
+        if isinstance(node, ast.FunctionDef) and answer_id(node.name) in cells:
+            cells[answer_id(node.name)]["source"] = text
+        elif not (isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)):
+            rest.append(text)
+    notebook["cells"].insert(first, code_cell("\n".join(rest), id="added"))
+    return notebook
+
+
+def code_cell(source: str, **fields: Any) -> dict[str, Any]:
+    empty: dict[str, Any] = {"metadata": {}, "outputs": [], "execution_count": None}
+    return {"cell_type": "code", "source": source, **empty, **fields}

@@ -3,9 +3,15 @@
 import textwrap
 
 from convgrader.course.assignment import Assignment
-from convgrader.course.worksheet import NO_ANSWER, SELF_CHECK, shares, stamp, worksheet
-
-WRITTEN_ANSWER = "WRITTEN_ANSWER"
+from convgrader.course.worksheet import (
+    NO_ANSWER,
+    SELF_CHECK,
+    WRITTEN_ANSWER,
+    shares,
+    stamp,
+    worksheet,
+)
+from convgrader.wording import say
 
 
 def script_skeleton(assignment: Assignment) -> str:
@@ -25,7 +31,7 @@ sys.path.insert(0, os.path.join(os.path.dirname(os.path.abspath(__file__)), "{SE
     parts = [head]
     for cell in worksheet(assignment):
         if cell.kind == "helpers":
-            parts.append("# Helper functions of your own may go anywhere in this file.")
+            parts.append(say("script.helpers"))
         elif cell.kind == "answer":
             parts.append(f"{_rubric(assignment, cell.exercise)}\n{cell.source}")
         elif cell.kind == "question":
@@ -46,9 +52,5 @@ def _rubric(assignment: Assignment, name: str) -> str:
         f"# {each.points:4g}  {' '.join(each.title.split())}" for each in exercise.criteria.values()
     ]
     return "\n".join(
-        [
-            f"# What earns the {exercise.points:g} points of {name}:",
-            *rows,
-            _comment(shares(exercise)),
-        ]
+        [say("script.rubric", exercise.points, name), *rows, _comment(shares(exercise))]
     ).removesuffix("\n#")

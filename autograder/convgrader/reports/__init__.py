@@ -1,1 +1,1 @@
-"""Outputs. Each is a pure function of Results."""
+"""Outputs about a whole submission or class. Each is a pure function of Results."""

@@ -6,6 +6,7 @@ import re
 from collections.abc import Sequence
 
 from convgrader.reports.summary import Row
+from convgrader.wording import say
 
 _BEFORE_EXERCISES = ("student", "score", "max_score", "name", "raw_score", "late_penalty")
 _AFTER_EXERCISES = ("mistakes", "problem", "flags", "commit", "folder")
@@ -27,18 +28,17 @@ def grades_csv(rows: Sequence[Row]) -> str:
 
 def _values(row: Row, exercises: Sequence[str]) -> list[str | float | None]:
     scores = {exercise.name: exercise.score for exercise in row.exercises}
-    lost = None if row.score is None or row.raw_score is None else row.raw_score - row.score
-    mistakes = [f"{each.name}: {mistake.id}" for each in row.exercises for mistake in each.mistakes]
+    mistakes = [f"{each.name}: {mistake}" for each in row.exercises for mistake in each.mistakes]
     return [
         row.student,
         row.score,
         row.max_score,
         row.name,
         row.raw_score,
-        lost if row.late else None,
+        row.grade.late_penalty if row.late and row.score is not None else None,
         *map(scores.get, exercises),
         "; ".join(mistakes),
-        f"The grader failed: {row.fault}" if row.fault else row.problem,
+        say("fault", row.fault) if row.fault else row.problem,
         " | ".join(row.flags),
         row.commit,
         row.folder,

@@ -9,11 +9,11 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from convgrader.kit import text
-from convgrader.kit.document import points, printable
-from convgrader.reports.feedback import feedback_blocks
+from convgrader.feedback import text
+from convgrader.reports.student_report import feedback_blocks
 from convgrader.reports.summary import Row
 from convgrader.result import Result
+from convgrader.wording import points, printable, say
 
 _STYLES = {
     "urgent": "bold",
@@ -49,12 +49,14 @@ def open_console(errors: bool = False) -> Console:
     return Console(file=stream, markup=False, emoji=False, highlight=False, soft_wrap=True)
 
 
-def say(console: Console, line: str, style: str | None = None) -> None:
+def show(console: Console, line: str, style: str | None = None) -> None:
     console.print(printable(line), style=style)
 
 
 def show_result(console: Console, result: Result) -> None:
-    title = f"{result.student}: {points(result.score, result.max_score)} in {result.title}"
+    title = say(
+        "terminal.title", result.student, points(result.score, result.max_score), result.title
+    )
     blocks, width = feedback_blocks(result), min(max(console.width, 40), 110)
     heading: list[text.Line] = [("plain", ""), ("urgent", printable(title))]
     lines = [*heading, *text.lines(blocks, width)]
@@ -68,26 +70,31 @@ def show_result(console: Console, result: Result) -> None:
 
 def show_class(console: Console, rows: Sequence[Row]) -> None:
     table = Table(box=None, pad_edge=False)
-    table.add_column("Student", overflow="fold")
-    table.add_column("Score", justify="right", no_wrap=True)
-    table.add_column("What stands out", overflow="fold")
+    student, score_heading, remarks = class_headings()
+    table.add_column(student, overflow="fold")
+    table.add_column(score_heading, justify="right", no_wrap=True)
+    table.add_column(remarks, overflow="fold")
     for row in rows[:_MOST_ROWS]:
         style = "green" if row.score == row.max_score else ""
         score = Text(points(row.score, row.max_score), style)
         table.add_row(Text(row.student), score, Text(what_stands_out(row)))
     console.print(table, soft_wrap=False)
     if len(rows) > _MOST_ROWS:
-        console.print(f"and {len(rows) - _MOST_ROWS} more")
+        console.print(say("more-rows", len(rows) - _MOST_ROWS))
+
+
+def class_headings() -> list[str]:
+    return [say(f"column.{name}") for name in ("student", "score", "remarks")]
 
 
 def what_stands_out(row: Row) -> str:
     if row.fault or row.problem:
-        return f"the grader failed: {row.fault}" if row.fault else str(row.problem)
+        return say("fault", row.fault) if row.fault else str(row.problem)
     found = [
         name
         for each in row.exercises
         if each.status != "correct"
-        for name in [mistake.id for mistake in each.mistakes]
-        or ["not attempted" if each.status == "not-attempted" else f"{each.name}: {each.status}"]
+        for name in each.mistakes
+        or [f"{each.name}: " * (each.status != "not-attempted") + say(f"status.{each.status}")]
     ]
-    return ", ".join(dict.fromkeys(found + ["late"] * bool(row.late)))
+    return ", ".join(dict.fromkeys(found + [say("late")] * bool(row.late)))

@@ -1,1 +1,1 @@
-"""Running answers in a child process that returns plain values. Students receive it too."""
+"""Step 3, run: calling an answer in a child process, which returns plain values."""

@@ -1,16 +1,15 @@
 """Talking to one child while holding it to its limits."""
 
-from __future__ import annotations
-
 import json
 import signal
 import time
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from ..kit.rules import Rules
-from .frames import HEADER, frame
+from ..records import Rules
+from ..wording import say
 from .processes import Process, cpu_seconds, state_and_threads
+from .protocol import HEADER, packet
 from .scratch import Scratch
 
 _TICK = 0.02
@@ -40,7 +39,7 @@ class Budget:
     result_bytes: float
 
     @classmethod
-    def of(cls, rules: Rules, share: float = 1) -> Budget:
+    def of(cls, rules: Rules, share: float = 1) -> "Budget":
         return cls(rules.cpu_seconds * share, rules.wall_seconds * share, rules.result_mb * 2**20)
 
     @property
@@ -50,10 +49,10 @@ class Budget:
 
 class Channel:
     def __init__(self, process: Process, rules: Rules) -> None:
-        self.process, self._rules, self._buffer = process, rules, bytearray()
+        self.process, self.rules, self._buffer = process, rules, bytearray()
         self.scratch, self.is_open = Scratch(process.scratch, rules.scratch_mb), True
         self._cpu, self._wall, self._held_up = cpu_seconds(process), time.monotonic(), 0.0
-        self._next_inspection = self._wall + _TICK
+        self._next_inspection, self.has_run_student_code = self._wall + _TICK, False
 
     def send(self, message: object, *budgets: Budget) -> None:
         # The time since the last message was the grader's own.
@@ -62,7 +61,7 @@ class Channel:
 
     def answer(self, message: object, *budgets: Budget) -> None:
         """Send a reply that the child asked for; the time that it took is the child's."""
-        data = memoryview(frame(message))
+        data = memoryview(packet(message))
         try:
             while data := data[self.process.write(data, _TICK) :]:
                 self._charge(budgets)
@@ -74,7 +73,7 @@ class Channel:
             has_header = len(self._buffer) >= HEADER
             size = int.from_bytes(self._buffer[:HEADER], "big") if has_header else 0
             if size > _LARGEST_MESSAGE:
-                raise self.stop("crashed", "it returned too much, or wrote to the grader's pipe")
+                raise self.stop("crashed", say("stop.too-much"))
             if has_header and len(self._buffer) >= HEADER + size:
                 break
             chunk = self.process.read(_TICK)
@@ -103,19 +102,19 @@ class Channel:
             if self._inspect() in _HELD_UP:
                 self._held_up = 0 if computed else self._held_up + waited
                 waited = min(waited, computed)
-        if self._held_up > self._rules.wall_seconds:
+        if self._held_up > self.rules.wall_seconds:
             self.close()
-            raise Stopped("crashed", "its process was kept from running", from_outside=True)
+            raise Stopped("crashed", say("stop.held-up"), from_outside=True)
         for budget in budgets:
             budget.cpu -= computed
             budget.wall -= waited
             budget.result_bytes -= received
         for budget in budgets:
             if budget.result_bytes <= 0:
-                limit = self._rules.result_mb
-                raise self.stop("crashed", f"its results passed the limit of {limit:g} MB")
+                limit = self.rules.result_mb
+                raise self.stop("crashed", say("stop.results", limit))
             if budget.spent:
-                raise self.stop("out-of-time", "it ran out of time. Is there an endless loop?")
+                raise self.stop("out-of-time", say("stop.time"))
 
     def _inspect(self) -> str:
         """Apply the limits that the kernel has no switch for, and give the child's state."""
@@ -123,11 +122,11 @@ class Channel:
         if excess := self.scratch.excess(self.process.pid):
             raise self.stop("crashed", excess)
         if threads > _MOST_THREADS:
-            raise self.stop("crashed", f"it started more than {_MOST_THREADS} threads")
+            raise self.stop("crashed", say("stop.threads", _MOST_THREADS))
         return state
 
     def garbled(self) -> Stopped:
-        return self.stop("crashed", "it wrote to the grader's pipe")
+        return self.stop("crashed", say("stop.garbled"))
 
     def stop(self, ending: Literal["out-of-time", "crashed"], message: str) -> Stopped:
         self.close()
@@ -140,12 +139,12 @@ class Channel:
                 break
             time.sleep(0.001)
         else:
-            return self.stop("crashed", "it closed the grader's pipe")
+            return self.stop("crashed", say("stop.pipe"))
         code = self.close()
-        how = signal.strsignal(-code) if code < 0 else f"exit code {code}"
+        how = signal.strsignal(-code) if code < 0 else say("exit-code", code)
         if -code in _OUTSIDE_SIGNALS:
-            return Stopped("crashed", f"its process was ended from outside ({how})", True)
-        return Stopped("crashed", f"it ended the Python process ({how})")
+            return Stopped("crashed", say("stop.killed", how), True)
+        return Stopped("crashed", say("stop.ended", how))
 
     def close(self) -> int:
         was_open, self.is_open = self.is_open, False

@@ -1,7 +1,5 @@
 """Starting a child without confinement, by means that every platform has."""
 
-from __future__ import annotations
-
 import contextlib
 import os
 import queue
@@ -17,8 +15,8 @@ from typing import Any, Protocol
 import numpy as np
 
 from ..errors import GraderError
-from ..kit.rules import Rules
-from .frames import frame
+from ..records import Rules
+from .protocol import packet
 
 CHUNK = 1 << 18
 _START = "import sys; sys.path[:] = sys.argv[2:]; __import__(sys.argv[1], fromlist='_').main()"
@@ -90,7 +88,7 @@ def start_python(module: str, settings: dict[str, Any], **options: Any) -> subpr
     command = [sys.executable, "-S", "-B", "-X", "utf8", "-c", _START, module, *search]
     process = subprocess.Popen(command, stdin=subprocess.PIPE, env=environment, **options)
     assert process.stdin
-    process.stdin.write(frame(settings))
+    process.stdin.write(packet(settings))
     process.stdin.flush()
     return process
 
@@ -103,7 +101,7 @@ class Spawned:
         self.scratch = Path(self._folder.name)
         try:
             self._process = start_python(
-                f"{__package__}.child",
+                f"{__package__}.child.main",
                 settings,
                 stdout=subprocess.PIPE,
                 cwd=self.scratch,
@@ -111,7 +109,7 @@ class Spawned:
             )
         except OSError as error:
             self._folder.cleanup()
-            raise GraderError(f"Python could not be started: {error}") from None
+            raise GraderError("no-python", error) from None
         assert self._process.stdin and self._process.stdout
         self.pid, self._out, self._in = self._process.pid, self._process.stdin, self._process.stdout
         self._arrived: queue.Queue[bytes] = queue.Queue(maxsize=16)

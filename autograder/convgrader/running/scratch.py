@@ -1,12 +1,12 @@
 """The child's scratch folder, which may change while it is looked at."""
 
-from __future__ import annotations
-
 import contextlib
 import errno
 import os
 from collections.abc import Mapping
 from pathlib import Path, PureWindowsPath
+
+from ..wording import say
 
 MOST_FILES = 500
 _MOST_DELETED = 8
@@ -51,11 +51,11 @@ class Scratch:
             except (FileNotFoundError, NotADirectoryError):
                 continue
             except OSError:
-                return "it made a folder that is nested too deeply"
+                return say("stop.folders")
         if count > self._files or size > self._bytes:
-            return f"it wrote more than the limit of {self._limit_mb:g} MB in {MOST_FILES} files"
+            return say("stop.files", self._limit_mb, MOST_FILES)
         if self._deleted_but_held(pid) > _MOST_DELETED:
-            return f"it kept more than {_MOST_DELETED} deleted files open"
+            return say("stop.deleted", _MOST_DELETED)
         return ""
 
     def _deleted_but_held(self, pid: int) -> int:

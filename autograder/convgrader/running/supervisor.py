@@ -1,41 +1,39 @@
 """Keeping one child at work for a submission, and deciding whose doing it is when that stops."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Hashable
 from typing import Any
 
 from ..errors import GraderError
-from ..kit.rules import Rules
+from ..records import Rules
 from .channel import Budget, Channel, Stopped
 from .processes import Process
 
 _MOST_INTERRUPTIONS = 10  # for one submission
 _MOST_FALSE_ALARMS = 3  # for one run
-_PRICE_OF_A_STOP = 0.1  # seconds, so that instant deaths cannot go on for ever
+_MOST_STOPS = 300  # for each exercise's time limit, since an instant death uses up no time
 
 
 class Supervisor:
     def __init__(self, start: Callable[[], Process], rules: Rules) -> None:
-        self._start, self._rules, self._interruptions = start, rules, 0
+        self._start, self.rules, self._interruptions = start, rules, 0
         self._channel: Channel | None = None
 
     def channel(self) -> Channel:
         """The present child's, or a new one's."""
         while not (self._channel and self._channel.is_open):
-            self._channel = Channel(self._start(), self._rules)
+            self._channel = Channel(self._start(), self.rules)
             try:
                 self._channel.receive(Budget(60, 120, math.inf))
             except Stopped as stop:
                 if not stop.from_outside:  # no student code has run yet, so this is ours
-                    raise GraderError(f"the child process failed to start: {stop}") from None
+                    raise GraderError("child-failed", stop) from None
                 self.count_interruption(stop)
         return self._channel
 
     def ask(self, request: object, share: float) -> dict[str, Any]:
         """The one reply to `request`. Raises Stopped once it is sure that none comes."""
-        allowance = Allowance(self, self._rules, share)
+        allowance = Allowance(self, share)
         while True:
             channel, budgets = self.channel(), allowance.begin(None, share)
             try:
@@ -48,7 +46,11 @@ class Supervisor:
     def count_interruption(self, stop: Stopped) -> None:
         self._interruptions += 1
         if self._interruptions > _MOST_INTERRUPTIONS:
-            raise GraderError(f"student code was stopped again and again: {stop}")
+            raise GraderError("child-killed", stop)
+
+    def close_if_used(self) -> None:
+        if self._channel and self._channel.has_run_student_code:
+            self.close()
 
     def close(self) -> None:
         if self._channel:
@@ -56,43 +58,48 @@ class Supervisor:
 
 
 class Allowance:
-    """One run's budget. A stop is charged to it only when the same task stops a second time."""
+    """One run's budget. A stop is charged to it only when the same request stops a second time."""
 
-    def __init__(self, supervisor: Supervisor, rules: Rules, share: float = 1) -> None:
-        self._supervisor, self._rules, self._share = supervisor, rules, share
-        self.budget, self._doubted = Budget.of(rules, share), set[Hashable]()
-        self._task: Hashable = None
+    def __init__(self, supervisor: Supervisor, share: float = 1) -> None:
+        self._supervisor, self.rules, self._share = supervisor, supervisor.rules, share
+        self.budget, self._doubted = Budget.of(self.rules, share), set[Hashable]()
+        self._request: Hashable = None
         self._before = self.budget.cpu, self.budget.wall
-        self._has_timed_out = False
+        self._has_timed_out, self._stops = False, 0
 
     @property
     def used(self) -> float:
-        """As a share of an exercise's time limit."""
-        cpu, wall = self._rules.cpu_seconds, self._rules.wall_seconds
-        return self._share - min(self.budget.cpu / cpu, self.budget.wall / wall)
+        """As a share of an exercise's limits."""
+        cpu, wall = self.rules.cpu_seconds, self.rules.wall_seconds
+        time = self._share - min(self.budget.cpu / cpu, self.budget.wall / wall)
+        return max(time, self._stops / _MOST_STOPS)
 
-    def begin(self, task: Hashable, share: float) -> tuple[Budget, Budget]:
-        """The budgets for one task, which may take `share` of an exercise's time limit."""
-        self._task, self._before = task, (self.budget.cpu, self.budget.wall)
-        return self.budget, Budget.of(self._rules, share)
+    @property
+    def is_spent(self) -> bool:
+        return self.budget.spent or self._stops >= self._share * _MOST_STOPS
+
+    def begin(self, request: Hashable, share: float) -> tuple[Budget, Budget]:
+        """The budgets for one request, which may take `share` of an exercise's time limit."""
+        self._request, self._before = request, (self.budget.cpu, self.budget.wall)
+        return self.budget, Budget.of(self.rules, share)
 
     def charges(self, stop: Stopped, confirm: bool = True) -> bool:
-        """If not, the task's time is given back, and it is to be tried again in a new child."""
+        """If not, the request's time is given back, and it is to be tried again in a new child."""
         is_time_out = stop.ending == "out-of-time"
         if stop.from_outside:
             self._supervisor.count_interruption(stop)
         elif (
             not confirm
-            or self._task in self._doubted
+            or self._request in self._doubted
             or (is_time_out and self._has_timed_out)
             or len(self._doubted) >= _MOST_FALSE_ALARMS
             or self.budget.result_bytes <= 0
         ):
-            self._doubted.discard(self._task)
+            self._doubted.discard(self._request)
             self._has_timed_out |= is_time_out and confirm
-            self.budget.wall -= _PRICE_OF_A_STOP
+            self._stops += 1
             return True
         else:
-            self._doubted.add(self._task)
+            self._doubted.add(self._request)
         self.budget.cpu, self.budget.wall = self._before
         return False

@@ -1,1 +1,1 @@
-"""Running student code in a confined process that returns plain values."""
+"""Confining the child processes."""

@@ -14,18 +14,16 @@ import numpy as np
 
 from convgrader.course.assignment import Assignment
 from convgrader.course.layout import PACKAGE
-from convgrader.course.rules import rules_of
+from convgrader.course.worksheet import rules_of
 from convgrader.errors import GraderError, UsageError
 from convgrader.result import Confinement
 from convgrader.running.channel import Stopped
 from convgrader.running.processes import Process, Spawned, child_settings, python_folders
 from convgrader.running.supervisor import Supervisor
 from convgrader.sandbox.launch import Zygote
-from convgrader.sandbox.reach import reach
+from convgrader.sandbox.readable_paths import readable_paths
+from convgrader.wording import say
 
-_WAYS_OUT = (
-    "Grade on Linux or in the project's Docker image, or pass --no-sandbox for code that you trust"
-)
 _SPARE_USERS = range(61184, 65520)  # the ids that systemd keeps for passing use
 
 
@@ -44,16 +42,12 @@ def landlock_version() -> int:
 def available() -> Confinement:
     """The best that this machine offers. Raises UsageError if it offers none."""
     if sys.platform != "linux":
-        raise UsageError(f"student code cannot be confined on {sys.platform}. {_WAYS_OUT}")
+        raise UsageError("sandbox.platform", sys.platform, say("sandbox.ways-out"))
     if landlock_version():
         return "landlock"
     if os.geteuid() == 0:
         return "user"
-    raise UsageError(
-        "student code cannot be confined: this kernel has no Landlock, and only root can switch "
-        "to another user. Run as root in a container, use Linux 5.13 or later with Landlock on, "
-        "or pass --no-sandbox for code that you trust"
-    )
+    raise UsageError("sandbox.kernel")
 
 
 def for_own_code(assignment: Assignment) -> Confinement:
@@ -73,7 +67,7 @@ class Sandbox:
     """A source of children for one assignment. `secrets` are the run's submissions and results."""
 
     def __init__(self, assignment: Assignment, kind: Confinement, secrets: Sequence[Path]) -> None:
-        self.kind, self.rules = kind, rules_of(assignment)
+        self.kind, self.rules, self._is_verified = kind, rules_of(assignment), False
         self._user_claim: socket.socket | None = None
         shipped = PACKAGE / "shipped" / "solutions"
         own = [*assignment.course.secrets, assignment.hidden / "reference.py", shipped]
@@ -83,7 +77,7 @@ class Sandbox:
         self._zygote: Zygote | None = None
         if kind == "none":
             return
-        files = reach(self._python, self._secrets, assignment.spec.forbidden)
+        files = readable_paths(self._python, self._secrets, assignment.spec.forbidden)
         self._zygote = Zygote(
             self._settings
             | vars(files)
@@ -106,52 +100,45 @@ class Sandbox:
                     raise
             else:
                 return user
-        raise GraderError("no user id is free for the sandbox")
+        raise GraderError("sandbox.no-user")
 
     def _start(self) -> Process:
         return self._zygote.start() if self._zygote else Spawned(self._settings)
 
     def supervisor(self) -> Supervisor:
         """Close it before asking for another: there is one child at a time."""
+        if not self._is_verified:
+            self.verify()
+            self._is_verified = True
         return Supervisor(self._start, self.rules)
+
+    def restart(self) -> None:
+        if self._zygote:
+            self._zygote.restart()
 
     def verify(self) -> None:
         """Raise UsageError, saying what to do, unless a child really is confined."""
         for name in self.rules.packages:
             if not PathFinder.find_spec(name, list(map(str, self._python))):
-                raise UsageError(
-                    f"`packages` in assignment.yaml lists {name}, which cannot be imported here. "
-                    "Install it beside convgrader, and list it by the name that `import` takes"
-                )
+                raise UsageError("sandbox.package", name)
         if self.kind == "none":
             return
         needed = [str(self._python[0] / "os.py"), os.path.realpath(np.__file__)]
         request = {"secrets": list(map(str, self._secrets)), "needed": needed}
         try:
-            with closing(self.supervisor()) as supervisor:
+            with closing(Supervisor(self._start, self.rules)) as supervisor:
                 probe = {"do": "probe", "by_name": self.kind == "user", **request}
                 readable, missing, abilities, too_low = supervisor.ask(probe, share=10)["value"]
         except (Stopped, GraderError) as error:
-            raise UsageError(
-                f"the sandbox does not start here: {error}. It needs libseccomp. {_WAYS_OUT}"
-            ) from None
+            raise UsageError("sandbox.no-start", error, say("sandbox.ways-out")) from None
         if readable:
-            advice = (
-                f"chmod o-rwx {readable[0]}" if self.kind == "user" else "move it out of Python"
-            )
-            raise UsageError(f"student code could read {readable[0]}. To close it: {advice}")
+            raise UsageError(f"sandbox.readable.{self.kind}", readable[0])
         if missing:
-            raise UsageError(
-                f"student code cannot read {missing[0]}, so its imports would fail. Install Python "
-                "and convgrader where every user can read them, such as under /opt"
-            )
+            raise UsageError("sandbox.no-python", missing[0])
         if too_low:
-            raise UsageError(
-                f"this shell's limit on {too_low[0]} is below what the assignment allows student "
-                "code. Raise it, or lower `limits` in assignment.yaml"
-            )
+            raise UsageError("sandbox.ulimit", too_low[0])
         if abilities:
-            raise UsageError(f"student code could still {abilities[0]}. {_WAYS_OUT}")
+            raise UsageError("sandbox.open", abilities[0], say("sandbox.ways-out"))
 
     def close(self) -> None:
         if self._zygote:

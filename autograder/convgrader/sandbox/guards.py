@@ -13,7 +13,7 @@ from typing import Any
 import pyseccomp
 from landlockpy import AccessFS, Ruleset
 
-from convgrader.running.environment import memory_limit
+from convgrader.running.child.environment import memory_limit
 
 _ALLOWED_CALLS = """
     read readv pread64 write writev pwrite64 lseek close dup dup2 dup3 ftruncate fsync fdatasync
@@ -53,8 +53,8 @@ class Guards:
     def shortfalls(self) -> list[str]:
         """The machine's own limits that would stop an answer before the assignment's do."""
         needs = [
-            ("memory (ulimit -v)", resource.RLIMIT_AS, self._memory),
-            ("the size of a file (ulimit -f)", resource.RLIMIT_FSIZE, self._settings["scratch"]),
+            ("ulimit -v", resource.RLIMIT_AS, self._memory),
+            ("ulimit -f", resource.RLIMIT_FSIZE, self._settings["scratch"]),
         ]
         return [name for name, which, need in needs if 0 <= resource.getrlimit(which)[1] < need]
 

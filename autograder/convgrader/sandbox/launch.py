@@ -14,6 +14,7 @@ from typing import Any
 from convgrader.errors import GraderError
 from convgrader.running.processes import CHUNK, Process, start_python
 from convgrader.running.scratch import empty
+from convgrader.wording import say
 
 _MOST_RESTARTS = 3
 
@@ -39,6 +40,11 @@ class Zygote:
             )
         self._scratch: Path | None = None
 
+    def restart(self) -> str:
+        reason = self.close()
+        self._launch()
+        return reason
+
     def _reply(self) -> Any:
         if not (reply := self._control.recv(8192)):
             raise ConnectionError
@@ -48,9 +54,8 @@ class Zygote:
         for _ in range(_MOST_RESTARTS):
             with contextlib.suppress(ConnectionError):
                 return self._fork()
-            reason = self.close()
-            self._launch()
-        raise GraderError(f"the sandbox stopped: {reason or 'it was killed'}")
+            reason = self.restart()
+        raise GraderError(say("sandbox.stopped", reason) if reason else say("sandbox.killed"))
 
     def _fork(self) -> Process:
         self._scratch = self._scratch or Path(self._reply())

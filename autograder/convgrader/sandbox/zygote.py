@@ -3,6 +3,7 @@
 It is started as a new program, so nothing of the grader is in its memory.
 """
 
+import _socket
 import contextlib
 import gc
 import json
@@ -11,23 +12,23 @@ import signal
 import socket
 import sys
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
-from convgrader.kit.calling import Outcome
-from convgrader.running import environment
-from convgrader.running.child import Child, serve
-from convgrader.running.frames import read_trusted
+from convgrader.records import Outcome
+from convgrader.running.child import environment
+from convgrader.running.child.main import Child, serve
+from convgrader.running.protocol import read_trusted
 from convgrader.running.scratch import empty
 from convgrader.sandbox.guards import Guards
-from convgrader.sandbox.probe import what_is_reachable
 
 
 class _ConfinedChild(Child):
     shortfalls: Sequence[str] = ()
 
     def probe(self, secrets: list[str], needed: list[str], by_name: bool) -> None:
-        self.report(Outcome(value=[*what_is_reachable(secrets, needed, by_name), self.shortfalls]))
+        self.report(Outcome(value=[*probe_guards(secrets, needed, by_name), self.shortfalls]))
 
 
 def main() -> None:
@@ -70,3 +71,41 @@ def _fork_on_request(settings: dict[str, Any], scratch: str) -> None:
             _, status = os.waitpid(child, 0)
         empty(scratch)
         control.send(json.dumps(os.waitstatus_to_exitcode(status)).encode())
+
+
+def _works(attempt: Callable[[], object]) -> bool:
+    try:
+        attempt()
+    except OSError:
+        return False
+    return True
+
+
+def _open(path: str) -> None:
+    os.close(os.open(path, os.O_RDONLY))
+
+
+def _fork() -> None:
+    if os.fork() == 0:
+        os._exit(0)
+
+
+def probe_guards(secrets: list[str], needed: list[str], by_name: bool) -> list[list[str]]:
+    """The secrets that can be read, the needed files that cannot, and the abilities that remain.
+
+    Where permissions are the only guard (`by_name`), a folder that can be entered is open too:
+    its files can be read by anyone who guesses their names.
+    """
+    readable = [
+        path
+        for path in secrets
+        if _works(partial(_open, path)) or (by_name and _works(partial(os.stat, f"{path}/.")))
+    ]
+    missing = [path for path in needed if not _works(partial(_open, path))]
+    abilities = {
+        "socket": lambda: _socket.socket(_socket.AF_UNIX).close(),
+        "fork": _fork,
+        "kill": lambda: os.kill(os.getpid(), 0),
+        "utime": lambda: os.utime("."),
+    }
+    return [readable, missing, [name for name, attempt in abilities.items() if _works(attempt)]]

@@ -1,1 +1,1 @@
-"""The self-check that students receive. Like `kit`, it needs NumPy alone."""
+"""The self-check: the five steps on the student's own machine, on the public cases."""

@@ -1,7 +1,5 @@
 """`check(function)`: the grader's comparison and feedback, on the public cases."""
 
-from __future__ import annotations
-
 import io
 import linecache
 import os
@@ -9,23 +7,25 @@ import re
 import sys
 from collections.abc import Callable
 from contextlib import redirect_stderr, redirect_stdout
+from dataclasses import replace
 from pathlib import Path
 from types import FrameType
 from typing import Any
 
 import numpy as np
 
+from ..diagnosis.explain import Verdict, explain_trials, shared_notes, unscored
+from ..diagnosis.no_result import unfinished_note
 from ..errors import GraderError
-from ..kit import markup, text
-from ..kit.assess import assess, unfinished_result
-from ..kit.calling import call, copy_of
-from ..kit.document import exercise_blocks
-from ..kit.findings import ExerciseResult
-from ..kit.scoring import attempted, judge_all
-from ..kit.wire import decode, encode
+from ..feedback import markup, text
+from ..feedback.blocks import exercise_blocks
+from ..judging.scoring import gives_a_result, score_criteria, trials_of
 from ..reading.documents import Cell, Document, Unreadable, notebook_of, read_document
-from ..running.verdict import shared_notes
-from .desk import files_with, session_on, try_exercise
+from ..records import Frame
+from ..running.calling import call, copy_of
+from ..running.wire import decode, encode
+from ..wording import say
+from .folder import files_with, runner_on, try_exercise
 from .frozen import public_suite, rules
 
 _LIBRARIES = tuple(os.path.dirname(path) for path in (os.__file__, np.__file__))
@@ -42,7 +42,7 @@ def check(function: Callable[..., Any]) -> None:
     """Try one exercise on the public cases, and show what went wrong."""
     caller = sys._getframe(1)
     shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
-    result = _result(_name_of(function, caller.f_globals), function, caller, shell)
+    result = _verdict(_name_of(function, caller.f_globals), function, caller, shell).result
     blocks = exercise_blocks(result, {})
     if shell is None:
         print(text.render(blocks))
@@ -58,25 +58,17 @@ def check(function: Callable[..., Any]) -> None:
 def _name_of(function: object, namespace: dict[str, Any]) -> str:
     exercises = rules().exercises
     if not callable(function):
-        raise TypeError(
-            f"check needs a function, as in check({exercises[0]}), but got a "
-            f"{type(function).__name__}. Was it called, or has its name been given another value?"
-        )
+        raise TypeError(say("check.no-function", exercises[0], type(function).__name__))
     bound = [name for name in exercises if namespace.get(name) is function]
-    own = getattr(function, "__name__", "this function")
+    own = getattr(function, "__name__", say("check.nameless"))
     if own in exercises:
         return own
     if not bound:
-        raise ValueError(
-            f"{own} is not an exercise of {rules().assignment}, to which this selfcheck.pyz "
-            f"belongs. It checks {', '.join(exercises)}."
-        )
+        raise ValueError(say("check.unknown", own, rules().assignment, ", ".join(exercises)))
     return str(bound[0])
 
 
-def _result(
-    name: str, function: Callable[..., Any], caller: FrameType, shell: Any
-) -> ExerciseResult:
+def _verdict(name: str, function: Callable[..., Any], caller: FrameType, shell: Any) -> Verdict:
     """Grading has the source and not this session, so it is the source that is tried."""
     script = Path(caller.f_globals.get("__file__") or "")
     try:
@@ -84,52 +76,55 @@ def _result(
             document = read_document(script.name, script.read_bytes(), rules().submission_mb)
             return _from_source(name, document, script.resolve().parent)
         if shell is None:
-            raise Unreadable("its source was not found")
+            raise Unreadable("check.no-source")
         history = enumerate(shell.history_manager.input_hist_raw)
-        document = notebook_of("this session", (Cell(f"cell [{n}]", code) for n, code in history))
-        result = _from_source(name, document, Path.cwd())
-    except (Unreadable, GraderError, OSError) as problem:
-        result = _in_this_session(name, function)
-        result.notes.append(
-            f"{name} could not be loaded as grading loads it ({problem}), so it was only tried in "
-            "this session, where forbidden functions and other packages go unnoticed."
+        document = notebook_of(
+            say("check.session"), (Cell(say("check.cell", n), code) for n, code in history)
         )
-        return result
+        verdict = _from_source(name, document, Path.cwd())
+    except (Unreadable, GraderError, OSError) as problem:
+        verdict = _in_this_session(name, function)
+        verdict.note(say("check.live-only", name, problem))
+        return verdict
     # A kernel's history also holds code that has since been replaced.
-    if (
-        result.status == "correct"
-        and (live := _in_this_session(name, function)).status != "correct"
-    ):
-        live.notes += [
-            f"This is {name} as it is in this session now. Loaded by itself, it passes.",
-            *result.notes,
-        ]
+    live = _in_this_session(name, function) if verdict.result.status == "correct" else None
+    if live and live.result.status != "correct":
+        live.note(say("check.live", name))
+        live.note(*verdict.result.notes)
         return live
-    return result
+    return verdict
 
 
-def _from_source(name: str, document: Document, folder: Path) -> ExerciseResult:
-    with session_on(files_with(document, folder), only_last_check=document.is_notebook) as session:
-        verdict = try_exercise(session, name)
-    verdict.result.notes += shared_notes([verdict])
-    return verdict.result
+def _from_source(name: str, document: Document, folder: Path) -> Verdict:
+    with runner_on(files_with(document, folder), only_last_check=document.is_notebook) as runner:
+        verdict = try_exercise(runner, name)
+    verdict.note(*shared_notes([verdict]))
+    return verdict
 
 
 def _is_students(filename: str) -> bool:
     return not filename.startswith((_OUR_OWN, *_LIBRARIES, "<frozen"))
 
 
-def _in_this_session(name: str, function: Callable[..., Any]) -> ExerciseResult:
+def _in_this_session(name: str, function: Callable[..., Any]) -> Verdict:
     suite = public_suite(name)
     with redirect_stdout(_Discarded()), redirect_stderr(_Discarded()):
         outcomes = [call(function, copy_of(case.arguments), _is_students) for case in suite.cases]
     for outcome in outcomes:
         outcome.value = decode(encode(outcome.value))  # what the grader would receive
-        for frame in outcome.traceback:
-            frame.code = linecache.getline(frame.place, frame.line).strip()
-            is_cell = _NOTEBOOK_CELL.search(frame.place)
-            frame.place = "your cell" if is_cell else os.path.basename(frame.place)
-    trials = judge_all(suite, suite.cases, outcomes)
-    if not attempted(trials):
-        return unfinished_result(suite, outcomes[0], is_begun=False)
-    return assess(suite, trials, (), [])
+        outcome.traceback = [_quoted(frame) for frame in outcome.traceback]
+    trials = trials_of(suite, suite.cases, outcomes)
+    if gives_a_result(trials):
+        return explain_trials(suite, trials, score_criteria(suite, trials))
+    verdict = Verdict(unscored(name, suite.criteria, "not-attempted"))
+    verdict.note(unfinished_note(name, outcomes[0], is_begun=False, has_return=True))
+    return verdict
+
+
+def _quoted(frame: Frame) -> Frame:
+    place = (
+        say("check.your-cell")
+        if _NOTEBOOK_CELL.search(frame.place)
+        else os.path.basename(frame.place)
+    )
+    return replace(frame, place=place, code=linecache.getline(frame.place, frame.line).strip())

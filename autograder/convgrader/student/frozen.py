@@ -1,7 +1,5 @@
 """The public cases, read back from the data in the self-check's archive."""
 
-from __future__ import annotations
-
 import json
 import pkgutil
 from collections.abc import Sequence
@@ -9,11 +7,8 @@ from functools import cache
 from importlib import import_module
 from typing import Any
 
-from ..kit.calling import Outcome
-from ..kit.findings import Advice
-from ..kit.rules import Rules
-from ..kit.suite import Case, Criterion, Pattern, Suite, Term
-from ..kit.wire import decode
+from ..records import Advice, Case, Criterion, Outcome, Pattern, Rules, Suite, Term
+from ..running.wire import decode
 
 
 def _data(name: str) -> Any:

@@ -3,8 +3,6 @@
 PYTEST_DONT_REWRITE
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import replace
@@ -13,18 +11,18 @@ from pathlib import Path
 
 import pytest
 
-from ..kit import text
-from ..kit.assess import unscored
-from ..kit.document import criterion_blocks, points, printable, summary_line
+from ..diagnosis.explain import Verdict, shared_notes, unscored
+from ..feedback import text
+from ..feedback.blocks import criterion_blocks, summary_line
 from ..reading.documents import Unreadable
-from ..running.session import Session
-from ..running.verdict import Verdict, shared_notes
-from .desk import files_in, session_on, try_exercise
+from ..running.runner import Runner
+from ..wording import points, printable, say
+from .folder import files_in, runner_on, try_exercise
 from .frozen import public_suite, rules
 
-_open_sessions = ExitStack()
+_open_runners = ExitStack()
 _verdicts: dict[str, Verdict] = {}
-_remarks: list[str] = []
+_notes: list[str] = []
 
 
 def criteria() -> list[tuple[str, str]]:
@@ -33,54 +31,54 @@ def criteria() -> list[tuple[str, str]]:
 
 
 @cache
-def _session_on(folder: Path) -> Session | str:
+def _runner_on(folder: Path) -> Runner | str:
     """Or why the folder cannot be graded."""
     try:
-        session = _open_sessions.enter_context(session_on(files := files_in(folder)))
-        graded, notes = session.program.document, session.program.notes
-        scripts = [each for each in session.program.rivals if not each.is_notebook]
+        runner = _open_runners.enter_context(runner_on(files := files_in(folder)))
+        graded, notes = runner.program.document, runner.program.notes
+        scripts = [each for each in runner.program.rivals if not each.is_notebook]
         if graded.is_notebook and scripts:  # the notebook has check cells of its own
-            session = _open_sessions.enter_context(session_on(replace(files, answer=scripts[0])))
-            notes = [
-                f"Not checked: {graded.name}, which holds other answers. Hand in one file only: "
-                f"of the whole folder, grading takes {graded.name}."
-            ]
+            runner = _open_runners.enter_context(runner_on(replace(files, answer=scripts[0])))
+            notes = [say("check.other-file", graded.name)]
     except Unreadable as problem:
-        _remarks.append(f"Nothing could be checked: {problem}.")
-        return _remarks[-1]
-    _remarks.extend([f"Checked: {session.program.document.name}", *notes])
-    return session
+        _notes.append(say("check.nothing", problem))
+        return _notes[-1]
+    _notes.extend([say("check.file", runner.program.document.name), *notes])
+    return runner
 
 
 def require(folder: Path, exercise: str, criterion: str) -> None:
     """Fail the running test, with feedback, unless the answers in `folder` meet the criterion."""
-    session = _session_on(folder)
-    if exercise not in _verdicts:
-        _verdicts[exercise] = (
-            Verdict(unscored(exercise, public_suite(exercise).criteria, "not-attempted", session))
-            if isinstance(session, str)
-            else try_exercise(session, exercise)
+    runner = _runner_on(folder)
+    if isinstance(runner, str):
+        _verdicts[exercise] = Verdict(
+            unscored(exercise, public_suite(exercise).criteria, "not-attempted")
         )
+        _verdicts[exercise].note(runner)
+    elif exercise not in _verdicts:
+        _verdicts[exercise] = try_exercise(runner, exercise)
     result = _verdicts[exercise].result
     [scored] = [each for each in result.criteria if each.name == criterion]
     if scored.status != "correct":
         details = text.render(criterion_blocks(result, scored, draw=criterion == result.lead))
-        pytest.fail(f"{points(scored.score, scored.max_score)} points\n{details}", pytrace=False)
+        pytest.fail(
+            say("points", points(scored.score, scored.max_score)) + f"\n{details}", pytrace=False
+        )
 
 
 def pytest_sessionfinish() -> None:
-    _open_sessions.close()
+    _open_runners.close()
 
 
 @pytest.hookimpl(hookwrapper=True, tryfirst=True)
 def pytest_terminal_summary(terminalreporter: pytest.TerminalReporter) -> Iterator[None]:
     yield
     terminalreporter.section("self-check")
-    for line in [*_remarks, *shared_notes(list(_verdicts.values()))]:
+    for line in [*_notes, *shared_notes(_verdicts.values())]:
         terminalreporter.line(printable(line))
     results = [verdict.result for verdict in _verdicts.values()]
     for each in results:
         terminalreporter.line(summary_line(each))
     score = sum(each.score or 0 for each in results)
     maximum = sum(each.max_score for each in results)
-    terminalreporter.line(f"Self-check score: {points(score, maximum)}", bold=True)
+    terminalreporter.line(say("check.score", points(score, maximum)), bold=True)

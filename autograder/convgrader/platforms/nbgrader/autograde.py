@@ -9,13 +9,12 @@ from nbgrader.converters import Autograde, NbGraderException
 from convgrader.course.assignment import Assignment
 from convgrader.course.layout import Course
 from convgrader.errors import GraderError, UsageError
-from convgrader.grading.batch import grade_all
-from convgrader.grading.fingerprint import fingerprint_of
-from convgrader.grading.sheet import Bench, Settings
-from convgrader.intake.discover import collected_submission
-from convgrader.kit.document import points, printable
+from convgrader.grading.grader import Settings, SubmissionGrader
+from convgrader.platforms.nbgrader import collected_submission
 from convgrader.platforms.nbgrader.recording import Recorder
+from convgrader.result import Result
 from convgrader.sandbox.confinement import available
+from convgrader.wording import points, printable, say
 
 
 def autograde(converter: Autograde) -> None:
@@ -25,7 +24,7 @@ def autograde(converter: Autograde) -> None:
         names = course.assignment_ids(folders.assignment_id) or [folders.assignment_id]
         failed = [each for name in names for each in _grade(converter, Assignment(course, name))]
         if failed:
-            raise GraderError(f"no grade was recorded for {', '.join(failed)}")
+            raise GraderError("nbgrader.failed", ", ".join(failed))
     except (UsageError, GraderError) as error:
         converter.log.error("convgrader: %s", error)
         raise NbGraderException(str(error)) from None
@@ -38,23 +37,22 @@ def _grade(converter: Autograde, assignment: Assignment) -> list[str]:
     student = "*" if folders.student_id == "*" else glob.escape(folders.student_id)
     paths = sorted(submitted.glob(f"{student}/{assignment.id}"))
     if not paths:
-        raise UsageError(f"{submitted} holds no submission of {assignment.id}")
+        raise UsageError("nbgrader.no-submission", submitted, assignment.id)
     recorder, failed = Recorder(folders, converter.config, assignment), []
     excluded = folders.student_id_exclude.split(",")
-    with closing(Bench(assignment, Settings(available(), (submitted,)))) as bench:
+    with closing(SubmissionGrader(assignment, Settings(available(), (submitted,)))) as grader:
         for path in [each for each in paths if each.parent.name not in excluded]:
             submission = collected_submission(path.parent.name, path)
             name = printable(submission.student)
-            fingerprint = fingerprint_of(bench, submission)
-            if not converter.force and recorder.is_current(submission.student, fingerprint):
-                log.info("Skipping %s: nothing has changed since it was graded", name)
+            work = grader.read(submission)
+            if not converter.force and recorder.is_current(submission.student, work.fingerprint):
+                log.info(say("nbgrader.skipped", name))
                 continue
             if not converter.create_student and not recorder.knows(submission.student):
-                log.error("No student with ID '%s' exists in the database", name)
+                log.error(say("nbgrader.unknown", name))
                 failed.append(name)
                 continue
-            [result] = grade_all(bench, [submission])
-            result.fingerprint = fingerprint
+            result = Result.of(grader.grade(submission, work), submission)
             if reason := recorder.record(submission, result):
                 log.error("%s: %s", name, reason)
                 failed.append(name)

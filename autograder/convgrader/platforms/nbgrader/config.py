@@ -1,18 +1,21 @@
 """What a course's `nbgrader_config.py` does."""
 
+import shutil
+import tempfile
 from pathlib import Path
 
 from nbgrader.converters import Autograde, GenerateAssignment, NbGraderException
+from nbgrader.exchange.default import ExchangeCollect
 from traitlets.config import Config
 
 from convgrader.course.layout import Course
 from convgrader.errors import UsageError
-from convgrader.platforms.nbgrader.collect import CollectWithoutLinks
 from convgrader.platforms.nbgrader.gradebook import (
     SaveCellsWithoutKernel,
     enter_assignment,
     find_alembic,
 )
+from convgrader.wording import say
 
 _stock_generate = GenerateAssignment.start
 
@@ -61,3 +64,24 @@ def _generate(converter: GenerateAssignment) -> None:
             converter.log.error(error)
             raise NbGraderException(error) from None
     _stock_generate(converter)
+
+
+class CollectWithoutLinks(ExchangeCollect):  # type: ignore[misc]
+    """Stock `collect` follows a student's links with the instructor's rights."""
+
+    def do_copy(self, src: str, dest: str, log: object = None) -> None:
+        def dropped(folder: str, names: list[str]) -> list[str]:
+            paths = [Path(folder, name) for name in names]
+            found = [p for p in paths if p.is_symlink() or not (p.is_file() or p.is_dir())]
+            for path in found:
+                self.log.warning(say("nbgrader.link", str(path)))
+            return [path.name for path in found]
+
+        with tempfile.TemporaryDirectory(prefix="convgrader-") as folder:
+            plain = Path(folder, "submission")
+            if Path(src).is_symlink():
+                self.log.warning(say("nbgrader.link", str(src)))
+                plain.mkdir()
+            else:
+                shutil.copytree(src, plain, ignore=dropped)
+            super().do_copy(str(plain), dest, log)

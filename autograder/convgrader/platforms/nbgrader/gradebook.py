@@ -50,8 +50,4 @@ def enter_assignment(assignment: Assignment, db_url: str, course_id: str) -> Non
         for step in (ComputeChecksums(), SaveCellsWithoutKernel()):
             step.preprocess(notebook, {"nbgrader": names})
     except RuntimeError:
-        raise UsageError(
-            f"{assignment.id}: exercises were added or dropped since nbgrader recorded grades for "
-            f"it. Export any manual grades, then run `nbgrader db assignment remove "
-            f"{assignment.id} --force`"
-        ) from None
+        raise UsageError("nbgrader.cells-changed", assignment.id) from None

@@ -3,6 +3,7 @@
 import json
 import logging
 from collections import Counter
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, Self
@@ -18,16 +19,19 @@ from convgrader.course.assignment import Assignment
 from convgrader.course.worksheet import QUESTION
 from convgrader.errors import UsageError
 from convgrader.files import write_atomically
-from convgrader.grading.sheet import fault_text
+from convgrader.grading.grader import fault_text
 from convgrader.intake.submission import Submission
 from convgrader.platforms.nbgrader.gradebook import enter_assignment, find_alembic
 from convgrader.platforms.nbgrader.notebook import GradedNotebooks
-from convgrader.result import Result
+from convgrader.result import Result, final_grade
+from convgrader.wording import listed, say
 
 _NEEDED_FOR_FEEDBACK = ("timestamp.txt", "submission_secret.txt")
 
 
 class Recorder:
+    upload = ""
+
     def __init__(self, folders: CourseDirectory, config: Config, assignment: Assignment) -> None:
         find_alembic()
         enter_assignment(assignment, folders.db_url, folders.course_id)
@@ -42,11 +46,11 @@ class Recorder:
         if (root / "nbgrader_config.py").is_file():
             config = PyFileConfigLoader("nbgrader_config.py", str(root)).load_config()
         elif not database.is_file():
-            raise UsageError(f"{database}: no such file, and no nbgrader_config.py beside it")
+            raise UsageError("nbgrader.no-file", database)
         if database.is_file():
             with database.open("rb") as file:
                 if file.read(6) not in (b"SQLite", b""):
-                    raise UsageError(f"{database}: not an nbgrader gradebook")
+                    raise UsageError("nbgrader.no-gradebook", database)
         url = f"sqlite:///{root / database.name}"
         return cls(CourseDirectory(config=config, root=str(root), db_url=url), config, assignment)
 
@@ -72,41 +76,51 @@ class Recorder:
             return False
         return bool(graded["metadata"].get("convgrader_fingerprint") == fingerprint)
 
-    def record_run(self, run: ClassRun) -> list[str]:
-        """Gives the students who were left out, each with the reason."""
+    def with_times(self, submissions: Sequence[Submission]) -> list[Submission]:
+        return list(submissions)
+
+    def fill(self, run: ClassRun) -> tuple[str, list[str]]:
         counts, left_out = Counter(each.student for each in run.rows), []
         for submission, result in run.graded():
             is_shared = counts[submission.student] > 1
-            if reason := "several have this id" if is_shared else self.record(submission, result):
+            if reason := say("held.submissions") if is_shared else self.record(submission, result):
                 left_out.append(f"{submission.student} ({reason})")
-        return left_out
+        path, count = self._folders.db_url.removeprefix("sqlite:///"), len(run.rows) - len(left_out)
+        warnings = [say("nbgrader.left-out", listed(left_out))] if left_out else []
+        return say("nbgrader.recorded", path, count), warnings
 
     def record(self, submission: Submission, result: Result) -> str:
         """Gives the reason if it could not be recorded."""
         student, name = submission.student, self._assignment.id
         if result.score is None:
-            return f"the grader failed: {result.fault}"
+            return say("fault", result.fault)
         if "/" in student or student in ("", ".", ".."):
-            return "this id cannot be a folder's name"
+            return say("held.bad-id")
         try:
-            notebook, answered = self._notebooks.make(submission, result)
+            notebook = self._notebooks.make(result)
         except Exception as error:
-            return f"the grader failed: {fault_text(error)}"
+            return say("fault", fault_text(error))
         notebook.metadata["convgrader_fingerprint"] = result.fingerprint
         scores: dict[str, float | None] = {each.name: each.score for each in result.exercises}
+        answered = result.file and result.written_answer != ""
         scores[QUESTION] = None if answered else 0
         with self._book() as book:
             book.update_or_create_student(student)
             entry = book.update_or_create_submission(name, student)
             entry.timestamp = _naive_utc(submission.submitted)
-            [sheet] = entry.notebooks
-            for grade in sheet.grades:
+            [stored] = entry.notebooks
+            for grade in stored.grades:
                 _set_automatic_score(grade, scores[grade.name])
-            for comment in [each for each in sheet.comments if each.name == QUESTION]:
-                comment.auto_comment = None if answered else "No response."
-            sheet.flagged = sheet.flagged or bool(result.problem or result.flags)
+            for comment in [each for each in stored.comments if each.name == QUESTION]:
+                comment.auto_comment = None if answered else say("no-response")
+            stored.flagged = stored.flagged or bool(result.problem or result.flags)
             if result.late:
-                sheet.late_submission_penalty = (result.raw_score or 0) - result.score
+                marks = {
+                    g.name: g.manual_score for g in stored.grades if g.manual_score is not None
+                }
+                stored.late_submission_penalty = final_grade(
+                    result, result.late, marks
+                ).late_penalty
             book.db.commit()
         if not result.late:
             names = {"notebook": name, "assignment": name, "student": student}
@@ -117,10 +131,11 @@ class Recorder:
 
     def _write(self, submission: Submission, notebook: str) -> None:
         folder = self._destination(submission.student)
-        folder.mkdir(parents=True, exist_ok=True)
         write_atomically(folder / f"{self._assignment.id}.ipynb", notebook)
         for name in _NEEDED_FOR_FEEDBACK:
-            paths = [part.path / name for part in submission.parts if part.is_collected]
+            paths = [
+                location.path / name for location in submission.locations if location.is_collected
+            ]
             for path in paths:
                 if path.is_file() and not path.is_symlink() and not path.parent.is_symlink():
                     with path.open("rb") as file:

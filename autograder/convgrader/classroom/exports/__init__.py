@@ -1,1 +1,0 @@
-"""The gradebook files that Canvas, Moodle and Blackboard export."""

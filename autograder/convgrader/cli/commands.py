@@ -1,0 +1,226 @@
+"""Every command and its options. Each imports what it needs only when it runs."""
+
+import platform
+from contextlib import closing
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Exit, Option, Typer
+
+from convgrader.wording import say
+
+if TYPE_CHECKING:
+    from convgrader.course.assignment import Assignment
+
+Id = Annotated[str, Argument(metavar="ID", help="An assignment, such as 01-sliding-window.")]
+Ids = Annotated[list[str] | None, Argument(metavar="[ID]...", help="By default, all of them.")]
+CourseFolder = Annotated[
+    Path | None,
+    Option(
+        "--course",
+        metavar="DIR",
+        help="By default, the course around the working directory, else the shipped one.",
+    ),
+]
+NewFolder = Annotated[Path, Argument(metavar="DIR", help="A new or empty folder.")]
+NoSandbox = Annotated[bool, Option("--no-sandbox", help="Run code that you trust unconfined.")]
+
+
+app = Typer(
+    help="Release convolution assignments, grade them, and give feedback that names the mistake.",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+
+def load_assignments(folder: Path | None, ids: list[str] | None) -> list["Assignment"]:
+    from convgrader.course.assignment import Assignment
+    from convgrader.course.layout import find_course
+
+    course = find_course(folder)
+    # A shell completes an id to its folder's path.
+    return [Assignment(course, Path(each).name) for each in ids or course.assignment_ids()]
+
+
+def _file(help: str) -> object:
+    return Option(metavar="FILE", help=help)
+
+
+@app.command()
+def demo(
+    out: Annotated[Path, Option(metavar="DIR", help="Where its files go.")] = Path("demo-output"),
+    course: CourseFolder = None,
+) -> None:
+    """Release each assignment, grade a sample class, and say which page to open."""
+    assignments = load_assignments(course, None)
+
+    from convgrader.cli.demo import run_demo
+
+    raise Exit(run_demo(assignments, out.resolve()))
+
+
+@app.command()
+def release(ids: Ids = None, course: CourseFolder = None) -> None:
+    """Build release/<id>/: the notebook, the .py skeleton and the self-check."""
+    assignments = load_assignments(course, ids)
+
+    from convgrader.audit.leaks import refuse_leaks
+    from convgrader.release.build import build_release
+
+    for assignment in assignments:
+        refuse_leaks(assignment)
+        root = Path.cwd() if assignment.course.is_shipped else assignment.course.root
+        print(say("released", build_release(assignment, root), assignment.course.id))
+
+
+@app.command()
+def grade(
+    assignment: Id,
+    paths: Annotated[
+        list[Path], Argument(metavar="PATH...", help="Files, folders, zips or an LMS download.")
+    ],
+    out: Annotated[Path, Option(metavar="DIR", help="Where grades and feedback go.")],
+    course: CourseFolder = None,
+    seed: Annotated[int | None, Option(help="By default, a hash of each submission.")] = None,
+    jobs: Annotated[int | None, Option(min=1, help="By default, one for each core.")] = None,
+    force: Annotated[bool, Option("--force", help="Also grade what has not changed.")] = False,
+    no_sandbox: NoSandbox = False,
+    gradebook: Annotated[
+        Path | None, _file("An LMS export to fill in, or nbgrader's gradebook.db.")
+    ] = None,
+    column: Annotated[str | None, Option(metavar="NAME", help="The export's column.")] = None,
+    due: Annotated[str | None, Option(metavar="DATE", help='As in "2027-03-31 17:00".')] = None,
+    late_penalty: Annotated[str | None, Option(metavar="POLICY", help="As in 10%/day.")] = None,
+    extensions: Annotated[Path | None, _file("A CSV file of students' own due dates.")] = None,
+    fail_under: Annotated[
+        float | None, Option(metavar="POINTS", help="Exit with 1 if a score is lower.")
+    ] = None,
+    junit: Annotated[Path | None, _file("Write JUnit XML.")] = None,
+    summary: Annotated[Path | None, _file("Append a Markdown job summary.")] = None,
+    annotations: Annotated[bool, Option("--annotations", help="Print GitHub annotations.")] = False,
+    gradescope: Annotated[Path | None, _file("Write Gradescope's results.json.")] = None,
+) -> None:
+    """Grade submissions, and write feedback, grades.csv and a class report."""
+    from convgrader.cli.grade import GradeRun
+    from convgrader.platforms.interface import CiOutputs
+
+    run = GradeRun(assignment, paths, out, course)
+    run.use_gradebook(gradebook, column)
+    run.use_deadlines(due, late_penalty, extensions)
+    outputs = CiOutputs(junit, summary, annotations, gradescope)
+    raise Exit(run.grade(seed, jobs, no_sandbox, outputs, fail_under, force))
+
+
+@app.command()
+def audit(
+    ids: Ids = None,
+    course: CourseFolder = None,
+    seeds: Annotated[int, Option(min=1, help="How many seeds to try.")] = 3,
+) -> None:
+    """Test the grader itself. Exits with 1 if there is something to mend."""
+    assignments = load_assignments(course, ids)
+
+    from convgrader.audit.run import audit_assignment
+    from convgrader.reports.terminal import open_console
+
+    passed = [audit_assignment(each, seeds, open_console()) for each in assignments]
+    raise Exit(0 if all(passed) else 1)
+
+
+@app.command()
+def doctor(course: CourseFolder = None) -> None:
+    """Show how student code is confined here, and prove it with the probe that grading runs."""
+    from convgrader.sandbox.confinement import Sandbox, available, landlock_version
+
+    assignments = load_assignments(course, None)
+    print(say("doctor.python", platform.python_version(), platform.system(), platform.release()))
+    for assignment in assignments[:1]:
+        print(say("doctor.course", assignment.course.id, assignment.course.root))
+    kind = available()
+    print(say(f"doctor.{kind}", landlock_version()))
+    print(say("doctor.calls"))
+    for assignment in assignments:
+        with closing(Sandbox(assignment, kind, ())) as sandbox:
+            sandbox.verify()
+        limits = ", ".join(f"{key} {value:g}" for key, value in assignment.spec.limits)
+        print(say("doctor.probed", assignment.id))
+        print(f"  {limits}")
+    print(say("doctor.confined"))
+
+
+@app.command()
+def init(folder: NewFolder) -> None:
+    """Copy the shipped course to a folder of your own."""
+    from convgrader.course.scaffold import copy_shipped_course
+
+    course = copy_shipped_course(folder)
+    print(say("init.made", course.id, course.root))
+    print(say("init.next"))
+
+
+@app.command()
+def new(assignment: Id, course: CourseFolder = None) -> None:
+    """Add a small, working assignment to your course."""
+    from convgrader.course.layout import find_course
+    from convgrader.course.scaffold import add_assignment
+
+    for path in add_assignment(find_course(course), assignment):
+        print(say("wrote", path))
+    print(say("new.next", assignment))
+
+
+@app.command()
+def starter(assignment: Id, folder: NewFolder, course: CourseFolder = None) -> None:
+    """Make a student's starter repository, whose CI runs the self-check. It holds no secret."""
+    [loaded] = load_assignments(course, [assignment])
+
+    from convgrader.platforms.common.repositories import write_starter
+
+    write_starter(loaded, folder)
+    print(say("starter.made", folder))
+
+
+@app.command()
+def workflows(course: CourseFolder = None) -> None:
+    """Add the staff's grading workflows, for GitHub and GitLab, to your course."""
+    from convgrader.course.layout import find_course
+    from convgrader.platforms.common.repositories import write_staff_workflows
+
+    for path in write_staff_workflows(find_course(course)):
+        print(say("wrote", path))
+
+
+@app.command()
+def checkout(
+    roster: Annotated[Path, Argument(help="A CSV file with the columns student and repository.")],
+    folder: Annotated[Path, Argument(metavar="DIR", help="Where the submissions go.")],
+    ref: Annotated[str | None, Option(help="A branch or tag; by default, the main one.")] = None,
+) -> None:
+    """Fetch each student's repository, for `grade` to take as it is."""
+    from convgrader.platforms.git import check_out
+    from convgrader.reports.terminal import open_console, show
+
+    console = open_console()
+    for each in check_out(roster, folder, ref):
+        outcome = say("not-fetched", each.problem) if each.problem else each.commit
+        show(console, f"{each.student}: {outcome}")
+
+
+@app.command()
+def gradescope(
+    assignment: Id,
+    out: Annotated[
+        Path | None, Option(metavar="FILE", help="By default, ID-gradescope.zip")
+    ] = None,
+    course: CourseFolder = None,
+) -> None:
+    """Build the autograder zip for Gradescope. It holds the solutions."""
+    [loaded] = load_assignments(course, [assignment])
+
+    from convgrader.platforms.gradescope import write_autograder
+
+    target = out or Path(f"{loaded.id}-gradescope.zip")
+    write_autograder(loaded, target)
+    print(say("gradescope.built", target, loaded.spec.total_points))

@@ -1,0 +1,55 @@
+"""`init` and `new`. Neither overwrites anything."""
+
+import re
+import shutil
+from pathlib import Path
+
+from convgrader.course.layout import Course, shipped_course
+from convgrader.course.spec import MistakeSpec, Name, load_yaml
+from convgrader.errors import UsageError
+from convgrader.files import claim_folder
+
+_TEMPLATES = Path(__file__).with_name("templates")
+
+
+def copy_shipped_course(folder: Path) -> Course:
+    shipped = shipped_course()
+    claim_folder(folder)
+    for name in ("assignments", "solutions"):
+        ignored = shutil.ignore_patterns("__pycache__", ".*")
+        shutil.copytree(shipped.root / name, folder / name, ignore=ignored)
+    (folder / "solutions").chmod(0o700)
+    # An id of its own is what flags a notebook that another course released.
+    name = re.sub(r"[^A-Za-z0-9]+", "-", folder.resolve().name).strip("-") or "course"
+    name += "-own" if name == shipped.id else ""
+    (folder / "assignments" / "course.yaml").write_text(f'id: "{name}"\n', "utf-8")
+    shutil.copyfile(_TEMPLATES / "nbgrader_config.py.txt", folder / "nbgrader_config.py")
+    shutil.copyfile(_TEMPLATES / "gitignore.txt", folder / ".gitignore")
+    return Course(folder.resolve())
+
+
+def add_assignment(course: Course, assignment_id: str) -> list[Path]:
+    course.require_own()
+    if (
+        not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_-]{0,59}", assignment_id)
+        or assignment_id == "shared"
+    ):
+        raise UsageError("bad-id", assignment_id)
+    public, hidden = (course.root / side / assignment_id for side in ("assignments", "solutions"))
+    for folder in (public, hidden):
+        if folder.exists():
+            raise UsageError("exists", folder)
+    wording, sample = hidden.parent / "mistakes.yaml", _TEMPLATES / "mistakes.yaml"
+    known = load_yaml(wording, dict[Name, MistakeSpec]) if wording.exists() else {}
+    files = {public / name: name for name in ("assignment.yaml", "handout.md")}
+    files |= {
+        hidden / f"{name}.py": f"{name}.py.txt" for name in ("reference", "cases", "mistakes")
+    }
+    for path, template in files.items():
+        path.parent.mkdir(exist_ok=True)
+        shutil.copyfile(_TEMPLATES / template, path)
+    if known.keys() >= load_yaml(sample, dict[Name, MistakeSpec]).keys():
+        return list(files)
+    with wording.open("ab") as file:
+        file.write(b"\n" + sample.read_bytes())
+    return [*files, wording]

@@ -1,0 +1,101 @@
+"""Where the student's function did just what code with some known mistakes does."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..judging.compare import as_array, judge_case, mismatches, split
+from ..judging.scoring import Trial
+from ..records import Case, Outcome, Suite
+
+Variants = frozenset[int]
+NO_VARIANTS: Variants = frozenset()
+_FEWEST_NUMBERS_BEYOND_CHANCE = 2
+
+
+class Sample(NamedTuple):
+    """One separately scored part of one trial's result."""
+
+    trial: Trial
+    part: int
+
+
+class Agreement:
+    def __init__(self, suite: Suite, trials: Sequence[Trial]) -> None:
+        self.suite, self.trials = suite, trials
+        self.samples = [Sample(trial, part) for trial in trials for part in range(len(suite.parts))]
+        self._models: dict[tuple[Variants, Trial], Outcome | None] = {}
+        self._known: dict[tuple[Variants, Trial], Sequence[bool | None]] = {
+            (NO_VARIANTS, trial): [m is None or m.kind == "changed" for m in trial.mismatches]
+            for trial in trials
+        }
+
+    def agrees(self, made: Variants, sample: Sample) -> bool | None:
+        """Did the student do what these variants do here? None where that is not known."""
+        trial, part = sample
+        if (made, trial) not in self._known:
+            model, unknown = self._model(made, trial), [None] * len(self.suite.parts)
+            self._known[made, trial] = (
+                self._alike(trial.case, model, trial.outcome) if model else unknown
+            )
+        return self._known[made, trial][part]
+
+    def would_differ(self, one: Variants, other: Variants, sample: Sample) -> bool:
+        first, second = self._model(one, sample.trial), self._model(other, sample.trial)
+        return bool(
+            first and second and not self._alike(sample.trial.case, first, second)[sample.part]
+        )
+
+    def reproduced(self, made: Variants) -> list[Sample]:
+        return [sample for sample in reversed(self.samples) if self.agrees(made, sample)]
+
+    def residue(self, made: Variants) -> list[Sample]:
+        """The failures that these variants do not reproduce."""
+        failures = [sample for sample in self.samples if not self.agrees(NO_VARIANTS, sample)]
+        return [sample for sample in failures if self.agrees(made, sample) is False]
+
+    def _model(self, made: Variants, trial: Trial) -> Outcome | None:
+        if made and (made, trial) not in self._models:
+            self._models[made, trial] = self.suite.oracle.mistaken(made, trial.case)
+        return self._models[made, trial] if made else trial.case.expected
+
+    def _alike(self, case: Case, model: Outcome, outcome: Outcome) -> list[bool]:
+        if case.criterion in self.suite.judges:
+            pairs = zip(judge_case(self.suite, case, model), judge_case(self.suite, case, outcome))
+            return [one == other for one, other in pairs]
+        if case.expected.ending == "returned" and _out_of_bounds(model) and _out_of_bounds(outcome):
+            return [True] * len(self.suite.parts)
+        if _is_empty(model.value) and _is_empty(outcome.value):
+            return [True] * len(self.suite.parts)
+        same = [mismatch is None for mismatch in mismatches(self.suite, case, outcome, model)]
+        # `compare` accepts 8 for an expected 8.0, but between sizes that is the very difference.
+        if not case.size and _holds_floats(model.value) != _holds_floats(outcome.value):
+            return [False] * len(same)
+        return same
+
+
+def is_unmistakable(sample: Sample) -> bool:
+    """Several real numbers do not match by chance, as a size or an empty array may."""
+    trial, case = sample.trial, sample.trial.case
+    parts = split(trial.outcome.value, len(trial.suite.parts))
+    array = as_array(parts[sample.part]) if parts and case.size and not case.simple else None
+    return array is not None and int(np.count_nonzero(array)) >= _FEWEST_NUMBERS_BEYOND_CHANCE
+
+
+def _holds_floats(value: Any) -> bool:
+    if isinstance(value, np.ndarray):
+        return bool(value.dtype.kind == "f")
+    if isinstance(value, (list, tuple)):
+        return any(_holds_floats(item) for item in value)
+    return type(value) is float
+
+
+def _is_empty(value: Any) -> bool:
+    """Loops that never run give empty results, in shapes that depend on how they were written."""
+    return bool(value.size == 0 if isinstance(value, np.ndarray) else value == [])
+
+
+def _out_of_bounds(outcome: Outcome) -> bool:
+    """Indexing and slicing report the same slip by different errors."""
+    return not {"IndexError", "ValueError"}.isdisjoint(outcome.errors)

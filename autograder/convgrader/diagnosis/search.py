@@ -1,0 +1,88 @@
+"""Looking for the known variants that, made together, reproduce most of the student's failures."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+
+from ..records import MUTATES_INPUT
+from .agreement import NO_VARIANTS, Agreement, Sample, Variants, is_unmistakable
+
+_MOST_VARIANTS = 5
+
+
+@dataclass(frozen=True)
+class Guess:
+    made: Variants = NO_VARIANTS
+    ambiguous: Variants = NO_VARIANTS  # another mistake would explain as much as these
+
+
+def grow(agreement: Agreement, guess: Guess) -> Guess:
+    """Add one variant at a time, while any reproduces more and fails nowhere new."""
+    while len(guess.made) < _MOST_VARIANTS and (residue := agreement.residue(guess.made)):
+        singles = [frozenset([v]) for v in _candidates(agreement) if v not in guess.made]
+        probes = _probes(residue)
+        # One sample that cannot match by chance usually decides, at a tenth of the cost.
+        decisive = [sample for sample in probes if is_unmistakable(sample)][:1]
+        larger = _best(agreement, guess, singles, decisive) or _best(
+            agreement, guess, singles, probes
+        )
+        if larger is None:
+            break
+        guess = larger
+    return guess
+
+
+def best_pair(agreement: Agreement) -> Guess | None:
+    """Two mistakes that both show on the same cases only match together."""
+    probes = _probes(agreement.residue(NO_VARIANTS))
+    if not (returned := [each for each in probes if each.trial.outcome.ending == "returned"]):
+        return None
+    usable, right = _candidates(agreement), agreement.reproduced(NO_VARIANTS)
+    # Slips in a formula can cancel on some sizes, and sizes are cheap to try.
+    if any(trial.case.size for trial in agreement.trials):
+        usable = [v for v in usable if _is_harmless(agreement, frozenset([v]), right)]
+    first_of_each_part = list({sample.part: sample for sample in reversed(returned)}.values())
+    return _best(agreement, Guess(), map(frozenset, combinations(usable, 2)), first_of_each_part)
+
+
+def _candidates(agreement: Agreement) -> list[int]:
+    return [v for v, name in enumerate(agreement.suite.variants) if name != MUTATES_INPUT]
+
+
+def _probes(residue: Sequence[Sample]) -> list[Sample]:
+    """One telling sample for each failing criterion and part, to reject most variants early."""
+    chosen: dict[object, Sample] = {}
+    for sample in sorted(residue, key=lambda each: each.trial.case.simple):
+        case = sample.trial.case
+        # Sizes are cheap, and many formulas coincide on any one of them.
+        chosen.setdefault((case.criterion, sample.part) if case.size else sample, sample)
+    return sorted(chosen.values(), key=lambda each: each.trial.case.example)
+
+
+def _is_harmless(agreement: Agreement, made: Variants, reproduced: list[Sample]) -> bool:
+    for position, sample in enumerate(reproduced):
+        if agreement.agrees(made, sample) is False:
+            # What refutes one variant tends to refute the next.
+            reproduced.insert(0, reproduced.pop(position))
+            return False
+    return True
+
+
+def _best(
+    agreement: Agreement, guess: Guess, additions: Iterable[Variants], probes: Sequence[Sample]
+) -> Guess | None:
+    """`guess` with the addition that reproduces most of what it leaves unexplained."""
+    made, mistakes = guess.made, agreement.suite.variants
+    residue, reproduced = agreement.residue(made), agreement.reproduced(made)
+    gains = {
+        added: sum(bool(agreement.agrees(made | added, sample)) for sample in residue)
+        for added in additions
+        if any(agreement.agrees(made | added, sample) for sample in probes)
+        and _is_harmless(agreement, made | added, reproduced)
+    }
+    if not gains:
+        return None
+    winner = max(gains, key=gains.__getitem__)
+    rivals = [{mistakes[v] for v in added} for added in gains if gains[added] == gains[winner]]
+    ambiguous = {v for v in winner for names in rivals if mistakes[v] not in names}
+    return Guess(made | winner, guess.ambiguous | ambiguous)

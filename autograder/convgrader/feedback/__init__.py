@@ -1,0 +1,1 @@
+"""An exercise's result as blocks, and those as HTML or text."""

@@ -1,0 +1,99 @@
+"""Charging a mistake once: an answer is run again, with a right version of what it calls."""
+
+import re
+from collections.abc import Iterator, Mapping
+
+from convgrader.course.task import Task
+from convgrader.diagnosis.explain import Verdict
+from convgrader.grading.reference_calls import ReferenceCalls
+from convgrader.judging.best_run import JudgedRun, best_run
+from convgrader.records import Suite
+from convgrader.running.run import Callee
+from convgrader.running.runner import Runner
+from convgrader.wording import joined, say
+
+
+class ChargeOnce:
+    def __init__(
+        self, tasks: Mapping[str, Task], runner: Runner, earlier: Mapping[str, Verdict]
+    ) -> None:
+        """`earlier` fills up as the exercises are graded, in order."""
+        self._tasks, self._runner, self._earlier = tasks, runner, earlier
+        self.waits_for: dict[str, str] = {}
+        self._weighed: dict[str, bool] = {}
+        self._owed: list[tuple[float, set[str]]] = []  # points, and to which references
+
+    def best_run(self, suite: Suite) -> JudgedRun:
+        own = best_run(self._runner, suite)
+        if self._calls(suite.name) and not own.is_right and (callees := self._callees(suite.name)):
+            self._runner.restart()
+            helped = best_run(self._runner, suite, callees)
+            if helped.run.answered and helped.score >= own.score:
+                self._owed.append((helped.score - own.score, set(helped.run.answered)))
+                return helped
+        return own
+
+    def notes(self, judged: JudgedRun) -> Iterator[str]:
+        name, run = judged.suite.name, judged.run
+        if names := joined(each for each in self._tasks if each in run.answered):
+            yield (say("charged-once", name, names))
+            if run.used_own:
+                yield say("own-settings")
+        elif not judged.is_right and (blank := self._blank_callee(name)):
+            self.waits_for[name] = blank
+            yield say("waits-for", name, blank)
+
+    def flags(self) -> Iterator[str]:
+        """Whether a function that got nothing right is real work is for a person to say."""
+        results = {name: verdict.result for name, verdict in self._earlier.items()}
+        doubtful = {name for name, each in results.items() if not each.score and not each.mistakes}
+        debts = [(points, names & doubtful) for points, names in self._owed]
+        owed = sum(points for points, names in debts if names)
+        score = sum(each.score or 0 for each in results.values())
+        if 2 * owed > score:
+            names = joined(name for name in results if any(name in each for _, each in debts))
+            yield (say("flag.unearned", round(owed, 2), round(score, 2), names))
+
+    def _uses(self, name: str) -> set[str]:
+        plans = [p for p in self._runner.program.answers[name].plans if p.breadth == "needed"]
+        return {used for plan in plans for used in plan.names_used}
+
+    def _calls(self, name: str) -> list[str]:
+        """The earlier exercises that it may build on, and does."""
+        return [each for each in self._runner.rules.may_call[name] if each in self._uses(name)]
+
+    def _blank_callee(self, name: str) -> str:
+        """The first of those that is a skeleton or a placeholder."""
+        return next((each for each in self._calls(name) if not self._is_work(each)), "")
+
+    def _callees(self, name: str) -> dict[str, Callee]:
+        return {
+            callee: self._callee(callee)
+            for callee in self._calls(name)
+            # Two functions that pass the work to each other have not done it.
+            if name not in self._uses(callee)
+            and self._earlier[callee].result.status != "correct"
+            and self._carries_forward(callee)
+        }
+
+    def _is_work(self, name: str) -> bool:
+        if name not in self._weighed:
+            suite = self._tasks[name].sample
+            self._weighed[name] = self._is_half_right(name) or self._runner.is_attempt(suite)
+        return self._weighed[name]
+
+    def _is_half_right(self, name: str) -> bool:
+        result = self._earlier[name].result
+        return 2 * (result.score or 0) >= result.max_score
+
+    def _carries_forward(self, name: str) -> bool:
+        """It is a real attempt, and so is each earlier exercise that it leaves the work to."""
+        return self._is_half_right(name) or (self._is_work(name) and not self._blank_callee(name))
+
+    def _callee(self, name: str) -> Callee:
+        task, answer = self._tasks[name], self._runner.program.answers[name]
+        written = answer.obstacle or answer.plans[0].definition
+        header = written and re.search(r"(?i:def) +\w+ *\((.*)\)", written.text[:500])
+        # Without its annotations, it is what a lambda takes.
+        own = re.sub(r":[^,=]*", "", header[1]) if header else ""
+        return Callee(ReferenceCalls(task), list(task.signature.parameters), own)

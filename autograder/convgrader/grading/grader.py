@@ -1,0 +1,157 @@
+"""The path of one submission: read, load, run, judge, explain. Every route takes it."""
+
+import tempfile
+import traceback
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from convgrader.course.assignment import Assignment
+from convgrader.course.task import SEED_LIMIT
+from convgrader.diagnosis.explain import Verdict, explain, shared_notes, unscored
+from convgrader.errors import GraderError, UsageError
+from convgrader.grading.charge_once import ChargeOnce
+from convgrader.grading.pytest_items import judge_in_private_session
+from convgrader.grading.work import OwnText, Work
+from convgrader.intake.submission import Submission
+from convgrader.intake.watchdog import reading_limits
+from convgrader.judging.best_run import JudgedRun
+from convgrader.loading.program import Program, ProgramLoader
+from convgrader.reading.documents import Unreadable
+from convgrader.reading.files import Files
+from convgrader.records import CriterionResult, ExerciseResult, Rules, Status
+from convgrader.result import Confinement, Earned
+from convgrader.running.runner import Runner
+from convgrader.running.stages import Parsing
+from convgrader.running.supervisor import Supervisor
+from convgrader.sandbox.confinement import Sandbox
+from convgrader.wording import printable, say
+
+_LONGEST_NOTE = 800
+
+
+@dataclass(frozen=True)
+class Settings:
+    confinement: Confinement
+    secrets: tuple[Path, ...] = ()  # the run's submissions and results
+    seed: int | None = None
+
+    def __post_init__(self) -> None:
+        if self.seed is not None and not 0 <= self.seed < SEED_LIMIT:
+            raise UsageError("bad-seed", SEED_LIMIT - 1)
+
+
+class SubmissionGrader:
+    """It is set up once, and serves every submission that one process grades."""
+
+    def __init__(self, assignment: Assignment, settings: Settings) -> None:
+        self.assignment, self.settings = assignment, settings
+        self.sandbox = Sandbox(assignment, settings.confinement, settings.secrets)
+        self.judge: Callable[[JudgedRun], list[CriterionResult]] = judge_in_private_session
+        self._loader, self._own_text = ProgramLoader(self.sandbox.rules), OwnText(assignment)
+
+    def grade(self, submission: Submission, work: Work | None = None) -> Earned:
+        """Pass `work` where the submission has been read already, for its fingerprint."""
+        work = work or self.read(submission)  # 1. read
+        verdicts: dict[str, Verdict] = {}
+        supervisor, seed = self.sandbox.supervisor(), self._seed(work)
+        try:
+            with closing(supervisor):
+                runner = Runner(supervisor, self.load(work.files(), supervisor))  # 2. load
+                charge_once = ChargeOnce(self.assignment.tasks, runner, verdicts)
+                for name, task in self.assignment.tasks.items():
+                    run = charge_once.best_run(task.suite(seed))  # 3. run
+                    criteria = self.judge(run)  # 4. judge
+                    simpler_cases = partial(task.simpler_cases, seed=seed)
+                    verdicts[name] = explain(runner, run, criteria, simpler_cases)  # 5. explain
+                    verdicts[name].note(*charge_once.notes(run))
+                    verdicts[name].flags += _system_errors(run, runner.rules)
+                return self._earned(work, runner, verdicts.values(), charge_once)
+        except Unreadable as problem:
+            return self._unscored(work, "not-attempted", problem=printable(str(problem))[:500])
+        except Exception as error:
+            self.sandbox.restart()  # so that it does not spread to the next submission
+            return self.voided(work, error)
+
+    def read(self, submission: Submission) -> Work:
+        conditions = self.assignment.version, self.settings.confinement, self.settings.seed
+        return Work(submission, self.sandbox.rules, conditions)
+
+    def load(self, files: Files, supervisor: Supervisor) -> Program:
+        with reading_limits():
+            return self._loader.load(files, Parsing(supervisor).outlines)
+
+    def voided(self, work: Work, error: Exception) -> Earned:
+        """A fault of the grader's: no score, and nothing that came from student code."""
+        return self._unscored(work, "grader-fault", fault=fault_text(error))
+
+    def close(self) -> None:
+        self.sandbox.close()
+
+    def _seed(self, work: Work) -> int:
+        return work.seed if self.settings.seed is None else self.settings.seed
+
+    def _earned(
+        self, work: Work, runner: Runner, verdicts: Collection[Verdict], charge_once: ChargeOnce
+    ) -> Earned:
+        program, document = runner.program, runner.program.document
+        exercises = [verdict.result for verdict in verdicts]
+        flags = [
+            *program.flags,
+            *(flag for v in verdicts for flag in v.flags),
+            *charge_once.flags(),
+        ]
+        flags += [
+            f"{each.name}: {say(f'status.{each.status}')}."
+            for each in exercises
+            if each.status in ("forbidden", "out-of-time")
+        ]
+        return self._record(
+            work,
+            exercises,
+            notes=[printable(n)[:_LONGEST_NOTE] for n in [*program.notes, *shared_notes(verdicts)]],
+            flags=[printable(flag)[:_LONGEST_NOTE] for flag in dict.fromkeys(flags)],
+            waits_for=charge_once.waits_for,
+            output=str(runner.output),
+            file=printable(document.name),
+            is_notebook=document.is_notebook,
+            code=self._own_text.code(document),
+            written_answer=self._own_text.written_answer(document),
+        )
+
+    def _unscored(self, work: Work, status: Status, **cause: str) -> Earned:
+        tasks = self.assignment.tasks.values()
+        return self._record(work, [unscored(t.name, t.criteria, status) for t in tasks], **cause)
+
+    def _record(self, work: Work, exercises: Sequence[ExerciseResult], **fields: Any) -> Earned:
+        score = round(sum(each.score or 0 for each in exercises), 2)
+        return Earned(
+            course=self.assignment.course.id,
+            assignment=self.assignment.id,
+            title=self.assignment.spec.title,
+            seed=self._seed(work),
+            raw_score=None if "fault" in fields else score,
+            max_score=self.assignment.spec.total_points,
+            sandbox=self.settings.confinement,
+            fingerprint=work.fingerprint,
+            exercises=tuple(exercises),
+            **fields,
+        )
+
+
+def _system_errors(run: JudgedRun, rules: Rules) -> Iterator[str]:
+    """Flags. Raises OSError if the disk has no room for what an answer may write."""
+    if not run.is_right and (error := run.errors.get("OSError")):
+        with tempfile.TemporaryFile() as file:
+            file.write(bytes(int(rules.scratch_mb * 2**20)))
+        yield say("flag.system-error", run.suite.name, error)
+
+
+def fault_text(error: BaseException) -> str:
+    place = traceback.extract_tb(error.__traceback__)[-1:]
+    where = "".join(f" ({Path(each.filename).name}, line {each.lineno})" for each in place)
+    known = isinstance(error, GraderError | UsageError)
+    return printable(str(error) if known else f"{type(error).__name__}: {error}{where}")[:500]

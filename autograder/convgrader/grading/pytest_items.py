@@ -1,0 +1,88 @@
+"""pytest as the judge: one test item for each criterion. Only what an item awards is counted."""
+
+import os
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+from unittest import mock
+
+import pytest
+
+from convgrader.course.layout import PACKAGE
+from convgrader.errors import GraderError
+from convgrader.judging.best_run import JudgedRun
+from convgrader.records import Criterion, CriterionResult
+from convgrader.wording import points, say
+
+_UNUSED_PLUGINS = """
+    assertion cacheprovider capture debugging doctest faulthandler junitxml legacypath logging
+    monkeypatch pastebin recwarn setuponly setupplan skipping stepwise subtests terminal
+    terminalprogress threadexception tmpdir unittest unraisableexception warnings
+"""
+
+
+class LostPoints(Exception):
+    pass
+
+
+class CriterionItem(pytest.Item):
+    def __init__(self, *, exercise: str, criterion: Criterion, **node: Any) -> None:
+        super().__init__(**node)
+        self.exercise, self.criterion = exercise, criterion
+        self.run: JudgedRun | None = None  # stays None where the submission could not be run
+        self.awarded: CriterionResult | None = None
+        self.error: BaseException | None = None
+
+    @classmethod
+    def of(cls, session: pytest.Session, exercise: str, criterion: Criterion) -> "CriterionItem":
+        name = f"{exercise}[{criterion.name}]"
+        return cls.from_parent(
+            session,
+            name=name,
+            nodeid=f"submission-1::{name}",
+            exercise=exercise,
+            criterion=criterion,
+        )
+
+    def runtest(self) -> None:
+        self.awarded = self.run.judge(self.criterion) if self.run else None
+        if not self.awarded or self.awarded.status != "correct":
+            score = self.awarded.score if self.awarded else None
+            raise LostPoints(say("points", points(score, self.criterion.points)))
+
+    def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> str:
+        self.error = None if isinstance(excinfo.value, LostPoints) else excinfo.value
+        return str(excinfo.value)
+
+    def reportinfo(self) -> tuple[str, None, str]:
+        return "submission-1", None, self.name
+
+
+def judge_with(items: Sequence[CriterionItem], run: JudgedRun) -> list[CriterionResult]:
+    awarded = []
+    for item in items:
+        item.run = run
+        item.config.hook.pytest_runtest_protocol(item=item, nextitem=None)
+        if item.error or not item.awarded:
+            raise item.error or GraderError("pytest.not-run", item.name)
+        awarded.append(item.awarded)
+    return awarded
+
+
+def judge_in_private_session(run: JudgedRun) -> list[CriterionResult]:
+    session, suite = _private_session(), run.suite
+    return judge_with([CriterionItem.of(session, suite.name, each) for each in suite.criteria], run)
+
+
+@cache
+def _private_session() -> pytest.Session:
+    """No file or variable can configure it, and it collects nothing from disk."""
+    arguments = ["-c", os.devnull, "--rootdir", str(PACKAGE), "--noconftest"]
+    arguments += [
+        "--disable-plugin-autoload",
+        *(f"-pno:{name}" for name in _UNUSED_PLUGINS.split()),
+    ]
+    with mock.patch.dict(os.environ, PYTEST_ADDOPTS="", PYTEST_PLUGINS=""):
+        session = pytest.Session.from_config(pytest.Config.fromdictargs({}, arguments))
+    session.config.hook.pytest_sessionstart(session=session)
+    return session

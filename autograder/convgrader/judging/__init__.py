@@ -1,0 +1,1 @@
+"""Step 4, judge: from returned values to points."""

@@ -1,0 +1,78 @@
+"""Trying an answer in each way that it can be loaded, and keeping the best."""
+
+from collections.abc import Mapping
+from functools import cached_property
+
+from ..records import Criterion, CriterionResult, Suite
+from ..running.run import Callee, Run
+from ..running.runner import Runner
+from .compare import how_it_ended
+from .scoring import gives_a_result, score_criterion, total, trials_of
+
+_MOST_TIME = 4  # times the exercise's limit, after which no further way is begun
+# Errors which suggest that a statement was left out that the answer needs after all.
+_SIGNS_OF_A_GAP = {
+    *("NameError", "AttributeError", "KeyError"),
+    *("ImportError", "OSError", "RecursionError"),
+}
+
+
+class JudgedRun:
+    """One run of an answer on all the cases. Each is compared when it is first asked about."""
+
+    def __init__(self, suite: Suite, run: Run) -> None:
+        self.suite, self.run, self.trials = suite, run, trials_of(suite, suite.cases, run.outcomes)
+        self.is_undefined = all("NotDefined" in outcome.errors for outcome in run.outcomes)
+        self.has_result = not (run.forbidden or self.is_undefined) and gives_a_result(self.trials)
+
+    def judge(self, criterion: Criterion) -> CriterionResult:
+        if self.has_result:
+            return score_criterion(self.suite, criterion, self.trials)
+        return criterion.result(0, "forbidden" if self.run.forbidden else "not-attempted")
+
+    @cached_property
+    def score(self) -> float:
+        return total([self.judge(criterion) for criterion in self.suite.criteria])
+
+    @property
+    def is_right(self) -> bool:
+        return self.has_result and not any(t.failed or t.outcome.changed for t in self.trials)
+
+    @property
+    def errors(self) -> dict[str, str]:
+        """What was raised in loading or in a call: an example for each class and base class."""
+        outcomes = [*self.run.outcomes, *self.run.failures.values()]
+        return {error: how_it_ended(outcome) for outcome in outcomes for error in outcome.errors}
+
+    def _merit(self) -> tuple[float, ...]:
+        """After the score, what makes feedback true of the code that the student meant."""
+        return (
+            *(self.score, self.run.plan.is_last_definition, bool(self.run.forbidden)),
+            sum(not trial.failed for trial in self.trials),
+            sum(outcome.ending == "returned" for outcome in self.run.outcomes),
+        )
+
+    def beats(self, other: "JudgedRun") -> bool:
+        if self.run.forbidden:
+            return False  # a library's namesake is no ground for an accusation
+        if self._merit() != other._merit():
+            return self._merit() > other._merit()
+        # With more of the same state filled in, it is closer to what the student saw.
+        own = {step.statement for step in self.run.plan.steps}
+        return self.run.plan.breadth != "needed" and own.issuperset(other.run.plan.needed)
+
+
+def best_run(
+    runner: Runner, suite: Suite, callees: Mapping[str, Callee] | None = None
+) -> JudgedRun:
+    first, *others = runner.program.answers[suite.name].plans
+    tried = [best := JudgedRun(suite, runner.run(suite.name, first, suite.cases, callees))]
+    for plan in others:
+        if best.is_right or sum(each.run.time_used for each in tried) >= _MOST_TIME:
+            break
+        if plan.breadth != "everything" or any(e.errors.keys() & _SIGNS_OF_A_GAP for e in tried):
+            runner.restart()
+            tried.append(JudgedRun(suite, runner.run(suite.name, plan, suite.cases, callees)))
+            runner.restart()
+            best = tried[-1] if tried[-1].beats(best) else best
+    return best

@@ -1,0 +1,172 @@
+"""Is a returned value right? In order: type, exact shape, finiteness, values."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..records import Case, Outcome, Suite
+from ..running.wire import Opaque
+from ..wording import say
+
+RELATIVE_TOLERANCE = 1e-5
+"""Of the summed magnitudes of the terms. Adding n terms in float32 errs by at most 6e-8 * n of
+that sum, so this admits 160 terms at worst, and still rejects results rounded to two decimals."""
+
+MismatchKind = Literal[
+    "type", "shape", "finite", "values", "behaviour", "no-error", "no-value", "changed"
+]
+
+
+@dataclass(frozen=True)
+class Mismatch:
+    kind: MismatchKind
+    message: str = ""
+
+
+Mismatches = tuple["Mismatch | None", ...]
+"""One entry for each separately scored part; None where the part is right."""
+
+
+def describe(value: Any) -> str:
+    if isinstance(value, Opaque):
+        return value.description
+    if isinstance(value, np.ndarray):
+        return say("value.array", value.shape)
+    if isinstance(value, (list, tuple)) and (
+        len(value) > 8 or set(map(type, value)) - {int, float}
+    ):
+        return say("value.sequence", type(value).__name__, len(value))
+    return repr(value)[:80]
+
+
+def as_array(value: Any) -> NDArray[Any] | None:
+    """`value` as an array of real numbers, if it is one or is a nested list of them."""
+    if isinstance(value, (list, tuple)):
+        try:
+            value = np.array(value)
+        except (ValueError, OverflowError):
+            return None
+    return value if isinstance(value, np.ndarray) and value.dtype.kind in "biuf" else None
+
+
+def split(value: Any, count: int) -> list[Any] | None:
+    """The separately scored parts of a result."""
+    if count == 1:
+        return [value]
+    return _items(value, count)
+
+
+def _items(value: Any, count: int) -> list[Any] | None:
+    if isinstance(value, np.ndarray) and value.ndim:
+        value = list(value) if value.ndim > 1 else value.tolist()
+    return list(value) if isinstance(value, (list, tuple)) and len(value) == count else None
+
+
+def tolerance(expected: Any, magnitude: float) -> float:
+    size = max(magnitude, float(np.abs(expected).max(initial=0)))
+    return RELATIVE_TOLERANCE * (size or 1.0)
+
+
+def compare(expected: Any, actual: Any, magnitude: Callable[[], float]) -> Mismatch | None:
+    if isinstance(expected, np.ndarray):
+        return _compare_arrays(expected, actual, magnitude)
+    if isinstance(expected, (list, tuple)):
+        items = _items(actual, len(expected))
+        if items is None:
+            return Mismatch("type", _contrast(expected, actual))
+        for wanted, item in zip(expected, items):
+            if mismatch := compare(wanted, item, magnitude):
+                detailed = mismatch.kind == "type" or isinstance(wanted, np.ndarray)
+                return (
+                    mismatch if detailed else Mismatch("values", _contrast(expected, tuple(items)))
+                )
+        return None
+    if isinstance(actual, np.ndarray) and actual.ndim == 0:
+        actual = actual.item()
+    if type(expected) is float and type(actual) in (int, float):
+        close = abs(actual - expected) <= tolerance(expected, magnitude())
+        return None if close else Mismatch("values", _contrast(expected, actual))
+    if type(expected) is int and type(actual) is float:
+        return Mismatch("type", say("wrong.float", expected, actual))
+    if type(actual) is not type(expected) or isinstance(expected, Opaque):
+        return Mismatch("type", _contrast(expected, actual))
+    return None if actual == expected else Mismatch("values", _contrast(expected, actual))
+
+
+def _contrast(expected: Any, actual: Any) -> str:
+    return say("wrong.value", describe(expected), describe(actual))
+
+
+def _compare_arrays(
+    expected: NDArray[Any], actual: Any, magnitude: Callable[[], float]
+) -> Mismatch | None:
+    array = np.array(float(actual)) if type(actual) in (int, float) else as_array(actual)
+    if array is None:
+        return Mismatch("type", _contrast(expected, actual))
+    if array.shape != expected.shape:
+        return Mismatch("shape", say("wrong.shape", expected.shape, array.shape))
+    if not array.size:
+        return None
+    errors = np.subtract(array, expected, dtype=float)
+    # Nearly every answer is right, and this proves it in a third of the time.
+    if np.vdot(errors, errors) * array.size < RELATIVE_TOLERANCE**2 * _energy(expected):
+        return None
+    errors = np.abs(errors)
+    worst = errors.max()
+    if not math.isfinite(worst):
+        return Mismatch("finite", say("wrong.not-finite"))
+    # The magnitude costs a call of the reference, and can only widen the tolerance.
+    if worst <= tolerance(expected, 0) or worst <= (limit := tolerance(expected, magnitude())):
+        return None
+    return Mismatch("values", say("wrong.values", np.count_nonzero(errors > limit), array.size))
+
+
+def _energy(array: NDArray[Any]) -> float:
+    return float(np.vdot(array, array)) if array.dtype == float else 0.0
+
+
+def mismatches(suite: Suite, case: Case, outcome: Outcome, expected: Outcome) -> Mismatches:
+    """How `outcome` departs from `expected`: the reference's outcome, or a mistake's."""
+    count = len(suite.parts)
+    if expected.ending == "raised":
+        if outcome.ending == "raised" and expected.errors[0] in outcome.errors:
+            return (None,) * count
+        if outcome.ending == "returned":
+            message = say("wrong.no-error", expected.errors[0], describe(outcome.value))
+            return (Mismatch("no-error", message),) * count
+    if outcome.ending != "returned":
+        return (Mismatch("no-value", how_it_ended(outcome)),) * count
+    wanted, actual = split(expected.value, count), split(outcome.value, count)
+    if wanted is None or actual is None:
+        message = say("wrong.parts", ", ".join(suite.parts), describe(outcome.value))
+        return (Mismatch("type", message),) * count
+    return tuple(
+        [
+            compare(wanted[part], actual[part], partial(_magnitude, suite, case, part))
+            for part in range(count)
+        ]
+    )
+
+
+def _magnitude(suite: Suite, case: Case, part: int) -> float:
+    return suite.oracle.magnitudes(case)[part]
+
+
+def how_it_ended(outcome: Outcome) -> str:
+    if outcome.ending == "raised":
+        return f"{outcome.errors[0]}: {outcome.message}".removesuffix(": ")
+    return outcome.message
+
+
+def judge_case(suite: Suite, case: Case, outcome: Outcome) -> Mismatches:
+    """What is wrong with `outcome` as an answer to `case`."""
+    behaviour = suite.judges.get(case.criterion)
+    if behaviour is None or outcome.ending != "returned":
+        return mismatches(suite, case, outcome, case.expected)
+    verdict = behaviour(outcome.value, *case.arguments)
+    return (verdict and Mismatch("behaviour", verdict[0]),) * len(suite.parts)

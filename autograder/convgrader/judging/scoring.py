@@ -1,0 +1,97 @@
+"""From outcomes to points. A criterion is all or nothing, for each part of the result."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import groupby
+
+import numpy as np
+
+from ..records import ARGUMENTS_UNCHANGED, Case, Criterion, CriterionResult, Outcome, Status, Suite
+from ..wording import joined, say
+from .compare import Mismatch, Mismatches, judge_case
+
+
+@dataclass(eq=False)
+class Trial:
+    """One case, and what the answer did on it."""
+
+    suite: Suite
+    case: Case
+    outcome: Outcome
+
+    @cached_property
+    def mismatches(self) -> Mismatches:
+        with np.errstate(all="ignore"):
+            found = judge_case(self.suite, self.case, self.outcome)
+        if self.outcome.changed and all(c.name != ARGUMENTS_UNCHANGED for c in self.suite.criteria):
+            return tuple(each or changed_arguments(self.suite, self.outcome) for each in found)
+        return found
+
+    @property
+    def failed(self) -> bool:
+        return any(self.mismatches)
+
+
+def trials_of(suite: Suite, cases: Sequence[Case], outcomes: Sequence[Outcome]) -> list[Trial]:
+    return [Trial(suite, case, outcome) for case, outcome in zip(cases, outcomes, strict=True)]
+
+
+def changed_arguments(suite: Suite, outcome: Outcome) -> Mismatch:
+    names = joined(suite.parameters[position] for position in outcome.changed)
+    return Mismatch("changed", say("wrong.changed", names))
+
+
+def gives_a_result(trials: Sequence[Trial]) -> bool:
+    """False for a skeleton, whether it still raises or does nothing at all."""
+    return not all(
+        "NotImplementedError" in trial.outcome.errors
+        or (trial.outcome.ending == "returned" and trial.outcome.value is None)
+        for trial in trials
+    )
+
+
+def score_criteria(suite: Suite, trials: Sequence[Trial]) -> list[CriterionResult]:
+    return [score_criterion(suite, criterion, trials) for criterion in suite.criteria]
+
+
+def total(criteria: Sequence[CriterionResult]) -> float:
+    return round(sum(criterion.score for criterion in criteria), 4)
+
+
+def status_of(trials: Sequence[Trial]) -> Status:
+    endings = {trial.outcome.ending for trial in trials if trial.failed}
+    if not endings:
+        return "correct"
+    if endings & {"raised", "crashed"}:
+        return "crashed"
+    return "wrong" if "returned" in endings else "out-of-time"
+
+
+def score_criterion(suite: Suite, criterion: Criterion, trials: Sequence[Trial]) -> CriterionResult:
+    if criterion.name == ARGUMENTS_UNCHANGED:
+        return _arguments_unchanged(criterion, trials)
+    own = [trial for trial in trials if trial.case.criterion == criterion.name]
+    right, summary = _right_parts(own), ""
+    share = sum(suite.parts[name] for name in right) / sum(suite.parts.values())
+    ran = sum(trial.failed and trial.outcome.ending != "skipped" for trial in own)
+    if wrong := [name for name in suite.parts if name not in right]:
+        summary = say("cases.failed", ran, len(own)) if ran else say("cases.not-run")
+    if wrong and right:
+        summary = say("cases.failed-in", ran, len(own), ", ".join(wrong))
+    return criterion.result(round(criterion.points * share, 4), status_of(own), summary)
+
+
+def _right_parts(trials: Sequence[Trial]) -> list[str]:
+    columns = zip(trials[0].suite.parts, *(trial.mismatches for trial in trials))
+    return [name for name, *mismatches in columns if not any(mismatches)]
+
+
+def _arguments_unchanged(criterion: Criterion, trials: Sequence[Trial]) -> CriterionResult:
+    if any(trial.outcome.changed for trial in trials):
+        return criterion.result(0, "wrong", say("cases.changed"))
+    groups = groupby([t for t in trials if not t.case.example], lambda trial: trial.case.criterion)
+    if any(_right_parts(list(group)) for _, group in groups):
+        return criterion.result(criterion.points, "correct")
+    # Points need positive evidence: doing nothing also changes nothing.
+    return criterion.result(0, "wrong", say("cases.unproven"))

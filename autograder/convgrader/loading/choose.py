@@ -1,0 +1,125 @@
+"""Which of a submission's files is the answer."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from pathlib import PurePosixPath
+
+from ..reading.documents import Document, Unreadable
+from ..reading.files import Files, Problem, may_hold_answers
+from ..records import Rules
+from ..wording import say
+from .modules import MAIN, Modules
+from .plans import plans_for
+
+_MOST_CANDIDATES = 100
+
+
+class _Candidate:
+    def __init__(self, modules: Modules, exercises: Sequence[str]) -> None:
+        self.modules, self.document = modules, modules.document
+        outlines = [each.outline for each in modules.main.statements]
+        unparsed = {name for each in outlines if each.kind == "unparsed" for name in each.binds}
+        self.attempted = {n for n in exercises if n in unparsed or modules.main.definitions(n)}
+        text = "\n".join(cell.text for cell in self.document.cells)
+        self.written = set(re.findall(r"def +(\w+)", text)).intersection(exercises)
+        self.mentioned = self.attempted | self.written
+        self.is_imported = False
+
+    def _gist(self, name: str) -> frozenset[str]:
+        return plans_for(name, self.modules)[0].gist(without=self.attempted - {name})
+
+    def differences(self, other: "_Candidate") -> list[str]:
+        """The exercises to which `other` has an answer that this one has not."""
+        return [
+            name
+            for name in sorted(other.attempted)
+            if name not in self.attempted or other._gist(name) != self._gist(name)
+        ]
+
+
+@dataclass
+class Choice:
+    modules: Modules
+    notes: list[str] = field(default_factory=list)
+    flags: list[str] = field(default_factory=list)
+    rivals: list[Document] = field(default_factory=list)  # hold other answers, and are no helpers
+
+
+def choose(files: Files, rules: Rules, as_main: Callable[[Document], Modules]) -> Choice:
+    if files.answer:
+        return Choice(as_main(files.answer))
+    documents = [each for each in files.documents if may_hold_answers(each, rules)]
+    problems = sorted(files.problems, key=lambda each: not each.may_hide_answers)
+    if len(documents) > _MOST_CANDIDATES:
+        cause = say("limit.candidates", _MOST_CANDIDATES)
+        problems.insert(0, Problem(cause, True))
+    candidates = []
+    for document in documents[:_MOST_CANDIDATES] or files.documents[:1]:
+        try:
+            candidates.append(_Candidate(as_main(document), rules.exercises))
+        except Unreadable as problem:
+            problems.insert(0, Problem(f"{document.name}: {problem}", True))
+    if not any(each.attempted for each in candidates) and (problems or not candidates):
+        raise Unreadable("cause", problems[0].cause) if problems else Unreadable("no-code")
+    for importer in [each for each in candidates if each.written or each.document.is_notebook]:
+        helpers = [d.name for name, d in importer.modules.documents.items() if name != MAIN]
+        for candidate in candidates:
+            candidate.is_imported |= candidate.document.name in helpers
+    answer, *others = sorted(candidates, key=lambda each: _rank(each, rules))
+    choice = Choice(answer.modules, flags=_stamp_flags(answer, rules))
+    _tell_of_other_answers(choice, answer, others)
+    passed_over = [say("passed-over", each.cause) for each in problems if each.may_hide_answers]
+    choice.notes += passed_over[:3]
+    choice.flags += passed_over[:3]
+    return choice
+
+
+def _stamp_flags(answer: _Candidate, rules: Rules) -> list[str]:
+    """Raises Unreadable if the file is no answer to this assignment at all."""
+    name, stamp = answer.document.name, answer.document.stamp
+    # A later notebook may hold a few of this one's functions, brought along as helpers.
+    if stamp and stamp[1] != rules.assignment and 2 * len(answer.mentioned) <= len(rules.exercises):
+        raise Unreadable("other-assignment", name, stamp[1])
+    if not answer.mentioned and not any(n in answer.document.code for n in rules.exercises):
+        raise Unreadable("no-exercises", name, ", ".join(rules.exercises))
+    if not stamp or stamp == (rules.course, rules.assignment):
+        return []
+    return [say("flag.other-release", stamp[0], stamp[1], rules.course, rules.assignment)]
+
+
+def _tell_of_other_answers(choice: Choice, answer: _Candidate, others: list[_Candidate]) -> None:
+    # What a helper file defines under an exercise's name matters only if the answer has none.
+    differing = {
+        other.document.name: names
+        for other in others
+        if (
+            names := sorted(other.attempted - answer.attempted)
+            if other.is_imported
+            else answer.differences(other)
+        )
+    }
+    choice.rivals = [
+        o.document for o in others if o.document.name in differing and not o.is_imported
+    ]
+    if differing:
+        graded, rest = answer.document.name, ", ".join(list(differing)[:5])
+        exercises = ", ".join(dict.fromkeys(n for names in differing.values() for n in names))
+        choice.notes.append(say("several-files", graded, rest))
+        choice.flags.append(say("flag.other-answers", graded, exercises, rest))
+
+
+def _rank(candidate: _Candidate, rules: Rules) -> tuple[object, ...]:
+    document = candidate.document
+    copy = re.search(r"(?:\(|-Copy)(\d{1,6})\)?\.", PurePosixPath(document.name).name)
+    return (
+        -len(candidate.attempted),
+        -len(candidate.mentioned),
+        candidate.is_imported,
+        not (candidate.written or document.is_notebook),  # a script that only imports the answers
+        bool(document.stamp and document.stamp[1] != rules.assignment),
+        not document.is_notebook,
+        -int(copy[1]) if copy else 0,
+        len(document.name),
+        document.name,
+    )

@@ -1,0 +1,118 @@
+"""Why an answer that was written cannot be loaded."""
+
+import re
+import sys
+import textwrap
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ..reading.documents import Cell
+from ..reading.statements import Statement
+from ..records import Frame, Status
+from ..wording import say, where
+from .modules import Modules
+
+_RETURN = re.compile(r"^[ \t]*return\b|: *return\b", re.MULTILINE)
+_LONGEST_BODY = 30  # statements
+
+
+@dataclass(frozen=True)
+class Obstacle:
+    at: Frame
+    text: str  # the answer, as far as it can be made out
+    status: Status
+    note: str
+    flag: str = ""
+
+
+def syntax_error(statement: Statement) -> str:
+    place, code, outline = where(statement.at), statement.at.code, statement.outline
+    if not outline.error_line:
+        return say("syntax.unread", place, code, outline.error)
+    if needed := outline.needs_python:
+        version = "{}.{}".format(*sys.version_info)
+        return say("syntax.newer", place, code, needed, version)
+    return say("syntax.error", place, code, outline.error)
+
+
+def version_flag(statement: Statement) -> str:
+    version = statement.outline.needs_python
+    return version and (say("flag.newer-python", version, where(statement.at)))
+
+
+def obstacle_to(name: str, modules: Modules) -> Obstacle | None:
+    """What would explain an exercise that gives no result."""
+    if cut_short := _cut_short(name, modules.main.statements):
+        return cut_short
+    if modules.main.definitions(name):
+        return None
+    statements = [each for module in modules.documents for each in modules[module].statements]
+    for each in reversed(statements):
+        if each.outline.kind == "unparsed" and name in each.outline.binds:
+            note = say("not-run", name, syntax_error(each))
+            return Obstacle(each.at, each.text, "crashed", note, version_flag(each))
+    pattern = re.compile(rf"^(?:```python|[`\"']*)([ \t]*def +{name} *\()", re.MULTILINE)
+    for cell in reversed(modules.document.cells):
+        for found in list(pattern.finditer(cell.text))[:-10:-1]:
+            line = cell.text.count("\n", 0, found.start()) + 1
+            around = [
+                each
+                for each in statements
+                if each.cell.place == cell.place and each.outline.first <= line <= each.outline.last
+            ]
+            if not any(name in each.outline.defines for each in around):
+                at = Frame(cell.place, line, code=found[1].strip())
+                return _misplaced(name, cell, at, _block(cell.text[found.start(1) :]), around)
+    for each in reversed(statements):
+        alike = [own for own in each.outline.defines if _spelling(own) == _spelling(name)]
+        if each.outline.kind == "function" and alike and alike != [name]:
+            note = say("misnamed", where(each.at), alike[0], name)
+            return Obstacle(each.at, each.text, "wrong", note)
+    return None
+
+
+def _spelling(name: str) -> str:
+    return name.lower().replace("_", "")
+
+
+def _cut_short(name: str, statements: Sequence[Statement]) -> Obstacle | None:
+    """Its last `def` has no `return`, and one follows that has lost its indentation."""
+    starts = [
+        i
+        for i, each in enumerate(statements)
+        if name in each.outline.binds and each.outline.kind in ("function", "skeleton", "unparsed")
+    ]
+    if not starts or _RETURN.search(statements[starts[-1]].text):
+        return None
+    texts = [(function := statements[starts[-1]]).text]
+    for each in statements[starts[-1] + 1 : starts[-1] + _LONGEST_BODY]:
+        if each.outline.defines or (each.outline.kind == "unparsed" and "def " in each.text):
+            break
+        texts.append(each.text)
+        if _RETURN.search(each.text):
+            note = say("cut-short", name, function.outline.last, function.at.place, each.at.place)
+            return Obstacle(function.at, "\n".join(texts), "wrong", note)
+    return None
+
+
+def _misplaced(name: str, cell: Cell, at: Frame, text: str, around: list[Statement]) -> Obstacle:
+    if not cell.is_code:
+        note = say("in-prose", name, cell.place)
+        return Obstacle(at, text, "wrong", note)
+    if not around and cell.text.lstrip().startswith("%%"):
+        note = say("in-magic", name, where(at))
+        return Obstacle(at, text, "wrong", note)
+    if not around:
+        note = say("in-string", name, where(at))
+        return Obstacle(at, text, "wrong", note)
+    outer = around[-1].at
+    note = say("nested", name, where(at), outer.line, outer.code)
+    return Obstacle(at, text, "wrong", note, say("flag.nested", name))
+
+
+def _block(text: str) -> str:
+    """The first line, and all that is indented further."""
+    first, *rest = text[:20_000].split("\n")
+    deeper = re.compile(rf"[ \t]{{{len(first) - len(first.lstrip())}}}[ \t)]|\s*(#|$)")
+    count = next((i for i, line in enumerate(rest) if not deeper.match(line)), len(rest))
+    return textwrap.dedent("\n".join([first, *rest[:count]]))

@@ -1,0 +1,139 @@
+"""The ways to load one answer. The first that earns full marks ends the search."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from ..reading.statements import Statement
+from ..reading.syntax import without_prose
+from .dependencies import Dependencies
+from .modules import MAIN, Modules
+
+Breadth = Literal["needed", "as-kernel", "everything"]
+_MOST_CHECKS = 20  # of one exercise: half from the start of the file, half from its end
+_MOST_STEPS_TO_PRUNE = 200
+
+
+@dataclass(frozen=True)
+class Step:
+    module: str
+    statement: Statement
+    protected: frozenset[str] = frozenset()  # names that keep the value they had before it
+    is_optional: bool = False  # it is run on the chance that it matters
+    wanted: frozenset[str] | None = None  # of a block that may be pruned, the names that matter
+
+
+@dataclass(frozen=True)
+class Plan:
+    steps: tuple[Step, ...]
+    helpers: tuple[str, ...]  # the student's own modules
+    breadth: Breadth
+    definition: Statement | None
+    is_last_definition: bool
+
+    @property
+    def needed(self) -> list[Statement]:
+        return [step.statement for step in self.steps if not step.is_optional]
+
+    @property
+    def names_used(self) -> set[str]:
+        outlines = [statement.outline for statement in self.needed]
+        return {name for o in outlines for name in o.reads | o.later_reads | o.attributes}
+
+    def gist(self, without: Collection[str] = ()) -> frozenset[str]:
+        """Equal for the same answer in two files, whatever their comments and layout."""
+        own = [each for each in self.needed if each.outline.kind not in ("import", "skeleton")]
+        kept = [each for each in own if each.outline.defines.isdisjoint(without)]
+        return frozenset("".join(without_prose(each.text).split()) for each in kept)
+
+
+def plans_for(exercise: str, modules: Modules, only_last_check: bool = False) -> list[Plan]:
+    distinct: dict[tuple[Step, ...], Plan] = {}
+    for plan in _Planner(exercise, modules).plans(only_last_check):
+        distinct.setdefault(plan.steps, plan)
+    return list(distinct.values())
+
+
+class _Planner:
+    def __init__(self, exercise: str, modules: Modules) -> None:
+        self._exercise, self._modules, self._main = exercise, modules, modules.main
+        self._definitions = self._main.definitions(exercise)
+
+    def plans(self, only_last_check: bool) -> Iterator[Plan]:
+        """An answer sees its globals as they were at a check, at its definition or at the end."""
+        main, names = self._main, [self._exercise]
+        checks = [
+            at for at in main.checks(self._exercise) if at > min(self._definitions, default=0)
+        ]
+        if len(checks) > _MOST_CHECKS:
+            del checks[_MOST_CHECKS // 2 : -_MOST_CHECKS // 2]
+        if only_last_check:
+            checks = checks[-1:] or [main.end]
+        # The last check is the likeliest, then the handout's own.
+        checks = [*checks[-1:], *checks[:-1][:1], *reversed(checks[1:-1])]
+        states = [(at, at) for at in checks]  # the globals' position, and the exercises'
+        written = [i for i in self._definitions if main.statements[i].outline.defines]
+        unchecked = [(i + 1, main.end) for i in (written or self._definitions)[-1:]]
+        unchecked = [] if only_last_check else [*unchecked, (main.end, main.end)]
+        for state in [*states, *unchecked]:
+            yield self._plan(main.needed_for(names, *state), "needed")
+        # Reading code cannot show all that it does, so the last resorts run more of it.
+        likeliest = dict.fromkeys(states[:2] or unchecked)
+        as_kernel = {state[0]: main.as_kernel_ran(names, *state) for state in likeliest}
+        for chosen, involved in as_kernel.values():
+            yield self._plan(chosen, "as-kernel", involved)
+        for at, (chosen, involved) in as_kernel.items():
+            yield self._plan(chosen, "everything", involved | main.all_but_experiments(at))
+
+    def _plan(self, chosen: set[int], breadth: Breadth, optional: set[int] | None = None) -> Plan:
+        parts = {MAIN: (chosen, optional or set())}
+        self._add_helpers(parts, breadth)
+        steps = []
+        for name in self._modules.in_import_order(parts):
+            module, (needed, others) = self._modules[name], parts[name]
+            for i in sorted(needed | others):
+                protected = module.protected_from(i, needed) if breadth == "needed" else frozenset()
+                steps.append(Step(name, module.statements[i], protected, i not in needed))
+        if breadth == "needed":
+            steps = [_with_wanted_names(step, steps, self._exercise) for step in steps]
+        last = max(chosen.intersection(self._definitions), default=None)
+        return Plan(
+            tuple(steps),
+            tuple(name for name in parts if name != MAIN),
+            breadth,
+            None if last is None else self._main.statements[last],
+            last == max(self._definitions, default=None),
+        )
+
+    def _add_helpers(self, parts: dict[str, tuple[set[int], set[int]]], breadth: Breadth) -> None:
+        """Of each imported file, what gives a value to any name that the chosen code mentions."""
+        words = {self._exercise}
+        visited: set[tuple[str, int]] = set()
+        while new := {(n, i) for n, part in parts.items() for i in part[0] | part[1]} - visited:
+            visited |= new
+            for name, i in sorted(new):
+                outline = self._modules[name].statements[i].outline
+                words |= outline.reads | outline.later_reads | outline.attributes
+                for helper in self._modules.imported_by(name, outline.modules):
+                    parts.setdefault(helper, (set(), set()))
+            for name in parts.keys() - {MAIN}:
+                parts[name] = _part_of_helper(self._modules[name], words, breadth)
+
+
+def _with_wanted_names(step: Step, steps: list[Step], exercise: str) -> Step:
+    if step.statement.outline.kind != "block" or len(steps) > _MOST_STEPS_TO_PRUNE:
+        return step
+    others = [each.statement.outline for each in steps if each is not step]
+    reads = [each.reads | each.later_reads | each.attributes for each in others]
+    return replace(step, wanted=frozenset([exercise]).union(*reads))
+
+
+def _part_of_helper(
+    module: Dependencies, words: set[str], breadth: Breadth
+) -> tuple[set[int], set[int]]:
+    names = words.intersection(module.names)
+    if breadth == "needed":
+        return module.needed_for(names, module.end), set()
+    chosen, involved = module.as_kernel_ran(names, module.end)
+    rest = module.all_but_experiments(module.end) if breadth == "everything" else set()
+    return chosen, involved | rest

@@ -1,0 +1,110 @@
+"""A submission, loaded: for each exercise, the ways to load its answer."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import PurePosixPath
+
+from ..reading.documents import Cell, Document
+from ..reading.files import MOST_DATA_FILES, Files
+from ..reading.outline import Outline, outline_cell
+from ..reading.statements import Outliner, Statement, StatementReader, lines_of
+from ..records import Frame, Rules
+from ..wording import printable, say
+from .choose import choose
+from .dependencies import LinkCounter
+from .modules import Modules, written_files
+from .obstacles import Obstacle, obstacle_to
+from .plans import Plan, plans_for
+
+
+@dataclass
+class Answer:
+    plans: list[Plan]  # the likeliest first
+    obstacle: Obstacle | None  # where it was written, but cannot be run
+
+
+@dataclass
+class Program:
+    document: Document
+    answers: dict[str, Answer]
+    unparsed: list[Statement]
+    data: dict[str, bytes]  # by their paths from the answer's folder
+    texts: dict[str, str]  # the code in each place
+    notes: list[str]
+    flags: list[str]
+    rivals: list[Document]  # that hold other answers
+
+    def quoted(self, frame: Frame) -> Frame:
+        lines = lines_of(self.texts.get(frame.place, ""))
+        line = lines[frame.line - 1].strip()[:200] if 0 < frame.line <= len(lines) else ""
+        return Frame(frame.place, frame.line, frame.function, printable(line))
+
+
+def _trusted_outlines(cells: Sequence[Cell]) -> list[list[Outline] | str]:
+    return [outline_cell(cell.text, cell.first_line) for cell in cells]
+
+
+class ProgramLoader:
+    def __init__(self, rules: Rules) -> None:
+        self.rules, self._statements = rules, StatementReader()
+        cells = [Cell(say("the-handout"), text) for text in rules.handout_cells]
+        self._handout = self._statements.read(cells, _trusted_outlines)
+
+    def load(self, files: Files, outliner: Outliner, only_last_check: bool = False) -> Program:
+        """Raises Unreadable. `only_last_check` is for a kernel's history, which holds old tries."""
+        rules, links = self.rules, LinkCounter()
+        read = cache(lambda cells: self._statements.read(cells, outliner))
+
+        def as_main(document: Document, others: Sequence[Document] = files.documents) -> Modules:
+            return Modules(
+                document, others, lambda c: read(tuple(c)), rules.exercises, self._handout, links
+            )
+
+        choice = choose(files, rules, as_main)
+        modules, answers = choice.modules, {}
+        for name in rules.exercises:
+            plans = plans_for(name, modules, only_last_check)
+            answers[name] = Answer(plans, obstacle_to(name, modules))
+        if any(each.other_side for each in modules.documents.values()):
+            sides = [each.other_side or each for each in files.documents]
+            theirs = as_main(modules.document.other_side or modules.document, sides)
+            for name, answer in answers.items():
+                _keep_what_both_sides_have(name, answer, plans_for(name, theirs, only_last_check))
+        statements = [each for module in modules.documents for each in modules[module].statements]
+        return Program(
+            modules.document,
+            answers,
+            [each for each in statements if each.outline.kind == "unparsed"],
+            _data(files, modules.document),
+            modules.texts,
+            choice.notes,
+            choice.flags,
+            choice.rivals,
+        )
+
+
+def _keep_what_both_sides_have(name: str, answer: Answer, theirs: list[Plan]) -> None:
+    """A merge conflict costs only an answer that its two sides disagree on."""
+    gists = {plan.gist() for plan in theirs if plan.breadth == "needed"}
+    if agreed := [
+        plan for plan in answer.plans if plan.breadth == "needed" and plan.gist() in gists
+    ]:
+        answer.plans = agreed + [plan for plan in answer.plans if plan.breadth != "needed"]
+    elif written := answer.plans[0].definition or theirs[0].definition:
+        note = say("conflict", name)
+        flag = say("flag.conflict", name)
+        answer.obstacle = Obstacle(written.at, written.text, "crashed", note, flag)
+        answer.plans = [replace(answer.plans[0], steps=(), definition=None)]
+
+
+def _data(files: Files, document: Document) -> dict[str, bytes]:
+    """Each file also goes by its name alone, in case its folder was not kept."""
+    home, data = PurePosixPath(document.name).parent, {}
+    paths = {PurePosixPath(name): content for name, content in files.data.items()}
+    for path, content in paths.items():
+        data[str(path.relative_to(home) if path.is_relative_to(home) else path.name)] = content
+    for path, content in paths.items():
+        data.setdefault(path.name, content)
+    written = list(written_files(document).items())[:MOST_DATA_FILES]
+    return data | {name: text.encode() for name, text in written}

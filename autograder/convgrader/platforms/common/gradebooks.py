@@ -1,0 +1,256 @@
+"""Filling in the gradebook that an instructor exported, so that it can be uploaded again."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from decimal import ROUND_DOWN, ROUND_HALF_UP, Decimal
+
+from convgrader.classroom.run import ClassRun
+from convgrader.classroom.tables import Record, Table, loose_id, plain
+from convgrader.intake.submission import Submission
+from convgrader.reports.summary import Row
+from convgrader.wording import listed, say
+
+_CENT = Decimal("0.01")
+_FORMATTED_NUMBER = re.compile(r"\d([.,]\d+)?[Ee]\+\d+|\d{1,3}([.,\s]\d{3})+")
+
+
+@dataclass(frozen=True)
+class GradebookEntry:
+    """One student's row."""
+
+    record: Record
+    ids: tuple[str, ...]  # the platform's own id first, then the other columns that may be one
+    name: str
+    protection: str = ""  # why the grade must stay as it is
+    submitted: str = ""
+    own_dates: str = ""  # an extension or override that was granted in the LMS
+
+
+@dataclass(frozen=True)
+class GradebookLayout:
+    table: Table
+    grade_column: int
+    maximum: float
+    entries: Sequence[GradebookEntry]
+    # Where a group's id could pass for a student's: the `plain` names that may be a group's.
+    groups: set[str] = field(default_factory=set)
+    read_time: Callable[[str], datetime | None] = lambda text: None
+
+
+def is_number(text: str) -> bool:
+    return bool(re.fullmatch(r"-?\d+([.,]\d+)*", text.strip()))
+
+
+def to_number(text: str) -> float:
+    """The last point or comma is the decimal mark."""
+    return float(re.sub(r"[.,](?=.*[.,])", "", text).replace(",", "."))
+
+
+def word_in_place_of_grade(cell: str) -> str:
+    """EX is excused and N/A is not assigned; no other word is ours to replace either."""
+    return say("held.word", cell.strip()) if re.search(r"[^\W\d]", cell) else ""
+
+
+def assignment_column(
+    table: Table, form: re.Pattern[str], titles: Sequence[str], column: str | None
+) -> int:
+    """The column called `column`, or else after one of `titles`, among those of this `form`."""
+    present = {
+        i: plain(found["title"])
+        for i, heading in enumerate(table.header)
+        if (found := form.fullmatch(heading.strip()))
+    }
+    if not present:
+        raise table.error(say("column.none"))
+    if column is not None:
+        fits = [i for i in present if plain(column) in (present[i], plain(table.header[i]))]
+    else:
+        wanted = [plain(title) for title in titles]
+        fits = (
+            [i for i in present if present[i] in wanted]
+            or [i for i in present if any(f" {each} " in f" {present[i]} " for each in wanted)]
+            or list(present)
+        )
+    if len(fits) == 1:
+        return fits[0]
+    choices = listed([repr(table.header[i]) for i in fits or present])
+    if fits:
+        raise table.error(say("column.unclear", choices))
+    raise table.error(say("column.unknown", column, choices))
+
+
+def read_maximum(table: Table, grade: int, text: str) -> float:
+    column, text = table.header[grade], text.strip()
+    if not is_number(text) or to_number(text) <= 0:
+        raise table.error(say("maximum.missing", column, text))
+    if re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", text):
+        raise table.error(say("maximum.ambiguous", column, text))
+    return to_number(text)
+
+
+def columns(table: Table, *headings: str) -> list[int]:
+    return [found for heading in headings if (found := table.column(heading)) is not None]
+
+
+def cells_of(record: Record, columns: Sequence[int]) -> tuple[str, ...]:
+    return tuple(record.cells[i].strip() for i in columns)
+
+
+@dataclass
+class Filled:
+    """The file to upload, and every student for whom it is not simply the score."""
+
+    column: str
+    maximum: float
+    content: bytes = b""
+    written: int = 0
+    not_in_gradebook: list[str] = field(default_factory=list)
+    without_submission: list[str] = field(default_factory=list)
+    left_alone: list[tuple[str, str]] = field(default_factory=list)  # (student, why)
+    unreadable: list[str] = field(default_factory=list)  # these are given their 0
+    replaced: list[str] = field(default_factory=list)  # these had a different grade
+
+    def warnings(self) -> list[str]:
+        by_reason = defaultdict(list)
+        for student, why in self.left_alone:
+            by_reason[why].append(student)
+        groups = {
+            "gradebook.not-in-it": self.not_in_gradebook,
+            "gradebook.no-submission": self.without_submission,
+            "gradebook.unreadable": self.unreadable,
+            "gradebook.replaced": self.replaced,
+        }
+        return [say(key, listed(names)) for key, names in groups.items() if names] + [
+            say("gradebook.left-alone", why, listed(names)) for why, names in by_reason.items()
+        ]
+
+
+class ExportedGradebook:
+    def __init__(self, layout: GradebookLayout) -> None:
+        self.layout, self.upload = layout, f"upload/{layout.table.path.name}"
+        if not layout.entries:
+            raise layout.table.error(say("gradebook.empty"))
+        for entry in layout.entries:
+            if _FORMATTED_NUMBER.fullmatch(number := entry.ids[0]):
+                cause = say("gradebook.spoilt-id", number)
+                raise layout.table.error(cause, entry.record)
+
+    def fill(self, run: ClassRun) -> tuple[str, list[str]]:
+        filled, path = self.filled(run.rows), run.output.path / self.upload
+        run.output.files.write(self.upload, filled.content)
+        return (
+            say("gradebook.upload", path, filled.written, filled.maximum, filled.column)
+        ), filled.warnings()
+
+    def with_times(self, submissions: Sequence[Submission]) -> list[Submission]:
+        return [
+            _with_time(submission, entries[0], self.layout) if len(entries) == 1 else submission
+            for submission, entries in zip(submissions, self._entries_for(submissions))
+        ]
+
+    def filled(self, rows: Sequence[Row]) -> Filled:
+        layout, table = self.layout, self.layout.table
+        filled = Filled(table.header[layout.grade_column], layout.maximum)
+        claims = defaultdict(list)
+        contested: set[GradebookEntry] = set()
+        for row, entries in zip(rows, self._entries_for(rows)):
+            for entry in entries:
+                claims[entry].append(row)
+            if len(entries) > 1:
+                contested.update(entries)
+            elif self._is_group(row):
+                filled.left_alone.append((_label(row.student, row.name), say("held.group")))
+            elif not entries:
+                filled.not_in_gradebook.append(_label(row.student, row.name))
+
+        cells = {record: list(record.cells) for record in table.records}
+        decimal_mark = self._decimal_mark()
+        for entry in layout.entries:
+            student = _label(entry.ids[0], entry.name)
+            if why := _obstacle(entry, claims[entry], entry in contested):
+                filled.left_alone.append((student, why))
+            elif not claims[entry]:
+                filled.without_submission.append(student)
+            else:
+                [row] = claims[entry]
+                grade = _scaled(row, layout.maximum).replace(".", decimal_mark)
+                held = entry.record.cells[layout.grade_column].strip()
+                if is_number(held) and to_number(held) != to_number(grade):
+                    filled.replaced.append(say("grade-change", student, held, grade))
+                if row.problem:
+                    filled.unreadable.append(student)
+                cells[entry.record][layout.grade_column] = grade
+                filled.written += 1
+        filled.content = table.written_with(cells[record] for record in table.records)
+        return filled
+
+    def _is_group(self, work: Submission | Row) -> bool:
+        return plain(work.name) in self.layout.groups
+
+    def _entries_for(self, works: Sequence[Submission | Row]) -> list[list[GradebookEntry]]:
+        """The gradebook's rows for each of `works`.
+
+        One column of ids serves the whole class, as one student's SIS id may be another's user id.
+        """
+        students = {loose_id(work.student) for work in works}
+        entries = self.layout.entries
+        column = max(
+            range(len(entries[0].ids)),
+            key=lambda i: len(students & {loose_id(entry.ids[i]) for entry in entries}),
+        )
+        exact, loose = defaultdict(list), defaultdict(list)
+        for entry in entries:
+            exact[entry.ids[column]].append(entry)
+            loose[loose_id(entry.ids[column])].append(entry)
+        return [
+            [] if self._is_group(work) else exact[work.student] or loose[loose_id(work.student)]
+            for work in works
+        ]
+
+    def _decimal_mark(self) -> str:
+        marks = Counter(
+            found[1]
+            for record in self.layout.table.records
+            for cell in record.cells[self.layout.grade_column :]
+            if (found := re.fullmatch(r"[\d.,]*\d([.,])\d\d?", cell.strip()))
+        )
+        return "," if marks[","] > marks["."] else "."
+
+
+def _with_time(
+    submission: Submission, entry: GradebookEntry, layout: GradebookLayout
+) -> Submission:
+    flags = list(submission.flags)
+    submitted = submission.submitted
+    if submitted is None and entry.submitted.strip(" -"):
+        submitted = layout.read_time(entry.submitted)
+        if submitted is None:
+            flags.append(say("flag.bad-time", entry.submitted))
+    if entry.own_dates:
+        flags.append(say("flag.own-date", entry.own_dates))
+    return replace(submission, submitted=submitted, flags=tuple(flags))
+
+
+def _obstacle(entry: GradebookEntry, rows: Sequence[Row], contested: bool) -> str:
+    """Why the entry's grade must stay as it is, if it must."""
+    if entry.protection:
+        return entry.protection
+    if contested:
+        return say("held.rows")
+    if len(rows) > 1:
+        return say("held.submissions")
+    return say("grader-failed") if rows and rows[0].score is None else ""
+
+
+def _scaled(row: Row, maximum: float) -> str:
+    ceiling = Decimal(str(maximum))
+    grade = Decimal(str(row.score)) * ceiling / Decimal(str(row.max_score))
+    # Moodle silently skips a grade that rounding has lifted above the maximum.
+    return str(min(grade.quantize(_CENT, ROUND_HALF_UP), ceiling.quantize(_CENT, ROUND_DOWN)))
+
+
+def _label(student: str, name: str) -> str:
+    return f"{student} ({name})" if name else student

@@ -1,0 +1,52 @@
+"""Finding the platforms, and the one that a download or a gradebook comes from."""
+
+import os
+import pkgutil
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+
+from convgrader.course.assignment import Assignment
+from convgrader.errors import UsageError
+from convgrader.intake.folders import Download, Found, plain_files
+from convgrader.platforms.interface import Gradebook, Platform
+from convgrader.wording import printable
+
+
+@cache
+def all_platforms() -> list[Platform]:
+    names = [each.name for each in pkgutil.iter_modules([str(Path(__file__).parent)])]
+    modules = [import_module(f"{__package__}.{name}") for name in names]
+    return [module.PLATFORM for module in modules if hasattr(module, "PLATFORM")]
+
+
+def discover(paths: Sequence[Path], assignment_id: str) -> Found:
+    """From the paths on the command line to one Submission for each student."""
+    found, ranked = Found(), sorted(all_platforms(), key=lambda each: each.rank)
+    for path in dict.fromkeys(Path(os.path.abspath(path)) for path in paths):
+        if (path / "run.json").is_file() and (path / "grades.csv").is_file():
+            raise UsageError("path-is-out", path)
+        download = Download(path, assignment_id)
+        recognised = (platform.recognise(download) for platform in ranked)
+        more = next(filter(None, recognised), None) or plain_files(download)
+        found.passed_over += more.passed_over
+        found.submissions += [
+            replace(each, student=printable(each.student), name=printable(each.name))
+            for each in more.submissions
+        ]
+    if not found.submissions:
+        raise UsageError("nothing-to-grade", paths[0])
+    return found
+
+
+def open_gradebook(path: Path, assignment: Assignment, column: str | None) -> Gradebook:
+    platforms = [each for each in all_platforms() if each.gradebook_name]
+    for platform in sorted(
+        platforms, key=lambda each: each.gradebook_suffix != path.suffix.lower()
+    ):
+        if gradebook := platform.open_gradebook(path, assignment, column):
+            return gradebook
+    names = ", ".join(each.gradebook_name for each in platforms)
+    raise UsageError("gradebook.unknown", path, names)

@@ -1,0 +1,107 @@
+"""What one student is told, from top to bottom, and `feedback.html`."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+
+from convgrader.feedback import markup
+from convgrader.feedback.blocks import Block, Code, Folded, Paragraph, exercise_blocks, headline
+from convgrader.records import ExerciseResult
+from convgrader.result import Result
+from convgrader.wording import joined, points, say
+
+PAGE_LIMIT = 100_000  # bytes
+
+_PAGE = """\
+<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<title>{title}</title>
+<style>
+:root{{color-scheme:light dark}}
+@media print{{:root{{color-scheme:light}}}}
+body{{max-width:54rem;margin:auto;padding:1rem 1rem 3rem;font:15px/1.5 system-ui,sans-serif}}
+header{{display:flex;flex-wrap:wrap;gap:0 2rem;justify-content:space-between;align-items:center;
+overflow-wrap:anywhere}}
+h1{{margin:0;font-size:1.5em}}header p{{margin:0}}header>p{{font-size:2em;font-weight:700}}
+meter{{width:100%;margin:.4em 0}}{style}</style>
+<header><div><h1>{heading}</h1><p>{student}</p></div><p>{score}</p></header>
+{meter}
+<main>{body}</main>
+</html>
+"""
+
+
+def feedback_page(result: Result) -> str:
+    """Pictures are dropped, the least important first, until the page fits its limit."""
+    score = points(result.score, result.max_score)
+    meter = f'<meter aria-label="score" max="{result.max_score}" value="{result.score}"></meter>'
+    for pictures in (2, 1, 0):
+        page = _PAGE.format(
+            title=say("page-title", score),
+            style=markup.STYLE,
+            heading=markup.escape(result.title),
+            student=markup.escape(" \N{MIDDLE DOT} ".join(_identity(result))),
+            score=score,
+            meter="" if result.score is None else meter,
+            body=markup.render(feedback_blocks(result, pictures)),
+        )
+        if len(page.encode()) < PAGE_LIMIT:
+            break
+    return page
+
+
+def _identity(result: Result) -> list[str]:
+    return [part for part in (result.student, result.name, result.file) if part]
+
+
+def feedback_blocks(result: Result, pictures: int = 2) -> list[Block]:
+    blocks = list(opening_blocks(result))
+    explained: dict[str, str] = {}
+    if not result.problem:
+        for exercise in result.exercises:
+            blocks += exercise_blocks(exercise, explained, pictures)
+    if result.output and pictures:
+        blocks.append(Folded(say("rest-printed"), [Code(result.output)]))
+    shown = [shown for e in result.exercises for each in e.criteria if (shown := each.evidence)]
+    if any(grid.wrong for each in shown for grid in each.outputs):
+        blocks.append(Paragraph(say("legend"), tone="quiet"))
+    origin = say("origin", result.course, result.assignment, result.seed)
+    return [*blocks, Paragraph(origin, tone="quiet")]
+
+
+def opening_blocks(result: Result) -> Iterator[Block]:
+    """What concerns the submission as a whole."""
+    if result.fault:
+        yield Paragraph(say("no-fault-of-yours", result.fault), say("fault-lead"))
+    elif result.problem:
+        yield Paragraph(f"{result.problem.removesuffix('.')}.", say("unreadable"))
+    elif lost := [each for each in result.exercises if each.status != "correct"]:
+        yield _first_fix(lost, result.waits_for)
+    else:
+        yield Paragraph(say("all-right"), say("well-done"), "urgent")
+    if result.late:
+        raw = " " + say("before-penalty", points(result.raw_score, result.max_score))
+        yield Paragraph(result.late.reason + (raw if result.late.penalty else ""), say("late-lead"))
+    yield from (Paragraph(note, say("note")) for note in result.notes)
+
+
+def _first_fix(lost: Sequence[ExerciseResult], waits_for: Mapping[str, str]) -> Paragraph:
+    """The cause that costs most. Work that was begun comes before work that was not."""
+    begun = [
+        each
+        for each in lost
+        if each.name not in waits_for
+        and (each.status != "not-attempted" or each.name in waits_for.values())
+    ]
+    causes: dict[str, list[ExerciseResult]] = defaultdict(list)
+    for each in begun or lost[:1]:
+        causes[each.mistakes[0] if each.mistakes else each.name].append(each)
+
+    def cost(group: Sequence[ExerciseResult]) -> float:
+        return sum(each.max_score - (each.score or 0) for each in group)
+
+    worst = max(causes.values(), key=cost)
+    lead = say("fix-first", joined(each.name for each in worst), round(cost(worst), 2))
+    return Paragraph(headline(worst[0]), lead, "urgent")

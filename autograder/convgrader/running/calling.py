@@ -1,0 +1,60 @@
+"""Calling a function on one case, and recording what happened as plain data."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from ..records import Frame, Outcome
+from .wire import strided_view
+
+
+def copy_of(value: Any) -> Any:
+    if isinstance(value, np.ndarray):
+        return value.copy() if value.flags.c_contiguous else strided_view(value)
+    if isinstance(value, (list, tuple)):
+        return type(value)([copy_of(item) for item in value])
+    return value
+
+
+def _snapshot(value: Any) -> Any:
+    if isinstance(value, np.ndarray):
+        return value.shape, value.dtype, value.tobytes()
+    if isinstance(value, (list, tuple)):
+        return [_snapshot(item) for item in value]
+    return value
+
+
+def call(
+    function: Callable[..., Any],
+    arguments: Sequence[Any],
+    is_students: Callable[[str], bool] = lambda filename: False,
+) -> Outcome:
+    """Run `function` on `arguments`, which it may change: pass copies."""
+    before = _snapshot(arguments)
+    try:
+        outcome = Outcome(value=function(*arguments))
+    except KeyboardInterrupt:
+        raise
+    except BaseException as error:
+        outcome = raised(error, is_students)
+    after = _snapshot(arguments)
+    if after != before:
+        outcome.changed = [i for i, (old, new) in enumerate(zip(before, after)) if old != new]
+    return outcome
+
+
+def raised(error: BaseException, is_students: Callable[[str], bool]) -> Outcome:
+    frames = []
+    link = error.__traceback__
+    while link is not None:
+        code = link.tb_frame.f_code
+        if is_students(code.co_filename):
+            frames.append(Frame(code.co_filename, link.tb_lineno or 0, code.co_name))
+        link = link.tb_next
+    try:
+        message = str(error) + (f" ({error.__cause__})" if error.__cause__ else "")
+    except Exception:
+        message = ""
+    names = [kind.__name__ for kind in type(error).__mro__[:-2]] or ["BaseException"]
+    return Outcome("raised", None, names, message[:400], frames[:1] + frames[1:][-4:])

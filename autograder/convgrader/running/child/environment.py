@@ -1,0 +1,128 @@
+"""The Python that an answer meets: the same in grading and in the self-check, on any machine."""
+
+import builtins
+import importlib
+import multiprocessing.context
+import multiprocessing.process
+import os
+import sys
+import tempfile
+import threading
+import warnings
+from collections.abc import Callable, Collection, Sequence
+from typing import Any, NoReturn
+
+import numpy as np
+
+from ...wording import say
+from . import numpy_aliases, stub_modules
+
+_PRELOADED = "copy dataclasses itertools math numpy.fft numpy.lib.stride_tricks numpy.random time"
+_CORES = 4
+_THREAD_STACK = 512 * 1024  # each counts against the memory limit
+_ALWAYS_IMPORTABLE = sys.stdlib_module_names | {"__main__", "numpy", "tqdm", *stub_modules.DRAWING}
+_REFUSED = {
+    "refused.process": "subprocess.Popen os.system os.fork os.exec os.posix_spawn os.spawn",
+    "refused.socket": "socket.__new__ socket.getaddrinfo",
+    "refused.signal": "os.kill os.killpg",
+    "refused.metadata": "os.chmod os.chown os.utime",
+    "refused.link": "os.link os.symlink",
+}
+_REFUSALS = {event: key for key, events in _REFUSED.items() for event in events.split()}
+_READS = ("open", "os.listdir", "os.scandir")
+_CHANGES = ("os.mkdir", "os.remove", "os.rmdir", "os.rename")
+
+
+def warm_up() -> None:
+    for name in _PRELOADED.split():
+        importlib.import_module(name)
+    # The first product reserves the linear algebra library's buffers; do that before the limit.
+    np.ones((200, 200)) @ np.ones((200, 200))
+
+
+def prepare(settings: dict[str, Any]) -> None:
+    sys.path[:] = [*settings["python"], os.getcwd()]
+    stub_modules.install(settings["inert"], settings["forbidden"])
+    numpy_aliases.install()
+    warnings.simplefilter("default")
+    # NumPy 2.4 refuses what earlier versions, which a student may have, only warn of.
+    warnings.filterwarnings("error", "Conversion of an array with ndim > 0 to a scalar")
+    threading.stack_size(_THREAD_STACK)
+    vars(os).update(cpu_count=lambda: _CORES, process_cpu_count=lambda: _CORES)
+    # A thread pool asks for locks between processes, which need a shared folder.
+    multiprocessing.context.BaseContext.Lock = lambda self: threading.Lock()  # type: ignore[method-assign,assignment,return-value]
+    multiprocessing.context.BaseContext.BoundedSemaphore = _refusal("refused.pool")  # type: ignore[method-assign]
+    multiprocessing.process.BaseProcess.start = _refusal("refused.process")  # type: ignore[method-assign]
+    sys.breakpointhook = lambda *arguments, **options: None
+    import_module = importlib.import_module
+
+    def import_as_caller_may(name: str, package: str | None = None) -> Any:
+        if not name.startswith("."):
+            sys._getframe(1).f_builtins["__import__"](name)
+        return import_module(name, package)
+
+    importlib.import_module = import_as_caller_may
+
+
+def _refusal(key: str) -> Callable[..., NoReturn]:
+    def refuse(*arguments: Any, **options: Any) -> NoReturn:
+        raise PermissionError(say(key))
+
+    return refuse
+
+
+def memory_limit(extra: int) -> int:
+    """The size of this process's address space, and `extra` bytes more. Linux only."""
+    with open("/proc/self/statm") as sizes:
+        return int(sizes.read().split()[0]) * os.sysconf("SC_PAGE_SIZE") + extra
+
+
+def students_builtins(packages: Collection[str], own_modules: Collection[str]) -> dict[str, Any]:
+    """Whatever else is installed where grading runs must not decide a grade."""
+
+    def import_allowed(
+        name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
+    ) -> Any:
+        top = name.partition(".")[0]
+        is_known = level or top in _ALWAYS_IMPORTABLE or top in packages or top in own_modules
+        if not is_known and not os.path.exists(f"{top}.py"):
+            raise ModuleNotFoundError(say("refused.import", top), name=top)
+        return builtins.__import__(name, globals, locals, fromlist, level)
+
+    def no_input(prompt: object = "") -> NoReturn:
+        raise EOFError(say("refused.input"))
+
+    inert = stub_modules.NotRunInGrading()
+    own = {"display": inert, "get_ipython": inert, "exit": sys.exit, "quit": sys.exit}
+    return vars(builtins) | own | {"__import__": import_allowed, "input": no_input}
+
+
+def imitate_sandbox(python: Sequence[str], memory: int) -> None:
+    """Refuse in the self-check what the sandbox refuses in grading. It informs; it is no guard."""
+    scratch = tempfile.tempdir = os.path.realpath(os.getcwd())
+    os.environ.clear()
+    if sys.platform == "linux":
+        import resource
+
+        if resource.getrlimit(resource.RLIMIT_AS)[1] == resource.RLIM_INFINITY:
+            resource.setrlimit(resource.RLIMIT_AS, (memory_limit(memory),) * 2)
+
+    def is_within(path: str, folders: Sequence[str]) -> bool:
+        forms = os.path.abspath(path), os.path.realpath(path)
+        return any(
+            os.path.join(p, "").startswith(os.path.join(f, "")) for p in forms for f in folders
+        )
+
+    def audit(event: str, arguments: tuple[Any, ...]) -> None:
+        if event in _REFUSALS:
+            raise PermissionError(say(_REFUSALS[event]))
+        if event == "os.truncate" and not isinstance(arguments[0], int):
+            raise PermissionError(say("refused.truncate"))
+        if event in _READS or event in _CHANGES:
+            folders = [scratch, os.devnull, *(python if event in _READS else [])]
+            for path in arguments[: 2 if event == "os.rename" else 1]:
+                is_named = isinstance(path, (str, bytes, os.PathLike))
+                if is_named and not is_within(os.fsdecode(path), folders):
+                    raise PermissionError(say("refused.path", os.fsdecode(path)))
+
+    sys.addaudithook(audit)

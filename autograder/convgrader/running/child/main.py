@@ -1,0 +1,142 @@
+"""The process that reads and runs student code. It gives back values, never verdicts.
+
+Student code can take this module over, so once any has run, the grader believes nothing it says.
+"""
+
+import io
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable
+from typing import Any, BinaryIO
+
+from ...reading.effort import is_attempt
+from ...reading.outline import outline_cell
+from ...reading.statements import MOST_STATEMENTS
+from ...records import Outcome
+from ..calling import call, raised
+from ..protocol import packet, read_trusted
+from ..wire import decode, encode
+from . import environment, numpy_aliases, stub_modules
+from .environment import imitate_sandbox
+from .loader import AnswerLoader, used_own
+from .printing import Sink
+
+
+class NotDefined(Exception):
+    pass
+
+
+def _undefined(*arguments: Any) -> None:
+    raise NotDefined
+
+
+class Child:
+    def __init__(self, settings: dict[str, Any], requests: BinaryIO, replies: int) -> None:
+        self._requests, self._replies, self._sink = requests, replies, Sink()
+        forbidden = [name.partition(".")[0] for name in settings["forbidden"]]
+        packages = {*settings["packages"], *settings["inert"], *forbidden}
+        self._loader = AnswerLoader(packages, self._sink, self._ask)
+        self._places: set[str] = set()
+        self._one_question = threading.Lock()
+
+    def serve(self) -> None:
+        sys.stdin, sys.argv = io.StringIO(), ["submission"]
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+        self._send({})
+        while request := read_trusted(self._requests):
+            getattr(self, request.pop("do"))(**request)
+
+    def _send(self, message: dict[str, Any]) -> None:
+        data = memoryview(packet(message))
+        while data:
+            data = data[os.write(self._replies, data) :]
+
+    def report(self, outcome: Outcome) -> None:
+        message: dict[str, Any] = {"value": encode(outcome.value)}
+        if outcome.errors:
+            frames = [(each.place, each.line, each.function) for each in outcome.traceback]
+            message.update(errors=outcome.errors, message=outcome.message, traceback=frames)
+        if outcome.changed:
+            message["changed"] = outcome.changed
+        if self._sink.kept:
+            message["output"], self._sink.kept = self._sink.kept.decode(errors="replace"), b""
+        if stub_modules.tripped:
+            message["forbidden"] = stub_modules.tripped[0]
+            stub_modules.tripped.clear()
+        if numpy_aliases.used:
+            message["aliases"] = sorted(numpy_aliases.used)
+            numpy_aliases.used.clear()
+        if used_own:
+            message["used_own"] = True
+            used_own.clear()
+        self._send(message)
+
+    def outline(self, cells: list[tuple[str, int]]) -> None:
+        for text, first_line in cells:
+            outlines = outline_cell(text, first_line)[: MOST_STATEMENTS + 1]
+            self._send({"outlines": [each.as_json() for each in outlines]})
+
+    def weigh(self, **question: Any) -> None:
+        self.report(Outcome(value=is_attempt(**question)))
+
+    def begin(self, **plan: Any) -> None:
+        self._loader.begin(**plan)
+
+    def run(self, cells: list[Any], steps: list[Any], output: int) -> None:
+        self._sink.room = output
+        self._places.update(cell[0] for cell in cells)
+        for module, cell, number, protected, wanted in steps:
+            try:
+                self._loader.run(module, cells[cell], number, protected, wanted)
+                outcome = Outcome()
+            except BaseException as error:
+                outcome = raised(error, self._places.__contains__)
+            self.report(outcome)
+
+    def call(self, name: str, cases: list[Any], output: int) -> None:
+        self._sink.room = output
+        function = self._loader.main.get(name)
+        function = function if callable(function) else _undefined
+        for case in cases:
+            self.report(call(function, decode(case), self._places.__contains__))
+
+    def _ask(self, name: str, arguments: tuple[Any, ...], options: dict[str, Any]) -> Any:
+        named = {key: encode(value) for key, value in options.items()}
+        with self._one_question:
+            self._send({"ask": name, "arguments": encode(arguments), "options": named})
+            reply = read_trusted(self._requests)
+        if "error" in reply:
+            raise ValueError(reply["error"])
+        return decode(reply["value"])
+
+
+def serve(
+    child: type[Child],
+    settings: dict[str, Any],
+    requests: int,
+    replies: int,
+    confine: Callable[[], None],
+) -> None:
+    null = os.open(os.devnull, os.O_RDWR)
+    for standard in (0, 1, 2):
+        os.dup2(null, standard)
+    confine()
+    try:
+        child(settings, os.fdopen(requests, "rb"), replies).serve()
+    finally:
+        os._exit(1)  # without waiting for any thread
+
+
+def main() -> None:
+    """A child that is started as a program of its own."""
+    settings = read_trusted(sys.stdin.buffer)
+    environment.warm_up()
+    environment.prepare(settings)
+
+    def confine() -> None:
+        if settings["imitate_sandbox"]:
+            imitate_sandbox(settings["python"], settings["memory"])
+
+    serve(Child, settings, os.dup(0), os.dup(1), confine)

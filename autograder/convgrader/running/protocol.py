@@ -1,0 +1,75 @@
+"""Messages between the grader and a child: a length, then JSON.
+
+A reply is the student's word, so nothing about its form is assumed.
+"""
+
+import json
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, BinaryIO
+
+from ..records import Frame, Outcome
+from ..wording import printable
+from .child.numpy_aliases import ALIASES
+from .wire import WireError, decode
+
+HEADER = 4
+_encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+
+
+def packet(message: object) -> bytes:
+    body = _encode(message).encode()
+    return len(body).to_bytes(HEADER, "big") + body
+
+
+def read_trusted(stream: BinaryIO) -> Any:
+    """The grader's next message, or None once it has hung up."""
+    size = int.from_bytes(stream.read(HEADER), "big")
+    return json.loads(stream.read(size)) if size else None
+
+
+@dataclass
+class Reply:
+    outcome: Outcome
+    output: str = ""
+    forbidden: str = ""
+    used_own: bool = False  # a call of an earlier exercise could not be sent to the grader
+    aliases: Sequence[str] = ()  # the names used that NumPy has removed
+
+
+def read_reply(message: dict[str, Any], arguments: int, quote: Callable[[Frame], Frame]) -> Reply:
+    """Raises WireError for anything that an honest child would not have sent."""
+    if "value" not in message:
+        raise WireError("no value")
+    reply = Reply(Outcome(value=decode(message["value"])))
+    if len(message) == 1:
+        return reply
+    if errors := _list(message.get("errors", []), str):
+        reply.outcome = Outcome("raised", None, [_text(name, 80) for name in errors[:20]])
+        reply.outcome.message = _text(message.get("message", ""), 400)
+        frames = _list(message.get("traceback", []), list)[:5]
+        if any([type(item) for item in each] != [str, int, str] for each in frames):
+            raise WireError("malformed traceback")
+        reply.outcome.traceback = [
+            quote(Frame(_text(place, 120), min(max(line, 0), 10**7), _text(function, 80)))
+            for place, line, function in frames
+        ]
+    changed = _list(message.get("changed", []), int)
+    reply.outcome.changed = [position for position in range(arguments) if position in changed]
+    reply.output = _text(message.get("output", ""), 1 << 20)
+    reply.forbidden = _text(message.get("forbidden", ""), 120)
+    reply.used_own = "used_own" in message
+    reply.aliases = [name for name in _list(message.get("aliases", []), str) if name in ALIASES]
+    return reply
+
+
+def _list(value: Any, kind: type) -> list[Any]:
+    if type(value) is not list or any(type(item) is not kind for item in value):
+        raise WireError("malformed list")
+    return value
+
+
+def _text(value: Any, limit: int) -> str:
+    if type(value) is not str:
+        raise WireError("malformed text")
+    return printable(value[:limit])[:limit]

@@ -1,0 +1,67 @@
+"""Running one submission's answers. A child that dies is replaced, and the work goes on."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from ..loading.plans import Plan
+from ..loading.program import Program
+from ..records import Case, Outcome, Suite
+from .channel import Stopped
+from .run import Callee, Output, Run
+from .stages import ONE_CELL, Loading, call_cases
+from .supervisor import Allowance, Supervisor
+
+_ALL_LOADING = 3  # times an exercise's time limit: an answer is loaded again after each crash
+
+
+class Runner:
+    def __init__(self, supervisor: Supervisor, program: Program) -> None:
+        self._supervisor, self.rules, self.program = supervisor, supervisor.rules, program
+        self.output = Output(int(self.rules.output_kb * 1024))  # of the top-level statements
+        self._loading = Loading(program, self.output)
+
+    def run(
+        self,
+        name: str,
+        plan: Plan,
+        cases: Sequence[Case],
+        callees: Mapping[str, Callee] | None = None,
+        share: float = 1,
+    ) -> Run:
+        run = Run(name, plan, callees or {}, Output(self.output.limit))
+        calling = Allowance(self._supervisor, share)
+        loading = Allowance(self._supervisor, _ALL_LOADING)
+        while (pending := cases[len(run.outcomes) :]) and not (
+            calling.is_spent or loading.is_spent
+        ):
+            channel = self._supervisor.channel()
+            if self._loading.load(channel, run, loading):
+                call_cases(channel, self.program, pending, run, calling)
+        run.outcomes += [Outcome("skipped") for _ in pending]
+        run.time_used = calling.used + loading.used
+        return run
+
+    def restart(self) -> None:
+        """What runs next meets nothing that ran before."""
+        self._supervisor.close_if_used()
+
+    def is_attempt(self, suite: Suite) -> bool:
+        """Did the student work on it, or is it a skeleton or a placeholder? See `effort.py`."""
+        answer = self.program.answers[suite.name]
+        plan, others = answer.plans[0], set(self.rules.exercises) - {suite.name}
+        if not (own := answer.obstacle or plan.definition):
+            return False
+        fullest = max((case.arguments for case in suite.cases), key=len)
+        question = {
+            "name": suite.name,
+            # Calling another exercise is an operation like any other, whatever that one does.
+            "texts": [*(s.text for s in plan.needed if not s.outline.defines & others), own.text],
+            "parameters": suite.parameters,
+            "arrays": [i for i, value in enumerate(fullest) if isinstance(value, np.ndarray)],
+        }
+        self.restart()  # so that no student code has run in the child that is asked
+        try:
+            return self._supervisor.ask({"do": "weigh", **question}, ONE_CELL).get("value") is True
+        except Stopped:
+            return True  # code too large to weigh is no mere placeholder

@@ -1,0 +1,165 @@
+"""What a child is asked to do, in order: parse the cells, load an answer, call it on cases."""
+
+import math
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from ..loading.plans import Step
+from ..loading.program import Program
+from ..reading.documents import Cell
+from ..reading.outline import Outline
+from ..reading.statements import Statement
+from ..records import Case, Outcome
+from ..wording import say
+from .channel import Channel, Stopped
+from .protocol import Reply
+from .run import Output, Run
+from .supervisor import Allowance, Supervisor
+from .wire import encode
+
+# Shares of an exercise's time limit.
+ONE_CELL = _ONE_CALL = 1 / 5
+_ONE_STATEMENT = 1 / 2
+_ONE_OPTIONAL_STATEMENT = 1 / 10
+_ALL_OPTIONAL_STATEMENTS = 1 / 2
+
+
+class Parsing:
+    """No student code has run yet, so these replies are true."""
+
+    def __init__(self, supervisor: Supervisor) -> None:
+        self._supervisor, self._allowance = supervisor, Allowance(supervisor)
+        self._allowance.budget.result_bytes = math.inf
+
+    def outlines(self, cells: Sequence[Cell]) -> list[list[Outline] | str]:
+        found: list[list[Outline] | str] = []
+        allowance, reason = self._allowance, say("limit.parsing")
+        while (pending := cells[len(found) :]) and not allowance.is_spent:
+            channel = self._supervisor.channel()
+            try:
+                for cell in pending:
+                    budgets = allowance.begin(cell, ONE_CELL)
+                    if cell is pending[0]:
+                        texts = [(each.text, each.first_line) for each in pending]
+                        channel.send({"do": "outline", "cells": texts}, *budgets)
+                    found.append([*map(Outline.from_json, channel.receive(*budgets)["outlines"])])
+            except Stopped as stop:
+                found += [reason] * allowance.charges(stop)
+        return found + [reason] * (len(cells) - len(found))
+
+
+class Loading:
+    """Running a plan's statements. One that has killed a child is not run again."""
+
+    def __init__(self, program: Program, output: Output) -> None:
+        self._program, self._output = program, output
+        self._fatal: dict[Step, Outcome] = {}
+        self._printed: set[Statement] = set()
+
+    def load(self, channel: Channel, run: Run, allowance: Allowance) -> bool:
+        """False if the child died on the way."""
+        if not channel.has_run_student_code:
+            channel.scratch.fill(self._program.data)
+            channel.has_run_student_code = True
+        is_hurried = allowance.used > _ALL_OPTIONAL_STATEMENTS
+        steps = [s for s in run.plan.steps if s not in self._fatal]
+        steps = [s for s in steps if not (s.is_optional and is_hurried)]
+        fatal = [s for s in run.plan.steps if s in self._fatal and not s.is_optional]
+        run.failures = {step.statement: self._fatal[step] for step in fatal}
+        callees = {
+            name: {"parameters": each.parameters, "header": each.header}
+            for name, each in run.callees.items()
+        }
+        request = {"helpers": run.plan.helpers, "exercises": channel.rules.exercises}
+        self._execute(
+            channel, steps, run, allowance, {"do": "begin", "callees": callees, **request}
+        )
+        # In a reordered notebook a statement may come before the one that it needs.
+        # A kernel does not go back to a statement that failed, so nor do the plans that copy one.
+        tried: list[Step] = []
+        while channel.is_open and run.plan.breadth == "needed":
+            if (waiting := _lacking_a_name(steps, run.failures)) in ([], tried):
+                break
+            self._execute(channel, tried := waiting, run, allowance)
+        return channel.is_open
+
+    def _execute(
+        self,
+        channel: Channel,
+        steps: Sequence[Step],
+        run: Run,
+        allowance: Allowance,
+        *first: object,
+    ) -> None:
+        """Send the requests `first`, then run `steps`."""
+        step, budgets = None, allowance.begin(None, _ONE_STATEMENT)
+        try:
+            for request in [*first, _run_request(steps, self._output.room)]:
+                channel.send(request, *budgets)
+            for step in steps:
+                share = _ONE_OPTIONAL_STATEMENT if step.is_optional else _ONE_STATEMENT
+                reply = run.receive(channel, allowance.begin(step, share), self._program)
+                if not step.is_optional:
+                    self._record(step.statement, reply, run)
+        except Stopped as stop:
+            if allowance.charges(stop, confirm=not (step and step.is_optional)) and step:
+                self._fatal[step] = Outcome(stop.ending, message=str(stop))
+
+    def _record(self, statement: Statement, reply: Reply, run: Run) -> None:
+        run.aliases.update(reply.aliases)
+        run.failures.pop(statement, None)
+        if reply.outcome.ending == "raised":
+            run.failures[statement] = reply.outcome
+        if statement not in self._printed:
+            self._printed.add(statement)
+            self._output.add(reply.output)
+
+
+def call_cases(
+    channel: Channel, program: Program, cases: Sequence[Case], run: Run, allowance: Allowance
+) -> None:
+    """Add their outcomes to `run`, as far as the child lives."""
+    inputs = [encode(case.arguments, keep_layout=True) for case in cases]
+    request = {"do": "call", "name": run.exercise, "cases": inputs, "output": run.output.room}
+    for number, case in enumerate(cases):
+        budgets = allowance.begin(case, _ONE_CALL)
+        try:
+            if not number:
+                channel.send(request, *budgets)
+            reply = run.receive(channel, budgets, program, len(case.arguments))
+        except Stopped as stop:
+            if allowance.charges(stop):
+                # Its criterion is lost, so the rest of those cases would only use up the time.
+                rest = [each for each in cases[number + 1 :] if each.criterion == case.criterion]
+                run.outcomes.append(Outcome(stop.ending, message=str(stop)))
+                run.outcomes += [Outcome("skipped") for _ in rest]
+            return
+        run.outcomes.append(reply.outcome)
+        run.output.add(reply.output)
+        run.used_own |= reply.used_own
+        run.forbidden = run.forbidden or reply.forbidden
+        run.aliases.update(reply.aliases)
+
+
+def _run_request(steps: Sequence[Step], room: int) -> dict[str, Any]:
+    cells = {cell: i for i, cell in enumerate(dict.fromkeys(s.statement.cell for s in steps))}
+    places = [(s.module, cells[s.statement.cell], s.statement.number) for s in steps]
+    return {
+        "do": "run",
+        "cells": [(cell.place, cell.text, cell.first_line) for cell in cells],
+        "steps": [(*at, [*s.protected], [*(s.wanted or ())]) for at, s in zip(places, steps)],
+        "output": room,
+    }
+
+
+def _lacking_a_name(steps: Sequence[Step], failures: Mapping[Statement, Outcome]) -> list[Step]:
+    """Those that may be run again, since no later step gives their names another value."""
+    if not failures:
+        return []
+    last_binder = {(s.module, name): s for s in steps for name in s.statement.outline.binds}
+    return [
+        step
+        for step in steps
+        if "NameError" in failures.get(step.statement, Outcome()).errors
+        and all(last_binder[step.module, name] is step for name in step.statement.outline.binds)
+    ]

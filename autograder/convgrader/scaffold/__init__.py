@@ -1,1 +1,0 @@
-"""Starting a course, or an assignment in one."""

@@ -1,0 +1,73 @@
+"""The student's own folder, read and run as grading would."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from dataclasses import replace
+from functools import cache, partial
+from pathlib import Path
+
+from ..diagnosis.explain import Verdict, explain
+from ..judging.best_run import best_run
+from ..loading.program import ProgramLoader
+from ..reading.documents import Document, is_notebook_file
+from ..reading.files import Entry, Files, Problem, collect, entry_on_disk, walk_folder, words_in
+from ..running.processes import Spawned, child_settings, python_folders
+from ..running.runner import Runner
+from ..running.stages import Parsing
+from ..running.supervisor import Supervisor
+from ..wording import joined, say
+from .frozen import public_suite, rules
+
+
+@cache
+def _loader() -> ProgramLoader:
+    # Elsewhere a child's processor time cannot be asked for, so the clock stands in for it.
+    wall = rules().wall_seconds if sys.platform == "linux" else rules().cpu_seconds
+    return ProgramLoader(replace(rules(), wall_seconds=wall))
+
+
+def _walk(
+    folder: Path, wants: Callable[[str], bool], enters: Callable[[str], bool]
+) -> Iterator[Entry | Problem]:
+    for found in walk_folder(folder, enters):
+        if not isinstance(found, Problem) and wants(found[0]):
+            yield entry_on_disk(*found)
+
+
+def files_in(folder: Path) -> Files:
+    """What grading would take if the whole folder were handed in."""
+    return collect(partial(_walk, folder, lambda name: True, lambda name: True), rules())
+
+
+def files_with(document: Document, folder: Path) -> Files:
+    """`document`, and what it names in `folder`, which may be a whole home folder or drive."""
+    words = words_in(document.code)
+
+    def wants(name: str) -> bool:
+        if is_notebook_file(name):
+            return words_in(Path(name).stem) <= words and "%run" in document.code
+        return name != document.name
+
+    walk = partial(_walk, folder, wants, lambda name: words_in(name) <= words)
+    return collect(walk, rules(), document)
+
+
+@contextmanager
+def runner_on(files: Files, only_last_check: bool = False) -> Iterator[Runner]:
+    """Raises Unreadable, or GraderError where no child process can be had."""
+    loader = _loader()
+    settings = child_settings(loader.rules, python_folders()) | {"imitate_sandbox": True}
+    with closing(Supervisor(partial(Spawned, settings), loader.rules)) as supervisor:
+        yield Runner(supervisor, loader.load(files, Parsing(supervisor).outlines, only_last_check))
+
+
+def try_exercise(runner: Runner, name: str) -> Verdict:
+    suite = public_suite(name)
+    judged = best_run(runner, suite)
+    verdict = explain(runner, judged, [judged.judge(criterion) for criterion in suite.criteria])
+    used = judged.run.plan.names_used
+    earlier = joined(each for each in runner.rules.may_call[name] if each in used)
+    if earlier and verdict.result.status in ("wrong", "crashed", "out-of-time"):
+        verdict.note(say("check.callee", name, earlier))
+    return verdict

@@ -1,0 +1,38 @@
+"""The parts of a model, which is a solution that can make any combination of slips."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any, Generic, TypeVar
+
+Right = Callable[..., Any]
+Made = frozenset[str]
+"""The ids of the slips that a model is to make."""
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+Returned = TypeVar("Returned")
+
+
+class Stage(Generic[Returned]):
+    """Decorates one step of a model, written rightly. Call it as `stage(made, *arguments)`."""
+
+    def __init__(self, right: Callable[..., Returned]) -> None:
+        self._right = right
+        self._slips: list[tuple[Sequence[str], Callable[..., Any]]] = []
+
+    def slip(self, *ids: str) -> Callable[[Function], Function]:
+        """Register `wrong(right, *arguments)`, for when any of `ids` is made.
+
+        `right` is this stage, with those of the slips above that are made as well.
+        """
+
+        def register(function: Function) -> Function:
+            self._slips.append((ids, function))
+            return function
+
+        return register
+
+    def __call__(self, made: Made, *arguments: Any) -> Returned:
+        step = self._right
+        for ids, wrong in self._slips:
+            step = step if made.isdisjoint(ids) else partial(wrong, step)
+        return step(*arguments)
