@@ -3,11 +3,22 @@
 import pytest
 
 from convgrader.audit.leaks import refuse_leaks
+from convgrader.audit.mistakes import check_mistakes
 from convgrader.audit.mutation import mutants
 from convgrader.audit.run import run_checks
 from convgrader.course.scaffold import add_assignment
 from convgrader.errors import UsageError
-from support.course import FIRST, IDS, assignment, convgrader, edit, write_files
+from support.course import (
+    CHANNELS,
+    FIRST,
+    IDS,
+    ROOT,
+    assignment,
+    convgrader,
+    copy_course,
+    edit,
+    write_files,
+)
 
 
 @pytest.mark.parametrize("assignment_id", IDS)
@@ -45,6 +56,19 @@ def test_a_mutant_that_only_a_random_shape_catches_is_listed(course):
     edit(hidden / "reference.py", "    return", "    assert len(x) <= 20\n    return")
     *_, mutation = run_checks(assignment("new", course), 1)
     assert any("Only a random shape catches" in each.problem for each in mutation.findings)
+
+
+def test_a_slip_is_added_as_the_guide_says(tmp_path):
+    solutions = copy_course(tmp_path, [CHANNELS]) / "solutions"
+    example = (ROOT / "docs" / "authoring.md").read_text().split("```python\n")[-1].split("```")[0]
+    forward = solutions / "shared" / "wrong_forward.py"
+    edit(forward, "BIAS_SLIPS = (", 'BIAS_SLIPS = ("bias-subtracted", ')
+    edit(forward, "@Stage\ndef stored", f"{example}\n@Stage\ndef stored")
+    wording = "bias-subtracted: {title: T, explanation: E, hint: H}\nflipped-kernel:"
+    edit(solutions / "mistakes.yaml", "flipped-kernel:", wording)
+    extended = assignment(CHANNELS, tmp_path)
+    assert "bias-subtracted" in extended.tasks["conv1x1"].mistake_ids
+    assert [each.findings for each in check_mistakes(extended, [1])] == [[], []]
 
 
 def test_a_handout_that_quotes_a_solution_is_not_released(course):

@@ -25,7 +25,7 @@ def test_the_walk_through_works_as_written(tmp_path, grade):
         if kind == "sh":
             run("bash", "-ec", body, cwd=folder)
             folder = tmp_path / "my-course"
-        else:
+        elif option:
             action, name = option.split("=")
             with (folder / name).open({"append": "a", "replace": "w"}[action]) as file:
                 file.write(f"\n{body}")

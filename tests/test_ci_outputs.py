@@ -7,8 +7,7 @@ from xml.etree import ElementTree
 import pytest
 from markdown_it import MarkdownIt
 
-from convgrader.platforms import gradescope
-from convgrader.platforms import github, gitlab
+from convgrader.platforms import github, gitlab, gradescope
 from convgrader.reports.summary import row_of
 from support.course import FIRST, FLIPPED, convgrader, write_files
 from support.results import result

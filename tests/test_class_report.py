@@ -25,7 +25,7 @@ CLASS = [
     row("s2", exercises=failing("non-square", mistakes=["assumes-square"])),
     row("s3", exercises=failing("non-square", mistakes=["assumes-square"])),
     row("s4", exercises=failing("padding", mistakes=["adds-padding-once"])),
-    row("s5", exercises=unnamed("edge", "The last row is wrong.", "It is too large.")),
+    row("s5", exercises=unnamed("edge", "The last row is wrong.")),
     row("s6", exercises=unnamed("edge", "The last row is wrong.")),
     row("s7", exercises=unnamed("other", "All is wrong."), flags=["Two files fit."]),
     row("s8", score=90, late=Lateness(due=None, submitted=None, penalty=0.9, reason="")),
@@ -60,7 +60,7 @@ def listed_students(page):
 
 def test_scores_fall_into_tenths_with_full_marks_apart():
     rows = [row(score=score) for score in (0, 9.99, 70, 99.99, 100, None)]
-    counts = {band.lowest: band.count for band in score_bands(rows) if band.count}
+    counts = {10 * tenth: count for tenth, count in enumerate(score_bands(rows)) if count}
     assert counts == {0: 2, 70: 1, 90: 1, 100: 1}
 
 

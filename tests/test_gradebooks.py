@@ -83,8 +83,8 @@ def test_canvas_changes_in_nothing_but_the_scaled_grades(load):
     assert filled.written == 2
     assert filled.warnings() == [
         "Graded, but not in the gradebook: 9999 (Student X)",
-        "No submission, so no grade is entered: 1004 (D, Student)",
         "A different grade is replaced: 1003 (C, Student) from 3.00 to 10.00",
+        "No submission, so no grade is entered: 1004 (D, Student)",
         "No grade is entered (the gradebook says EX): 1002 (B, Student)",
     ]
 
@@ -109,7 +109,10 @@ def test_an_id_in_two_rows_is_given_to_neither(load):
 
 def test_the_zero_of_an_unreadable_file_is_pointed_out(load):
     filled = load(CANVAS).filled([row("1004", score=0, problem="A PDF.")])
-    assert (grades(filled)[-1], filled.unreadable) == ("0.00", ["1004 (D, Student)"])
+    assert (grades(filled)[-1], filled.remarks["gradebook.unreadable"]) == (
+        "0.00",
+        ["1004 (D, Student)"],
+    )
 
 
 @pytest.mark.parametrize("students", [("SA", "sd"), ("00123", "126")])
@@ -175,7 +178,7 @@ def test_moodle_changes_in_nothing_but_the_unlocked_grades(load):
     expected = MOODLE.replace("Submitted,,", "Submitted,17.50,").replace("PM,,", "PM,10.00,")
     assert filled.content.decode() == expected
     assert filled.left_alone == [("1002 (Student B)", "locked in Moodle")]
-    assert filled.without_submission == ["1004 (Student D)"]
+    assert filled.remarks["gradebook.no-submission"] == ["1004 (Student D)"]
 
 
 def test_moodle_in_another_language(load):
@@ -217,13 +220,26 @@ def test_moodle_gives_times_and_flags_what_it_cannot_settle(load):
         "Понедельник, 5 октября 2026, 21:07",
         "2026年 10月 5日(月曜日) 21:07",
         "2026-10-05 21:07:00",
+        "maanantai, 5. lokakuuta 2026, 21.07",
+        "Pazartesi, 5 Ekim 2026, 9:07 ÖS",
+        "2026年10月5日 星期一 下午 9:07",
     ],
 )
 def test_moodle_times_in_many_languages(text):
     assert parse_moodle_time(text) == datetime(2026, 10, 5, 21, 7)
 
 
-@pytest.mark.parametrize("text", ["05/10/2026 21:07", "5 October 2026", "46300.88"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "05/10/2026 21:07",
+        "5 October 2026",
+        "46300.88",
+        "5.10.2026",
+        "13.10.26 21:07",
+        "yesterday 21:07",
+    ],
+)
 def test_a_doubtful_moodle_time_is_not_guessed(text):
     assert parse_moodle_time(text) is None
 

@@ -9,7 +9,7 @@ from contextlib import closing
 
 import pytest
 
-from convgrader.classroom import workers
+from convgrader.classroom import jobs
 from convgrader.cli.grade import GradeRun
 from convgrader.course.task import Task
 from convgrader.diagnosis import explain
@@ -207,8 +207,8 @@ def test_half_a_character_harms_nobody(tmp_path, body):
 
 
 def test_a_result_that_cannot_be_written_voids_only_itself(tmp_path, monkeypatch):
-    page = workers.feedback_page
-    monkeypatch.setattr(workers, "feedback_page", lambda r: 1 / 0 if r.score == 63 else page(r))
+    page = jobs.feedback_page
+    monkeypatch.setattr(jobs, "feedback_page", lambda r: 1 / 0 if r.score == 63 else page(r))
     found = grade_class(tmp_path, {"a.py": FLIPPED, "b.py": CORRECT})
     assert found == (3, {"a": None, "b": 100})
 

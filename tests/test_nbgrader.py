@@ -155,6 +155,19 @@ def test_manual_grades_and_comments_survive_a_regrade(course, tmp_path):
         )
 
 
+def test_a_late_penalty_is_a_share_of_the_score_that_staff_gave(course, tmp_path):
+    course = shutil.copytree(course, tmp_path / "course", symlinks=True)
+    with gradebook(course) as book:
+        book.find_grade("corr1d", FIRST, FIRST, "honest").manual_score = 5
+        book.db.commit()
+    late = ["--due", "2020-01-01 UTC", "--late-penalty", "50%", "--gradebook", "gradebook.db"]
+    convgrader("grade", FIRST, "submitted", "--out", tmp_path / "out", *late, cwd=course)
+    with gradebook(course) as book:
+        submission = book.find_submission(FIRST, "honest")
+        assert submission.score != 63
+        assert submission.notebooks[0].late_submission_penalty == submission.score / 2
+
+
 def test_a_changed_rubric_never_leaves_an_old_grade(course, tmp_path):
     course = shutil.copytree(course, tmp_path / "course", symlinks=True)
     spec = course / "assignments" / FIRST / "assignment.yaml"

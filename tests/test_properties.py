@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 
-from convgrader.classroom.class_files import FolderNames
+from convgrader.classroom.folder_names import FolderNames
 from convgrader.course.worksheet import rules_of
 from convgrader.files import zipped
 from convgrader.intake.submission import Location, Submission

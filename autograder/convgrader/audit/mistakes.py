@@ -44,12 +44,9 @@ def _variant_findings(task: Task, variant: int, suites: dict[int, Suite]) -> Ite
         elif (named := diagnose(suite, trials).mistakes) != [mistake]:
             errors = {outcome.errors[0] for outcome in outcomes if outcome.errors}
             broken = all(outcome.errors for outcome in outcomes)
-            yield Finding(
-                say("variant-misnamed", task.name, label, joined(named), seed)
-                if named
-                else say("variant-unnamed", task.name, label, seed),
-                say("mend-raising", min(errors)) if broken else say("mend-misnamed"),
-            )
+            key = "variant-misnamed" if named else "variant-unnamed"
+            remedy = say("mend-raising", min(errors)) if broken else say("mend-misnamed")
+            yield Finding(say(key, task.name, label, seed, joined(named)), remedy)
     if len(seeds_by_score) > 1:
         scores = [say("score-on-seed", score, seeds[0]) for score, seeds in seeds_by_score.items()]
         yield Finding(say("score-varies", task.name, label, ", ".join(scores)), say("mend-varying"))
@@ -64,16 +61,10 @@ def _zeros(value: Any) -> Any:
 def _cheat_findings(task: Task, suites: dict[int, Suite]) -> Iterator[Finding]:
     for seed, suite in suites.items():
         examples = [case.expected for case in suite.cases if case.example]
-        cheats = {
-            "cheat.zeros": [Outcome(value=_zeros(case.expected.value)) for case in suite.cases]
-        }
-        if examples:
-            cheats["cheat.example"] = [
-                case.expected if case.example else examples[0] for case in suite.cases
-            ]
-        for cheat, outcomes in cheats.items():
+        zeros = [Outcome(value=_zeros(case.expected.value)) for case in suite.cases]
+        copied = [c.expected if c.example else examples[0] for c in suite.cases if examples]
+        cheats = {"cheat.zeros": zeros} | ({"cheat.example": copied} if copied else {})
+        for key, outcomes in cheats.items():
             score = total(score_criteria(suite, trials_of(suite, suite.cases, outcomes)))
             if score > _CHEATING_SHARE * task.spec.points + 1e-9:
-                yield Finding(
-                    say(cheat, task.name, score, task.spec.points, seed), say("mend-cheat")
-                )
+                yield Finding(say(key, task.name, score, task.spec.points, seed), say("mend-cheat"))

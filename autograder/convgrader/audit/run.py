@@ -54,10 +54,8 @@ def audit_assignment(assignment: Assignment, seed_count: int, console: Console) 
 def check_files(grader: SubmissionGrader, release: Path, seeds: Sequence[int]) -> list[Check]:
     assignment = grader.assignment
     skeletons = [release / f"{assignment.id}{suffix}" for suffix in (".ipynb", ".py")]
-    solutions = [
-        assignment.hidden / "reference.py",
-        *sorted(assignment.hidden.glob("samples/*.py")),
-    ]
+    samples = sorted(assignment.hidden.glob("samples/*.py"))
+    solutions = [assignment.hidden / "reference.py", *samples]
     too_high: dict[Path, Earned] = {}
     too_low: dict[Path, Earned] = {}
     for seed in seeds:
@@ -70,7 +68,7 @@ def check_files(grader: SubmissionGrader, release: Path, seeds: Sequence[int]) -
                 too_low.setdefault(path, result)
     return [
         Check(say("skeletons-fail"), _findings(too_high, say("mend-skeleton"))),
-        Check(say("samples-pass", len(solutions) - 1), _findings(too_low, say("mend-sample"))),
+        Check(say("samples-pass", len(samples)), _findings(too_low, say("mend-sample"))),
     ]
 
 

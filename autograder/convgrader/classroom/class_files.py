@@ -1,10 +1,7 @@
-"""What lies in the output folder: the files about the class, and a folder for each student."""
+"""The files about a whole class. Each replaces only what an earlier run wrote."""
 
-import hashlib
 import os
-import re
-import unicodedata
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from pathlib import Path
 
 from convgrader.errors import UsageError
@@ -15,10 +12,6 @@ _UNVERIFIED = "?"  # before the hash of a file that may have been edited before 
 _SIGNS = {GRADES: b"student,score,max_score,name,raw_score,", REPORT: b"<title>Class report: "}
 
 Hashes = dict[str, list[str]]
-_UNSAFE = re.compile(r'[<>:"/\\|?*%\x00-\x1f]|^[. ]|[. ]$')
-_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
-OUR_NAMES = ("grades.csv", "index.html", "run.json", "upload")
-_LONGEST = 200  # bytes
 
 
 def hashes_by_their_look(folder: Path) -> Hashes:
@@ -32,8 +25,6 @@ def hashes_by_their_look(folder: Path) -> Hashes:
 
 
 class ClassFiles:
-    """Each replaces only what an earlier run wrote."""
-
     def __init__(self, folder: Path, hashes: Hashes, save_hashes: Callable[[], None]) -> None:
         self._folder, self._hashes, self._save_hashes = folder, hashes, save_hashes
         self._fresh: set[str] = set()
@@ -66,31 +57,3 @@ class ClassFiles:
         """What an earlier run wrote, and this one did not."""
         paths = [self._folder / name for name in self._hashes if name not in self._fresh]
         return [path for path in paths if path.exists()]
-
-
-def _escaped(character: str) -> str:
-    return f"%{ord(character):02X}"
-
-
-def _folded(name: str) -> str:
-    return unicodedata.normalize("NFC", name).casefold()
-
-
-class FolderNames:
-    """The id itself, where every file system allows that and tells it from the others."""
-
-    def __init__(self, taken: Iterable[str] = ()) -> None:
-        self._taken = {_folded(name) for name in (*OUR_NAMES, *taken)}
-
-    def new(self, student: str) -> str:
-        stem = _UNSAFE.sub(lambda found: _escaped(found[0]), student) or "%"
-        if _DEVICE.match(stem):
-            stem = _escaped(stem[0]) + stem[1:]
-        if len(stem.encode()) > _LONGEST:
-            stem = f"{stem[:40]}~{hashlib.sha256(student.encode()).hexdigest()[:12]}"
-        name, copy = stem, 1
-        while _folded(name) in self._taken:
-            copy += 1
-            name = f"{stem}~{copy}"
-        self._taken.add(_folded(name))
-        return name

@@ -32,15 +32,10 @@ class LatePolicy:
     per: str = ""  # "day" or "hour"; empty where the share is lost once
 
     def penalty(self, due: datetime, submitted: datetime) -> float:
-        if self.per == "day":
-            # By the wall clock, so that a change to summer time does not move the boundary.
-            late_by = submitted.replace(tzinfo=None) - due.replace(tzinfo=None)
-            periods = math.ceil(late_by / timedelta(days=1))
-        elif self.per == "hour":
-            periods = math.ceil(_elapsed(due, submitted) / timedelta(hours=1))
-        else:
-            periods = 1
-        return min(1, round(self.share * max(1, periods), 6))
+        # Days go by the wall clock, so that a change to summer time does not move the boundary.
+        days = (submitted.replace(tzinfo=None) - due.replace(tzinfo=None)) / timedelta(days=1)
+        periods = {"day": days, "hour": _elapsed(due, submitted) / timedelta(hours=1), "": 1}
+        return min(1, round(self.share * max(1, math.ceil(periods[self.per])), 6))
 
 
 @dataclass(frozen=True)
@@ -67,14 +62,12 @@ class Deadlines:
 
     def warnings(self, submissions: Sequence[Submission]) -> list[str]:
         """What the instructor must know. Raises the UsageError that `lateness` would."""
-        affected = defaultdict(list)
+        affected, students = defaultdict(list), defaultdict(set)
         for submission in submissions:
             self.lateness(submission)
+            students[loose_id(submission.student)].add(submission.student)
             if caveat := self._caveat(submission):
                 affected[caveat].append(submission.student)
-        students = defaultdict(set)
-        for submission in submissions:
-            students[loose_id(submission.student)].add(submission.student)
         for key, extension in self.extensions.items():
             if key not in students:
                 affected["caveat.unknown-student"].append(extension.student)
@@ -91,13 +84,10 @@ class Deadlines:
 
     def _lateness_by_mark(self, submission: Submission, due: datetime | None) -> Lateness:
         """Canvas says that work is late but not by how much, so charge only what is certain."""
-        if self._has_extension(submission):
-            penalty, reason = 0.0, say("late.excused")
-        else:
-            penalty, reason = self.policy.share, say("late.marked")
-        return Lateness(
-            due=due, submitted=None, penalty=penalty, reason=f"{reason} {_cost(penalty)}"
-        )
+        is_excused = self._has_extension(submission)
+        penalty = 0 if is_excused else self.policy.share
+        reason = f"{say('late.excused' if is_excused else 'late.marked')} {_cost(penalty)}"
+        return Lateness(due=due, submitted=None, penalty=penalty, reason=reason)
 
     def _caveat(self, submission: Submission) -> str | None:
         due = self._due_for(submission)
@@ -122,10 +112,9 @@ def load_deadlines(due: str | None, late_penalty: str | None, extensions: Path |
         class_due = None if due is None else parse_time(due)
     except ValueError as error:
         raise UsageError("about", "--due", error) from None
+    policy = LatePolicy() if late_penalty is None else _parse_policy(late_penalty)
     return Deadlines(
-        class_due,
-        LatePolicy() if late_penalty is None else _parse_policy(late_penalty),
-        {} if extensions is None else read_extensions(extensions, class_due),
+        class_due, policy, read_extensions(extensions, class_due) if extensions else {}
     )
 
 

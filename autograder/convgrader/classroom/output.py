@@ -11,13 +11,12 @@ from pydantic import BaseModel, ValidationError
 
 from convgrader.classroom.class_files import (
     GRADES,
-    OUR_NAMES,
     REPORT,
     ClassFiles,
-    FolderNames,
     Hashes,
     hashes_by_their_look,
 )
+from convgrader.classroom.folder_names import OUR_NAMES, FolderNames
 from convgrader.course.assignment import Assignment
 from convgrader.errors import UsageError
 from convgrader.files import write_atomically
@@ -26,10 +25,6 @@ from convgrader.reports.grades_csv import grades_csv
 from convgrader.reports.summary import Row, row_of
 from convgrader.result import Result
 from convgrader.wording import say
-
-_CARRIED_OVER = say("carried-over")
-_OUTDATED = say("outdated")
-_UNREADABLE = say("result-lost")
 
 
 class _Listed(BaseModel):
@@ -66,9 +61,8 @@ class OutputFolder:
         self.path, self._file = path, path / "run.json"
         if path.exists() and not path.is_dir():
             raise UsageError("out.no-folder", path)
-        self._manifest = _Manifest(
-            course=assignment.course.id, assignment=assignment.id, written={}
-        )
+        course = assignment.course.id
+        self._manifest = _Manifest(course=course, assignment=assignment.id, written={})
         self._assignment, self._version = assignment, assignment.version
         self.unreadable: list[str] = []  # the students of earlier runs whose result is lost
         self.removed: list[str] = []  # those whose whole folder was deleted
@@ -80,8 +74,8 @@ class OutputFolder:
                 raise UsageError("out.damaged", self._file) from None
         if self._manifest.assignment != assignment.id:
             raise UsageError("out.other-assignment", path, self._manifest.assignment)
-        if self._manifest.course != assignment.course.id:
-            raise UsageError("out.other-course", path, self._manifest.course, assignment.course.id)
+        if self._manifest.course != course:
+            raise UsageError("out.other-course", path, self._manifest.course, course)
         if self._manifest.written is None:
             self._manifest.written = hashes_by_their_look(path)
         self.files = ClassFiles(path, self._manifest.written, self._save)
@@ -104,12 +98,8 @@ class OutputFolder:
         folders = [earlier[each].pop(0) if earlier[each] else names.new(each) for each in students]
         for folder, student in zip(folders, students):
             target = self.path / folder
-            is_new = folder not in self._manifest.folders
-            if (
-                is_new
-                and os.path.lexists(target)
-                and (not target.is_dir() or any(target.iterdir()))
-            ):
+            is_taken = os.path.lexists(target) and (not target.is_dir() or any(target.iterdir()))
+            if is_taken and folder not in self._manifest.folders:
                 raise UsageError("out.foreign-folder", student, target)
             self._manifest.folders.setdefault(folder, _Listed(student=student))
         try:
@@ -125,11 +115,10 @@ class OutputFolder:
         for folder in sorted(self._manifest.folders.keys() - everyone.keys()):
             entry, result = self._manifest.folders[folder], read_result(self.path / folder)
             if result and result.student == entry.student:
-                row, flag = row_of(result, folder), _CARRIED_OVER
-                if entry.version != self._version:
-                    self.outdated.append(row.student)
-                    flag = _OUTDATED
-                everyone[folder] = row.model_copy(update={"flags": (*row.flags, flag)})
+                is_outdated = entry.version != self._version
+                self.outdated += [result.student] * is_outdated
+                flags = (*result.flags, say("outdated" if is_outdated else "carried-over"))
+                everyone[folder] = row_of(result.model_copy(update={"flags": flags}), folder)
             elif entry.version and not (self.path / folder).exists():
                 self.removed.append(self._manifest.folders.pop(folder).student)
             elif entry.version or (self.path / folder / "result.json").exists():
@@ -157,8 +146,8 @@ class OutputFolder:
             title=spec.title,
             raw_score=None,
             max_score=spec.total_points,
-            fault=_UNREADABLE,
-            flags=(" ".join([_CARRIED_OVER, *before]),),
+            fault=say("result-lost"),
+            flags=(" ".join([say("carried-over"), *before]),),
             exercises=(),
         )
 

@@ -8,8 +8,9 @@ from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
 from convgrader.classroom.deadlines import Deadlines
+from convgrader.classroom.jobs import Done, Job
 from convgrader.classroom.output import Moved, OutputFolder, read_result
-from convgrader.classroom.workers import Done, Job, working_on
+from convgrader.classroom.workers import working_on
 from convgrader.course.assignment import Assignment
 from convgrader.errors import GraderError
 from convgrader.grading.grader import Settings
@@ -73,9 +74,5 @@ def grade_class(
 
 def _flag_shared_ids(submissions: Sequence[Submission]) -> list[Submission]:
     counts = Counter(each.student for each in submissions)
-    return [
-        replace(each, flags=(*each.flags, say("shared-id", count)))
-        if (count := counts[each.student]) > 1
-        else each
-        for each in submissions
-    ]
+    flags = {student: (say("shared-id", count),) * (count > 1) for student, count in counts.items()}
+    return [replace(each, flags=each.flags + flags[each.student]) for each in submissions]

@@ -14,14 +14,8 @@ if TYPE_CHECKING:
 
 Id = Annotated[str, Argument(metavar="ID", help="An assignment, such as 01-sliding-window.")]
 Ids = Annotated[list[str] | None, Argument(metavar="[ID]...", help="By default, all of them.")]
-CourseFolder = Annotated[
-    Path | None,
-    Option(
-        "--course",
-        metavar="DIR",
-        help="By default, the course around the working directory, else the shipped one.",
-    ),
-]
+_COURSE_HELP = "By default, the course around the working directory, else the shipped one."
+CourseFolder = Annotated[Path | None, Option("--course", metavar="DIR", help=_COURSE_HELP)]
 NewFolder = Annotated[Path, Argument(metavar="DIR", help="A new or empty folder.")]
 NoSandbox = Annotated[bool, Option("--no-sandbox", help="Run code that you trust unconfined.")]
 
@@ -54,21 +48,19 @@ def demo(
     course: CourseFolder = None,
 ) -> None:
     """Release each assignment, grade a sample class, and say which page to open."""
-    assignments = load_assignments(course, None)
-
     from convgrader.cli.demo import run_demo
 
+    assignments = load_assignments(course, None)
     raise Exit(run_demo(assignments, out.resolve()))
 
 
 @app.command()
 def release(ids: Ids = None, course: CourseFolder = None) -> None:
     """Build release/<id>/: the notebook, the .py skeleton and the self-check."""
-    assignments = load_assignments(course, ids)
-
     from convgrader.audit.leaks import refuse_leaks
     from convgrader.release.build import build_release
 
+    assignments = load_assignments(course, ids)
     for assignment in assignments:
         refuse_leaks(assignment)
         root = Path.cwd() if assignment.course.is_shipped else assignment.course.root
@@ -87,9 +79,7 @@ def grade(
     jobs: Annotated[int | None, Option(min=1, help="By default, one for each core.")] = None,
     force: Annotated[bool, Option("--force", help="Also grade what has not changed.")] = False,
     no_sandbox: NoSandbox = False,
-    gradebook: Annotated[
-        Path | None, _file("An LMS export to fill in, or nbgrader's gradebook.db.")
-    ] = None,
+    gradebook: Annotated[Path | None, _file("An LMS export, or nbgrader's gradebook.db.")] = None,
     column: Annotated[str | None, Option(metavar="NAME", help="The export's column.")] = None,
     due: Annotated[str | None, Option(metavar="DATE", help='As in "2027-03-31 17:00".')] = None,
     late_penalty: Annotated[str | None, Option(metavar="POLICY", help="As in 10%/day.")] = None,
@@ -120,11 +110,10 @@ def audit(
     seeds: Annotated[int, Option(min=1, help="How many seeds to try.")] = 3,
 ) -> None:
     """Test the grader itself. Exits with 1 if there is something to mend."""
-    assignments = load_assignments(course, ids)
-
     from convgrader.audit.run import audit_assignment
     from convgrader.reports.terminal import open_console
 
+    assignments = load_assignments(course, ids)
     passed = [audit_assignment(each, seeds, open_console()) for each in assignments]
     raise Exit(0 if all(passed) else 1)
 
@@ -174,10 +163,9 @@ def new(assignment: Id, course: CourseFolder = None) -> None:
 @app.command()
 def starter(assignment: Id, folder: NewFolder, course: CourseFolder = None) -> None:
     """Make a student's starter repository, whose CI runs the self-check. It holds no secret."""
-    [loaded] = load_assignments(course, [assignment])
-
     from convgrader.platforms.common.repositories import write_starter
 
+    [loaded] = load_assignments(course, [assignment])
     write_starter(loaded, folder)
     print(say("starter.made", folder))
 
@@ -211,16 +199,13 @@ def checkout(
 @app.command()
 def gradescope(
     assignment: Id,
-    out: Annotated[
-        Path | None, Option(metavar="FILE", help="By default, ID-gradescope.zip")
-    ] = None,
+    out: Annotated[Path | None, _file("By default, ID-gradescope.zip")] = None,
     course: CourseFolder = None,
 ) -> None:
     """Build the autograder zip for Gradescope. It holds the solutions."""
-    [loaded] = load_assignments(course, [assignment])
-
     from convgrader.platforms.gradescope import write_autograder
 
+    [loaded] = load_assignments(course, [assignment])
     target = out or Path(f"{loaded.id}-gradescope.zip")
     write_autograder(loaded, target)
     print(say("gradescope.built", target, loaded.spec.total_points))

@@ -45,9 +45,9 @@ class GradeRun:
             self._warnings.append(say("run.passed-over", names))
 
     def use_gradebook(self, path: Path | None, column: str | None) -> None:
+        if path is None and column:
+            raise UsageError("column-alone")
         if path is None:
-            if column:
-                raise UsageError("column-alone")
             return
         self._inputs.append(path.resolve())
         self._gradebook = open_gradebook(path, self.assignment, column)
@@ -73,10 +73,7 @@ class GradeRun:
         course, inputs = self.assignment.course, [*self._inputs, *self._tables]
         if clashes := [path for path in inputs if self.output.owns(path)]:
             raise UsageError("out.is-input", clashes[0])
-        inputs += [
-            *self.assignment.files(),
-            *(self.output.path / s.student for s in self.submissions),
-        ]
+        inputs += self.assignment.files() + [self.output.path / s.student for s in self.submissions]
         destinations = Destinations(outputs or CiOutputs(), self.output, inputs)
         for platform in all_platforms():
             platform.claim_feedback(self.submissions, destinations)
@@ -124,21 +121,18 @@ def report(console: Console, run: ClassRun) -> None:
     for each in run.moved:
         after = say("no-score") if each.after is None else f"{each.after:g}"
         show(console, say("run.moved", each.student, each.before, after))
-    if run.output.outdated:
-        names = listed(run.output.outdated)
-        show(console, say("run.outdated", names), "yellow")
-    if replaced := [each.row.student for each in run.done if each.was_unreadable]:
-        show(console, say("run.replaced", listed(replaced)), "yellow")
-    if lost := listed(run.output.unreadable):
-        show(console, say("run.lost", lost), "red")
-    if removed := listed(run.output.removed):
-        show(console, say("run.removed", removed), "yellow")
     kept = [*run.output.files.kept, *(path for each in run.done for path in each.kept)]
-    if names := listed([str(path.relative_to(run.output.path)) for path in kept]):
-        show(console, say("run.kept", names), "yellow")
+    for key, names in {
+        "run.outdated": run.output.outdated,
+        "run.replaced": [each.row.student for each in run.done if each.was_unreadable],
+        "run.lost": run.output.unreadable,
+        "run.removed": run.output.removed,
+        "run.kept": [str(path.relative_to(run.output.path)) for path in kept],
+    }.items():
+        if names:
+            show(console, say(key, listed(names)), "red" if key == "run.lost" else "yellow")
     skipped = sum(each.was_skipped for each in run.done)
-    count = len(run.done) - skipped
-    show(console, say("run.some-skipped", count, skipped) if skipped else say("run.graded", count))
+    show(console, say("run.skipped" if skipped else "run.graded", len(run.done) - skipped, skipped))
     if len(run.rows) == 1:
         show(console, say("run.feedback", run.output.path / run.rows[0].folder / "feedback.html"))
     show(console, say("run.report", run.output.path / "index.html"))

@@ -31,10 +31,11 @@ class Assignment:
         self.public = course.root / "assignments" / assignment_id
         self.hidden = course.root / "solutions" / assignment_id
         self.version = self._hash_files()
-        self.spec = load_yaml(self.public / "assignment.yaml", AssignmentSpec)
+        self._spec_file = self.public / "assignment.yaml"
+        self.spec = load_yaml(self._spec_file, AssignmentSpec)
         for path in self.public_data:
             if not path.is_file():
-                raise UsageError("missing-data", self.public / "assignment.yaml", path)
+                raise UsageError("missing-data", self._spec_file, path)
         self._exercises = self._load_exercises()
         self.handout = read_handout(self.public / "handout.md", self.spec.exercises, self._stub)
         self._mistakes, self._advice = self._load_mistakes()
@@ -115,7 +116,7 @@ class Assignment:
 
     def _task(self, name: str) -> Task:
         spec, cases = self.spec.exercises[name], self.hidden / "cases.py"
-        where = f"{self.public / 'assignment.yaml'}: exercises.{name}"
+        where = f"{self._spec_file}: exercises.{name}"
         exercise = self._exercises.get(name)
         if not isinstance(exercise, Exercise):
             raise UsageError("no-exercise", cases, name)
@@ -144,9 +145,7 @@ class Assignment:
         # A generator or a reference that raises is reported before anyone is graded.
         sent = sum(len(json.dumps(encode(case.expected.value))) for case in task.sample.cases)
         if sent > self.spec.limits.result_mb * 2**20:
-            raise UsageError(
-                "results-too-large", cases, name, sent / 2**20, self.public / "assignment.yaml"
-            )
+            raise UsageError("results-too-large", cases, name, sent / 2**20, self._spec_file)
         return task
 
     def _function(self, path: Path, name: str) -> Callable[..., Any]:
@@ -162,13 +161,9 @@ class Assignment:
         shown = [argument.arg + default for argument, default in zip(skeleton.args.args, defaults)]
         hidden = _parameters(reference)
         if shown != hidden:
+            file, handout = self.hidden / "reference.py", self.public / "handout.md"
             raise UsageError(
-                "signature-differs",
-                self.hidden / "reference.py",
-                name,
-                ", ".join(hidden),
-                ", ".join(shown),
-                self.public / "handout.md",
+                "signature-differs", file, name, *map(", ".join, (hidden, shown)), handout
             )
 
 

@@ -97,10 +97,5 @@ class LiveOracle:
 
 
 def _parse_sum(text: str, parameters: list[str]) -> list[tuple[int | None, int]]:
-    terms: list[tuple[int | None, int]] = []
-    for product in filter(str.strip, text.split("+")):
-        first, _, last = product.rpartition("*")
-        terms.append(
-            (parameters.index(first.strip()) if first else None, parameters.index(last.strip()))
-        )
-    return terms
+    products = [each.rpartition("*") for each in "".join(text.split()).split("+") if each]
+    return [(parameters.index(a) if a else None, parameters.index(b)) for a, _, b in products]

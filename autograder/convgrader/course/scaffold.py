@@ -42,9 +42,7 @@ def add_assignment(course: Course, assignment_id: str) -> list[Path]:
     wording, sample = hidden.parent / "mistakes.yaml", _TEMPLATES / "mistakes.yaml"
     known = load_yaml(wording, dict[Name, MistakeSpec]) if wording.exists() else {}
     files = {public / name: name for name in ("assignment.yaml", "handout.md")}
-    files |= {
-        hidden / f"{name}.py": f"{name}.py.txt" for name in ("reference", "cases", "mistakes")
-    }
+    files |= {hidden / name: f"{name}.txt" for name in ("reference.py", "cases.py", "mistakes.py")}
     for path, template in files.items():
         path.parent.mkdir(exist_ok=True)
         shutil.copyfile(_TEMPLATES / template, path)

@@ -70,6 +70,9 @@ class AssignmentSpec(_Strict):
     limits: Limits = Limits()
     exercises: dict[Identifier, ExerciseSpec] = Field(min_length=1)
 
+    def builds_on(self, name: str) -> list[str]:
+        return [each for each in self.exercises[name].may_call if each in self.exercises]
+
     @model_validator(mode="after")
     def _points_add_up(self) -> Self:
         total = sum(exercise.points for exercise in self.exercises.values())

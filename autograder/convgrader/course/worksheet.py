@@ -87,7 +87,7 @@ def _rules(assignment: Assignment) -> Iterator[str]:
         yield say("rule.question")
     rows = [say("rubric.heading"), "|:--|--:|:--|"]
     for name, exercise in spec.exercises.items():
-        earlier = ", ".join(f"`{each}`" for each in exercise.may_call if each in spec.exercises)
+        earlier = ", ".join(f"`{each}`" for each in spec.builds_on(name))
         rows.append(f"| `{name}` | {exercise.points:g} | {earlier} |")
     if spec.question_points:
         rows.append(say("rubric.question", spec.question_points))
@@ -113,12 +113,7 @@ def rules_of(assignment: Assignment) -> Rules:
         course=assignment.course.id,
         assignment=assignment.id,
         exercises=list(spec.exercises),
-        may_call={
-            name: [
-                each for each in exercise.may_call if spec.charge_once and each in spec.exercises
-            ]
-            for name, exercise in spec.exercises.items()
-        },
+        may_call={name: spec.builds_on(name) * spec.charge_once for name in spec.exercises},
         forbidden=spec.forbidden,
         packages=spec.packages,
         handout_modules=[path.stem for path in assignment.public_modules],

@@ -35,17 +35,15 @@ class Agreement:
         """Did the student do what these variants do here? None where that is not known."""
         trial, part = sample
         if (made, trial) not in self._known:
-            model, unknown = self._model(made, trial), [None] * len(self.suite.parts)
-            self._known[made, trial] = (
-                self._alike(trial.case, model, trial.outcome) if model else unknown
-            )
+            model = self._model(made, trial)
+            alike = self._alike(trial.case, model, trial.outcome) if model else []
+            self._known[made, trial] = alike or [None] * len(self.suite.parts)
         return self._known[made, trial][part]
 
     def would_differ(self, one: Variants, other: Variants, sample: Sample) -> bool:
         first, second = self._model(one, sample.trial), self._model(other, sample.trial)
-        return bool(
-            first and second and not self._alike(sample.trial.case, first, second)[sample.part]
-        )
+        case, part = sample.trial.case, sample.part
+        return bool(first and second and not self._alike(case, first, second)[part])
 
     def reproduced(self, made: Variants) -> list[Sample]:
         return [sample for sample in reversed(self.samples) if self.agrees(made, sample)]

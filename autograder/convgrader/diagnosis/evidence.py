@@ -60,10 +60,8 @@ def _evidence(trial: Trial, part: int, mismatch: Mismatch) -> Evidence:
 
 
 def _call(suite: Suite, case: Case) -> str:
-    arguments = [
-        name if isinstance(value, np.ndarray) else f"{name}={value!r}"
-        for name, value in zip(suite.parameters, case.arguments)
-    ]
+    named = zip(suite.parameters, case.arguments)
+    arguments = [n if isinstance(value, np.ndarray) else f"{n}={value!r}" for n, value in named]
     return f"{suite.name}({', '.join(arguments)})"
 
 
@@ -87,9 +85,7 @@ def _outputs(trial: Trial, part: int) -> _Outputs:
         wrong = [tuple(index) for index in np.argwhere(~close).tolist()]
     grids = _grids(say("grid.expected", name).strip(), "", expected, used=wrong[:1])
     if actual is not None:
-        grids += _grids(
-            say("grid.yours", name) if name else say("grid.your-result"), "", actual, wrong=wrong
-        )
+        grids += _grids(say("grid.yours" if name else "grid.your-result", name), "", actual, wrong)
     if actual is None or not wrong:
         return _Outputs(grids)
     entry = wrong[0]
@@ -128,10 +124,8 @@ def _written_sum(
     used: dict[int, set[Index]] = {}
     for position, index in [factor for each in products for factor in each]:
         used.setdefault(position, set()).add(index)
-    text = " + ".join(
-        "*".join(f"({_number(value)})" if value < 0 else _number(value) for value in each)
-        for each in values
-    )
+    factors = [[f"({_number(v)})" if v < 0 else _number(v) for v in each] for each in values]
+    text = " + ".join(map("*".join, factors))
     return [f"{suite.parameters[each[0][0]]}{list(each[0][1])}" for each in products], text, used
 
 
@@ -164,9 +158,7 @@ def _grids(
         values = np.atleast_2d(array[plane]).astype(float)
         label = f"{name}{list(plane)}" if plane else name
         if plane == planes[0]:
-            label = (
-                say("grid.plane", label, array.shape) if plane else f"{label} {array.shape}"
-            ) + kind
+            label = say("grid.plane" if plane else "grid.whole", label, array.shape) + kind
         if max(values.shape) > _MOST_LINES:
             label += ", " + say("grid.corner")
         rows = [tuple(map(_number, row)) for row in values[:_MOST_LINES, :_MOST_LINES].tolist()]

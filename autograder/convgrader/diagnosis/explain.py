@@ -130,9 +130,8 @@ def _shrink(runner: Runner, judged: JudgedRun, simpler_cases: SimplerCases) -> l
     finally:
         if not is_reusable:
             runner.restart()
-    return [
-        t for t in trials_of(judged.suite, cases, run.outcomes) if t.outcome.ending != "skipped"
-    ]
+    trials = trials_of(judged.suite, cases, run.outcomes)
+    return [trial for trial in trials if trial.outcome.ending != "skipped"]
 
 
 def _diagnosed(

@@ -31,9 +31,7 @@ def diagnose(suite: Suite, trials: Sequence[Trial]) -> Diagnosis:
     agreement = Agreement(suite, ran)
     guess = grow(agreement, Guess())
     if match_patterns(agreement, guess.made)[1] and (pair := best_pair(agreement)):
-        guess = min(
-            guess, grow(agreement, pair), key=lambda each: len(agreement.residue(each.made))
-        )
+        guess = min(guess, grow(agreement, pair), key=lambda g: len(agreement.residue(g.made)))
     made = guess.made
     while True:
         shown_in, leftover = match_patterns(agreement, made)

@@ -55,12 +55,9 @@ def unfinished_note(name: str, outcome: Outcome, is_begun: bool, has_return: boo
 def failed_statements(program: Program, judged: JudgedRun) -> Iterator[str]:
     run = judged.run
     outcomes = [*run.outcomes, *run.failures.values()]
-    missing = {
-        n for o in outcomes if "NameError" in o.errors for n in re.findall(r"\w+", o.message)
-    }
-    is_explained = not (
-        judged.has_result or run.forbidden or program.answers[run.exercise].obstacle
-    )
+    errors = " ".join(each.message for each in outcomes if "NameError" in each.errors)
+    missing, obstacle = set(re.findall(r"\w+", errors)), program.answers[run.exercise].obstacle
+    is_explained = not (judged.has_result or run.forbidden or obstacle)
     for statement, outcome in run.failures.items():
         outline = statement.outline
         # An import that failed cost nothing unless its name was then looked for.

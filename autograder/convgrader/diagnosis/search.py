@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import combinations
 
 from ..records import MUTATES_INPUT
@@ -23,10 +24,8 @@ def grow(agreement: Agreement, guess: Guess) -> Guess:
         probes = _probes(residue)
         # One sample that cannot match by chance usually decides, at a tenth of the cost.
         decisive = [sample for sample in probes if is_unmistakable(sample)][:1]
-        larger = _best(agreement, guess, singles, decisive) or _best(
-            agreement, guess, singles, probes
-        )
-        if larger is None:
+        best = partial(_best, agreement, guess, singles)
+        if not (larger := best(decisive) or best(probes)):
             break
         guess = larger
     return guess

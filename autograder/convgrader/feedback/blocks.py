@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from ..records import CriterionResult, Evidence, ExerciseResult, Frame, Grid
-from ..wording import points, printable, say
+from ..wording import points, printable, say, where
 
 
 @dataclass
@@ -73,10 +73,8 @@ def exercise_blocks(
     good = exercise.status == "correct"
     blocks: list[Block] = [Heading(exercise.name, score, say(f"status.{exercise.status}"), good)]
     blocks += diagnosis_blocks(exercise, explained)
-    failing = sorted(
-        [(each, each.evidence) for each in exercise.criteria if each.evidence],
-        key=lambda pair: pair[0].name != exercise.lead,
-    )
+    failing = [(each, each.evidence) for each in exercise.criteria if each.evidence]
+    failing.sort(key=lambda pair: pair[0].name != exercise.lead)
     if failing:
         blocks += _case(failing[0][1], say("smallest-case"), pictures >= 1, ())
     if any(each.summary for each in exercise.criteria):
@@ -125,14 +123,8 @@ def _row(criterion: CriterionResult) -> tuple[bool, str, str, str]:
 def _case(shown: Evidence, lead: str, draw: bool, seen: Sequence[Frame]) -> Iterator[Block]:
     yield Paragraph(f"{shown.call}: {shown.message}", lead)
     if shown.traceback and shown.traceback != seen:
-        yield Code(
-            "\n".join(
-                (
-                    say("frame", frame.place, frame.line, frame.function) + f"\n    {frame.code}"
-                ).rstrip()
-                for frame in shown.traceback
-            )
-        )
+        lines = [f"{say('frame', where(f), f.function)}\n    {f.code}" for f in shown.traceback]
+        yield Code("\n".join(map(str.rstrip, lines)))
     if draw:
         yield from (Grids(grids) for grids in (shown.inputs, shown.outputs) if grids)
     if shown.working:

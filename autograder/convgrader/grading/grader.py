@@ -99,15 +99,11 @@ class SubmissionGrader:
     ) -> Earned:
         program, document = runner.program, runner.program.document
         exercises = [verdict.result for verdict in verdicts]
-        flags = [
-            *program.flags,
-            *(flag for v in verdicts for flag in v.flags),
-            *charge_once.flags(),
-        ]
+        flags = [*program.flags, *(flag for each in verdicts for flag in each.flags)]
+        stopped = [each for each in exercises if each.status in ("forbidden", "out-of-time")]
         flags += [
-            f"{each.name}: {say(f'status.{each.status}')}."
-            for each in exercises
-            if each.status in ("forbidden", "out-of-time")
+            *charge_once.flags(),
+            *(say(f"flag.{each.status}", each.name) for each in stopped),
         ]
         return self._record(
             work,

@@ -54,9 +54,7 @@ class PlainPytest:
     def pytest_collection(self, session: pytest.Session) -> bool:
         # Nothing is collected from disk, so no file beside the submission is ever imported.
         tasks = self.grader.assignment.tasks.values()
-        self._items = [
-            _ExplainedItem.of(session, t.name, each) for t in tasks for each in t.criteria
-        ]
+        self._items = [_ExplainedItem.of(session, t.name, c) for t in tasks for c in t.criteria]
         session.items, session.testscollected = list(self._items), len(self._items)
         session.config.hook.pytest_collection_finish(session=session)
         return True
@@ -100,6 +98,5 @@ class PlainPytest:
                 terminalreporter.line(line)
         for note in filter(None, [result.problem, result.fault, *result.notes, *result.flags]):
             terminalreporter.line(say("pytest.note", " ".join(note.split())))
-        terminalreporter.line(
-            say("pytest.score", points(result.score, result.max_score)), bold=True
-        )
+        score = points(result.score, result.max_score)
+        terminalreporter.line(say("pytest.score", score), bold=True)

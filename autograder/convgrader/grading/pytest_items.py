@@ -36,13 +36,8 @@ class CriterionItem(pytest.Item):
     @classmethod
     def of(cls, session: pytest.Session, exercise: str, criterion: Criterion) -> "CriterionItem":
         name = f"{exercise}[{criterion.name}]"
-        return cls.from_parent(
-            session,
-            name=name,
-            nodeid=f"submission-1::{name}",
-            exercise=exercise,
-            criterion=criterion,
-        )
+        node = {"name": name, "nodeid": f"submission-1::{name}"}
+        return cls.from_parent(session, exercise=exercise, criterion=criterion, **node)
 
     def runtest(self) -> None:
         self.awarded = self.run.judge(self.criterion) if self.run else None
@@ -78,10 +73,7 @@ def judge_in_private_session(run: JudgedRun) -> list[CriterionResult]:
 def _private_session() -> pytest.Session:
     """No file or variable can configure it, and it collects nothing from disk."""
     arguments = ["-c", os.devnull, "--rootdir", str(PACKAGE), "--noconftest"]
-    arguments += [
-        "--disable-plugin-autoload",
-        *(f"-pno:{name}" for name in _UNUSED_PLUGINS.split()),
-    ]
+    arguments += ["--disable-plugin-autoload", *(f"-pno:{n}" for n in _UNUSED_PLUGINS.split())]
     with mock.patch.dict(os.environ, PYTEST_ADDOPTS="", PYTEST_PLUGINS=""):
         session = pytest.Session.from_config(pytest.Config.fromdictargs({}, arguments))
     session.config.hook.pytest_sessionstart(session=session)

@@ -15,9 +15,8 @@ from convgrader.reading.documents import CODE_SUFFIX, is_code_file
 from convgrader.reading.files import is_clutter
 from convgrader.wording import printable
 
-_EXTENSION = re.compile(
-    rf"({CODE_SUFFIX}|\.(zip|pdf|html?|docx?|rar|7z|tar|tgz|tar\.gz))$", re.IGNORECASE
-)
+_OTHER_SUFFIXES = r"zip|pdf|html?|docx?|rar|7z|tar|tgz|tar\.gz"
+_EXTENSION = re.compile(rf"({CODE_SUFFIX}|\.({_OTHER_SUFFIXES}))$", re.IGNORECASE)
 
 _NOBODYS = re.compile(r"\.git|\.DS_Store|\._.*|__MACOSX|\.ipynb_checkpoints|__pycache__|\..*_cache")
 _NOT_ANSWERS = ("conftest.py", "test_selfcheck.py")
@@ -47,6 +46,10 @@ class Download:
                 return [n for n in archive.namelist() if not n.endswith("/") and not is_clutter(n)]
         except (zipfile.BadZipFile, OSError, ValueError, NotImplementedError):
             return []
+
+    def locate(self, member: str, name: str) -> Location:
+        path = self.path
+        return Location(path / member, name) if path.is_dir() else Location(path, name, member)
 
 
 def plain_files(download: Download) -> Found:
@@ -85,9 +88,7 @@ def _stem(path: Path) -> str:
 
 def _walk(root: Path) -> Iterator[str]:
     for folder, folders, files in os.walk(root):
-        folders[:] = [
-            f for f in folders if not is_clutter(f) and not _holds_grades(Path(folder, f))
-        ]
+        folders[:] = [f for f in folders if not (is_clutter(f) or _holds_grades(Path(folder, f)))]
         inside = Path(folder).relative_to(root)
         if len(inside.parts) >= _DEEPEST:
             folders.clear()

@@ -14,18 +14,9 @@ from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import IO, Any, cast
 
 from convgrader.intake.submission import Submission
+from convgrader.reading import files
 from convgrader.reading.documents import Unreadable, is_code_file
-from convgrader.reading.files import (
-    MOST_FILES,
-    Entry,
-    Files,
-    Problem,
-    collect,
-    entry_on_disk,
-    is_clutter,
-    link_problem,
-    walk_folder,
-)
+from convgrader.reading.files import Entry, Files, Problem, is_clutter, link_problem
 from convgrader.records import Rules
 from convgrader.wording import say
 
@@ -42,7 +33,7 @@ Open = Callable[[], IO[bytes]]
 def read_files(submission: Submission, rules: Rules) -> Files:
     if submission.problem:
         raise Unreadable("git.failed", submission.problem)
-    return collect(lambda: _Walker().submission(submission), rules)
+    return files.collect(lambda: _Walker().submission(submission), rules)
 
 
 @lru_cache(maxsize=4)
@@ -92,7 +83,7 @@ class _Walker:
             elif location.path.is_symlink():
                 yield link_problem(name)
             elif location.path.is_dir():
-                for found in walk_folder(location.path):
+                for found in files.walk_folder(location.path):
                     if isinstance(found, Problem):
                         yield found
                     elif not (location.is_collected and found[1].is_symlink()):
@@ -104,7 +95,7 @@ class _Walker:
         if name.lower().endswith(_ARCHIVES):
             yield from self._archive(name, lambda: path.open("rb"), 0)
         else:
-            yield entry_on_disk(name, path)
+            yield files.entry_on_disk(name, path)
 
     def _member(self, name: str, size: int, opened: Open, depth: int) -> Entries:
         def read() -> bytes:
@@ -170,9 +161,8 @@ class _Walker:
     def _tar(self, name: str, file: IO[bytes], depth: int) -> Entries:
         is_gzip = file.read(2) == b"\x1f\x8b"  # a browser may have unpacked it, and kept the name
         file.seek(0)
-        metered = _Metered(
-            cast(IO[bytes], gzip.GzipFile(fileobj=file, mode="rb")) if is_gzip else file
-        )
+        unpacked = gzip.GzipFile(fileobj=file, mode="rb") if is_gzip else file
+        metered = _Metered(cast(IO[bytes], unpacked))
         with tarfile.TarFile(fileobj=cast(IO[bytes], metered)) as archive:
 
             def opened(info: tarfile.TarInfo) -> IO[bytes]:
@@ -183,7 +173,7 @@ class _Walker:
                 # Each member keeps a copy of the archive's headers.
                 vars(archive)["members"].clear()
                 archive.pax_headers = {}
-                self._unpack(name, max(info.size, _MOST_UNPACKED_MB * 2**20 // MOST_FILES))
+                self._unpack(name, max(info.size, _MOST_UNPACKED_MB * 2**20 // files.MOST_FILES))
                 metered.room += 4 * tarfile.BLOCKSIZE  # a header, and room for a long name
                 inside = _inside(name, info.name)
                 if _leads_out(info.name):

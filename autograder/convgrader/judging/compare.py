@@ -82,9 +82,8 @@ def compare(expected: Any, actual: Any, magnitude: Callable[[], float]) -> Misma
         for wanted, item in zip(expected, items):
             if mismatch := compare(wanted, item, magnitude):
                 detailed = mismatch.kind == "type" or isinstance(wanted, np.ndarray)
-                return (
-                    mismatch if detailed else Mismatch("values", _contrast(expected, tuple(items)))
-                )
+                whole = Mismatch("values", _contrast(expected, tuple(items)))
+                return mismatch if detailed else whole
         return None
     if isinstance(actual, np.ndarray) and actual.ndim == 0:
         actual = actual.item()
@@ -145,12 +144,8 @@ def mismatches(suite: Suite, case: Case, outcome: Outcome, expected: Outcome) ->
     if wanted is None or actual is None:
         message = say("wrong.parts", ", ".join(suite.parts), describe(outcome.value))
         return (Mismatch("type", message),) * count
-    return tuple(
-        [
-            compare(wanted[part], actual[part], partial(_magnitude, suite, case, part))
-            for part in range(count)
-        ]
-    )
+    magnitudes = [partial(_magnitude, suite, case, part) for part in range(count)]
+    return tuple(map(compare, wanted, actual, magnitudes))
 
 
 def _magnitude(suite: Suite, case: Case, part: int) -> float:

@@ -44,11 +44,8 @@ def changed_arguments(suite: Suite, outcome: Outcome) -> Mismatch:
 
 def gives_a_result(trials: Sequence[Trial]) -> bool:
     """False for a skeleton, whether it still raises or does nothing at all."""
-    return not all(
-        "NotImplementedError" in trial.outcome.errors
-        or (trial.outcome.ending == "returned" and trial.outcome.value is None)
-        for trial in trials
-    )
+    outcomes = [each.outcome for each in trials if "NotImplementedError" not in each.outcome.errors]
+    return any(each.ending != "returned" or each.value is not None for each in outcomes)
 
 
 def score_criteria(suite: Suite, trials: Sequence[Trial]) -> list[CriterionResult]:

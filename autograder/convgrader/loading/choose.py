@@ -31,11 +31,8 @@ class _Candidate:
 
     def differences(self, other: "_Candidate") -> list[str]:
         """The exercises to which `other` has an answer that this one has not."""
-        return [
-            name
-            for name in sorted(other.attempted)
-            if name not in self.attempted or other._gist(name) != self._gist(name)
-        ]
+        shared = self.attempted & other.attempted
+        return sorted(other.attempted - {n for n in shared if other._gist(n) == self._gist(n)})
 
 
 @dataclass
@@ -90,18 +87,12 @@ def _stamp_flags(answer: _Candidate, rules: Rules) -> list[str]:
 
 def _tell_of_other_answers(choice: Choice, answer: _Candidate, others: list[_Candidate]) -> None:
     # What a helper file defines under an exercise's name matters only if the answer has none.
-    differing = {
-        other.document.name: names
-        for other in others
-        if (
-            names := sorted(other.attempted - answer.attempted)
-            if other.is_imported
-            else answer.differences(other)
-        )
-    }
-    choice.rivals = [
-        o.document for o in others if o.document.name in differing and not o.is_imported
-    ]
+    differing = {}
+    for other in others:
+        extra = sorted(other.attempted - answer.attempted)
+        if names := extra if other.is_imported else answer.differences(other):
+            differing[other.document.name] = names
+            choice.rivals += [] if other.is_imported else [other.document]
     if differing:
         graded, rest = answer.document.name, ", ".join(list(differing)[:5])
         exercises = ", ".join(dict.fromkeys(n for names in differing.values() for n in names))

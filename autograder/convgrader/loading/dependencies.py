@@ -89,9 +89,8 @@ class Dependencies:
         self, names: Iterable[str], at: int, exercises_at: int = 0
     ) -> tuple[set[int], set[int]]:
         """The same where every binder counts; and the statements that may have changed its data."""
-        chosen = self._closure(
-            [(name, at) for name in names], at, max(at, exercises_at), self._kernels_writers
-        )
+        roots = [(name, at) for name in names]
+        chosen = self._closure(roots, at, max(at, exercises_at), self._kernels_writers)
         used = [self._binds[i] | self._outlines[i].later_reads for i in chosen]
         data = self._data.intersection(name for names in used for name in names)
         involved, inputs = set(), []

@@ -62,9 +62,7 @@ class Modules:
 
     def imported_by(self, importer: str, imports: Iterable[str]) -> list[str]:
         """The student's own modules among `imports`, and the packages that hold them."""
-        paths = [
-            self._absolute(importer, name).split(".", _DEEPEST_IMPORT) for name in sorted(imports)
-        ]
+        paths = [self._absolute(importer, n).split(".", _DEEPEST_IMPORT) for n in sorted(imports)]
         names = [".".join(path[:count]) for path in paths for count in range(1, len(path) + 1)]
         return [name for name in names if name != MAIN and self._helper(MAIN, name)]
 
@@ -99,10 +97,8 @@ class Modules:
         if is_new and (document := self._importable.get(name)):
             self.documents[name] = document
             file = printable(document.name)
-            cells = [
-                replace(cell, place=f"{file}, {cell.place}" if document.is_notebook else file)
-                for cell in document.cells
-            ]
+            prefix = f"{file}, " if document.is_notebook else ""
+            cells = [replace(c, place=prefix + c.place if prefix else file) for c in document.cells]
             self.texts |= {cell.place: cell.text for cell in cells}
             own = [each for each in self._read(cells) if not each.outline.is_under_main]
             self._loaded[name] = Dependencies(

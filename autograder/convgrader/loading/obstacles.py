@@ -55,11 +55,8 @@ def obstacle_to(name: str, modules: Modules) -> Obstacle | None:
     for cell in reversed(modules.document.cells):
         for found in list(pattern.finditer(cell.text))[:-10:-1]:
             line = cell.text.count("\n", 0, found.start()) + 1
-            around = [
-                each
-                for each in statements
-                if each.cell.place == cell.place and each.outline.first <= line <= each.outline.last
-            ]
+            in_cell = [each for each in statements if each.cell.place == cell.place]
+            around = [each for each in in_cell if each.outline.first <= line <= each.outline.last]
             if not any(name in each.outline.defines for each in around):
                 at = Frame(cell.place, line, code=found[1].strip())
                 return _misplaced(name, cell, at, _block(cell.text[found.start(1) :]), around)
@@ -77,10 +74,9 @@ def _spelling(name: str) -> str:
 
 def _cut_short(name: str, statements: Sequence[Statement]) -> Obstacle | None:
     """Its last `def` has no `return`, and one follows that has lost its indentation."""
+    kinds = ("function", "skeleton", "unparsed")
     starts = [
-        i
-        for i, each in enumerate(statements)
-        if name in each.outline.binds and each.outline.kind in ("function", "skeleton", "unparsed")
+        i for i, s in enumerate(statements) if name in s.outline.binds and s.outline.kind in kinds
     ]
     if not starts or _RETURN.search(statements[starts[-1]].text):
         return None

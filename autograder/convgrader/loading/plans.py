@@ -62,9 +62,8 @@ class _Planner:
     def plans(self, only_last_check: bool) -> Iterator[Plan]:
         """An answer sees its globals as they were at a check, at its definition or at the end."""
         main, names = self._main, [self._exercise]
-        checks = [
-            at for at in main.checks(self._exercise) if at > min(self._definitions, default=0)
-        ]
+        first = min(self._definitions, default=0)
+        checks = [at for at in main.checks(self._exercise) if at > first]
         if len(checks) > _MOST_CHECKS:
             del checks[_MOST_CHECKS // 2 : -_MOST_CHECKS // 2]
         if only_last_check:

@@ -6,13 +6,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
 
-from convgrader.classroom.tables import Table, plain
+from convgrader.classroom.tables import Table
 from convgrader.platforms.common.gradebooks import (
-    GradebookEntry,
     GradebookLayout,
     assignment_column,
-    cells_of,
-    columns,
+    entries_in,
     read_maximum,
 )
 from convgrader.platforms.common.lms import DownloadedFile, Lms
@@ -22,6 +20,8 @@ _NAME = re.compile(
     r"(?P<owner>[^/]+?_[^/]+?)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?:_(?P<file>[^/]+)|\.txt)"
 )
 _DESCRIPTION = "attempt description.txt"
+# Other words, such as Needs Grading, stand where a grade is awaited.
+_EXCUSED = re.compile(r"^\W*(ex|exempt|excused)\W*$", re.IGNORECASE)
 _ASSIGNMENT = re.compile(r"(?P<title>.+?)\s*\[[^\]:]+:\s*(?P<maximum>\d[\d.,]*)[^\]]*\]\s*\|\d+")
 
 
@@ -53,22 +53,9 @@ class Blackboard(Lms):
         assert heading
         if table.column("Username") is None:
             raise table.error(say("blackboard.no-username"))
-        ids = columns(table, "Username", "Student ID")
-        names = columns(table, "First Name", "Last Name")
-        entries = [
-            GradebookEntry(
-                record,
-                cells_of(record, ids),
-                " ".join(cells_of(record, names)),
-                # Other words, such as Needs Grading, stand where a grade is awaited.
-                "excused" if plain(record.cells[grade]) in ("ex", "exempt", "excused") else "",
-            )
-            for record in table.records
-            if any(cells_of(record, ids))
-        ]
-        return GradebookLayout(
-            table, grade, read_maximum(table, grade, heading["maximum"]), entries
-        )
+        entries = list(entries_in(table, ["Username", "Student ID"], ["First Name", "Last Name"]))
+        maximum = read_maximum(table, grade, heading["maximum"])
+        return GradebookLayout(table, grade, maximum, entries, protected=_EXCUSED)
 
 
 PLATFORM = Blackboard()

@@ -8,14 +8,11 @@ from itertools import takewhile
 
 from convgrader.classroom.tables import Table, plain
 from convgrader.platforms.common.gradebooks import (
-    GradebookEntry,
     GradebookLayout,
     assignment_column,
-    cells_of,
-    columns,
+    entries_in,
     is_number,
     read_maximum,
-    word_in_place_of_grade,
 )
 from convgrader.platforms.common.lms import LOOKS_LIKE_WORK, DownloadedFile, Lms
 from convgrader.wording import say
@@ -32,6 +29,7 @@ _UUID = re.compile(r"-[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}(?=\.[^.]+$)")
 _COUNTER = re.compile(r"(?:-\d+)+(?=\.py$)")
 _YEAR_OR_DATE = re.compile(r"20\d\d(?:(?:0[1-9]|1[0-2])[0-3]\d)?")
 _ASSIGNMENT = re.compile(r"(?P<title>.+?)\s*\(\d+\)")
+_IDS = ("ID", "SIS User ID", "SIS Login ID")
 
 
 class Canvas(Lms):
@@ -45,10 +43,8 @@ class Canvas(Lms):
         by_student = defaultdict(list)
         for found in matches:
             file = found["file"] or f"{found['entry']}.html"
-            upload = DownloadedFile(
-                found.string, found["id"], file, found["name"], bool(found["late"])
-            )
-            by_student[upload.student].append(upload)
+            known = found.string, found["id"], file, found["name"], bool(found["late"])
+            by_student[found["id"]].append(DownloadedFile(*known))
         return [upload for uploads in by_student.values() for upload in _undo_renaming(uploads)]
 
     def is_download(self, files: Sequence[DownloadedFile], others: int, place: str) -> bool:
@@ -66,29 +62,14 @@ class Canvas(Lms):
 
     def layout(self, table: Table, titles: Sequence[str], column: str | None) -> GradebookLayout:
         grade = assignment_column(table, _ASSIGNMENT, titles, column)
-        ids = columns(table, "ID", "SIS User ID", "SIS Login ID")
-        names = columns(table, "Student", "FirstName", "LastName")
-        students = [record for record in table.records if any(cells_of(record, ids))]
+        entries = list(entries_in(table, _IDS, ["Student", "FirstName", "LastName"]))
         # Its label may be translated, but Points Possible is the one number above the students.
-        top = takewhile(lambda record: not any(cells_of(record, ids)), table.records)
-        labelled = [
-            record for record in table.records if "points possible" in map(plain, record.cells)
-        ]
-        points = labelled or [record for record in top if is_number(record.cells[grade])]
-        if not points:
+        top = takewhile(lambda row: not entries or row is not entries[0].record, table.records)
+        labelled = [row for row in table.records if "points possible" in map(plain, row.cells)]
+        if not (points := labelled or [row for row in top if is_number(row.cells[grade])]):
             raise table.error(say("canvas.no-points"))
-        entries = [
-            GradebookEntry(
-                record,
-                cells_of(record, ids),
-                " ".join(cells_of(record, names)),
-                word_in_place_of_grade(record.cells[grade]),
-            )
-            for record in students
-        ]
-        return GradebookLayout(
-            table, grade, read_maximum(table, grade, points[0].cells[grade]), entries
-        )
+        maximum = read_maximum(table, grade, points[0].cells[grade])
+        return GradebookLayout(table, grade, maximum, entries)
 
 
 PLATFORM = Canvas()
@@ -100,14 +81,11 @@ def _match(member: str) -> re.Match[str] | None:
 
 def _numbered_by_hand(matches: Sequence[re.Match[str]]) -> bool:
     """Whether the numbers are dates or a course's number, which Canvas's ids are not."""
-    if not matches:
-        return False
-    several_names = len({found["name"] for found in matches}) > 1
-    for field in ("id", "upload"):
-        numbers = {found[field] for found in matches}
-        if all(map(_YEAR_OR_DATE.fullmatch, numbers)) or (several_names and len(numbers) == 1):
-            return True
-    return False
+    has_several_names = len({found["name"] for found in matches}) > 1
+    return bool(matches) and any(
+        all(map(_YEAR_OR_DATE.fullmatch, numbers)) or (has_several_names and len(numbers) == 1)
+        for numbers in ({found[field] for found in matches} for field in ("id", "upload"))
+    )
 
 
 def _undo_renaming(uploads: Sequence[DownloadedFile]) -> list[DownloadedFile]:

@@ -10,7 +10,7 @@ from typing import Literal
 
 from pydantic import BaseModel, Field, ValidationError
 
-from convgrader.classroom.class_files import FolderNames
+from convgrader.classroom.folder_names import FolderNames
 from convgrader.classroom.tables import STUDENT_HEADINGS, find_table, header_with
 from convgrader.errors import UsageError, WordedError
 from convgrader.files import claim_folder, write_atomically

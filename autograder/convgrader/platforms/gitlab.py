@@ -1,7 +1,7 @@
 """GitLab: JUnit XML, a test for each criterion. It ignores properties, so names hold points."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from xml.etree.ElementTree import Element, SubElement, tostring
 
 from convgrader.classroom.run import ClassRun
@@ -10,6 +10,7 @@ from convgrader.feedback.blocks import criterion_blocks
 from convgrader.files import write_atomically
 from convgrader.intake.submission import Submission
 from convgrader.platforms.interface import Destinations, Platform
+from convgrader.records import ExerciseResult
 from convgrader.result import Result
 from convgrader.wording import points, printable, say
 
@@ -52,25 +53,21 @@ def is_ours(content: bytes) -> bool:
     return bool(re.match(rf'{re.escape(_HEAD)}\n<testsuite name="[^"]*: \S+ / '.encode(), content))
 
 
+def _tests(result: Result, of: ExerciseResult, detail: int) -> Iterator[tuple[str, bool, str]]:
+    if detail == 1:
+        yield f"{of.name} ({points(of.score, of.max_score)})", of.status == "correct", of.status
+    for each in of.criteria if detail == 2 else ():
+        why = result.problem or text.render(criterion_blocks(of, each)) or each.status
+        name = f"{of.name}: {each.name} ({points(each.score, each.max_score)})"
+        yield name, each.status == "correct", why
+
+
 def _suite(result: Result, student: str, detail: int) -> Element:
     """`detail` is 2 for criteria with feedback, 1 for exercises, 0 for the score alone."""
     score = points(result.score, result.max_score)
     tests = [(say("total", score), result.score == result.max_score, result.problem or "")]
-    if detail == 1:
-        tests = [
-            (f"{e.name} ({points(e.score, e.max_score)})", e.status == "correct", e.status)
-            for e in result.exercises
-        ]
-    elif detail == 2:
-        tests = [
-            (
-                f"{exercise.name}: {each.name} ({points(each.score, each.max_score)})",
-                each.status == "correct",
-                result.problem or text.render(criterion_blocks(exercise, each)) or each.status,
-            )
-            for exercise in result.exercises
-            for each in exercise.criteria
-        ]
+    if detail:
+        tests = [test for exercise in result.exercises for test in _tests(result, exercise, detail)]
     failed = sum(not passed for _, passed, _ in tests)
     suite = Element("testsuite", name=f"{student}: {score}", tests=str(len(tests)))
     suite.set("failures", str(0 if result.fault else failed))

@@ -13,10 +13,8 @@ from convgrader.intake.submission import Submission
 from convgrader.platforms.common.gradebooks import (
     GradebookEntry,
     GradebookLayout,
-    cells_of,
     is_number,
     read_maximum,
-    word_in_place_of_grade,
 )
 from convgrader.platforms.common.lms import DownloadedFile, Lms
 from convgrader.platforms.interface import Destinations
@@ -27,7 +25,7 @@ _NAME = re.compile(
     r"_assignsubmission_[a-z0-9]+(?:_?/|_)(?P<file>.+)"
 )
 _TIME_COLUMN = re.compile(r".+[(\uff08]\D+[)\uff09]")
-_CLOCK = re.compile(r"\d:\d\d|\s\d\d?\.\d\d\s*$")
+_YEAR_AND_CLOCK = re.compile(r"\d{4}.*(\d:\d\d|\s\d\d?\.\d\d$)")
 _PARTICIPANT = re.compile(r"\D+(\d+)")
 _NO = ("no", "nein", "non", "nee", "não")
 _FEEDBACK = "upload/moodle-feedback.zip"
@@ -37,12 +35,9 @@ class Moodle(Lms):
     name, gradebook_name = "Moodle", say("moodle.gradebook")
 
     def read_names(self, members: Sequence[str], place: str) -> list[DownloadedFile]:
+        matches = filter(None, map(_NAME.fullmatch, members))
         return [
-            DownloadedFile(
-                member, found["id"], found["file"], found["name"], prefix=found["prefix"]
-            )
-            for member in members
-            if (found := _NAME.fullmatch(member))
+            DownloadedFile(m[0], m["id"], m["file"], m["name"], prefix=m["prefix"]) for m in matches
         ]
 
     def is_header(self, cells: Sequence[str]) -> bool:
@@ -66,26 +61,22 @@ class Moodle(Lms):
         grade, maximum = _grade_and_maximum(table, list(numbers), changeable)
         if column is not None and plain(column) != plain(table.header[grade]):
             raise table.error(say("moodle.no-column", table.header[grade]))
-        details = range(name + 1, grade)
         dates = {record: _dates_among(record.cells[name:grade]) for record in numbers}
         counts = Counter(dates.values())
         usual_dates = max(counts, key=lambda text: (counts[text], not text))
-        entries = [
-            GradebookEntry(
-                record,
-                (number, *cells_of(record, details)),
-                record.cells[name].strip() if details else "",  # blind marking has no names
-                say("held.locked")
-                if plain(record.cells[changeable]) in _NO
-                else word_in_place_of_grade(record.cells[grade]),
-                record.cells[submitted],
-                "" if dates[record] == usual_dates else dates[record],
+        entries = []
+        for record, number in numbers.items():
+            cells = [cell.strip() for cell in record.cells]
+            time, flags = _submission_time(cells[submitted])
+            flags += [say("flag.own-date", dates[record])] * (
+                dates[record] not in ("", usual_dates)
             )
-            for record, number in numbers.items()
-        ]
+            ids, is_locked = (number, *cells[name + 1 : grade]), plain(cells[changeable]) in _NO
+            full_name = cells[name] if name + 1 < grade else ""  # blind marking has no names
+            entries.append(GradebookEntry(record, ids, full_name, is_locked, time, tuple(flags)))
         groups = {plain(record.cells[i]) for record in numbers for i in range(name, grade)}
         groups -= {"", *(plain(entry.name) for entry in entries)}
-        return GradebookLayout(table, grade, maximum, entries, groups, parse_moodle_time)
+        return GradebookLayout(table, grade, maximum, entries, groups)
 
     def claim_feedback(self, submissions: Sequence[Submission], to: Destinations) -> None:
         if any(each.platform == self.name for each in submissions):
@@ -109,11 +100,19 @@ def parse_moodle_time(text: str) -> datetime | None:
     """Read "Montag, 5. Oktober 2026, 23:59", or a time that a spreadsheet has rewritten."""
     import dateparser
 
-    # With no time of day, or with two readings, lateness would be a guess.
+    # With no year, no time of day or two readings, lateness would be a guess.
+    if not _YEAR_AND_CLOCK.search(text := text.strip()[:100]):
+        return None
     settings: Any = {"STRICT_PARSING": True, "PARSERS": ["absolute-time"]}
-    orders = ["YMD"] if re.match(r"\s*\d{4}", text) else ["DMY", "MDY"]
+    orders = ["YMD"] if text[:4].isdigit() else ["DMY", "MDY"]
     readings = {dateparser.parse(text, settings=settings | {"DATE_ORDER": each}) for each in orders}
-    return readings.pop() if len(readings) == 1 and _CLOCK.search(text) else None
+    return readings.pop() if len(readings) == 1 else None
+
+
+def _submission_time(text: str) -> tuple[datetime | None, list[str]]:
+    """With a flag, if there is one that cannot be read."""
+    time = parse_moodle_time(text) if text.strip(" -") else None
+    return time, [say("flag.bad-time", text)] if text.strip(" -") and not time else []
 
 
 def _time_columns(cells: Sequence[str]) -> list[int]:

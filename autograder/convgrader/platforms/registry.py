@@ -2,6 +2,7 @@
 
 import os
 import pkgutil
+import sys
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
@@ -17,7 +18,7 @@ from convgrader.wording import printable
 
 @cache
 def all_platforms() -> list[Platform]:
-    names = [each.name for each in pkgutil.iter_modules([str(Path(__file__).parent)])]
+    names = [each.name for each in pkgutil.iter_modules(sys.modules[__package__].__path__)]
     modules = [import_module(f"{__package__}.{name}") for name in names]
     return [module.PLATFORM for module in modules if hasattr(module, "PLATFORM")]
 

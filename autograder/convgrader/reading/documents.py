@@ -141,13 +141,9 @@ def _notebook(name: str, short: str, data: bytes) -> Document:
         notebook = _upgraded(short, notebook)
     if not isinstance(cells := _get(notebook, "cells"), list):
         raise Unreadable("no-cells", short)
-    document = notebook_of(
-        name,
-        (
-            Cell(say("cell", number), _source(cell), _get(cell, "cell_type") == "code")
-            for number, cell in enumerate(cells, 1)
-        ),
-    )
+    numbered = ((say("cell", number), cell) for number, cell in enumerate(cells, 1))
+    own = (Cell(place, _source(c), _get(c, "cell_type") == "code") for place, c in numbered)
+    document = notebook_of(name, own)
     stamp = [_get(notebook, "metadata", "convgrader", key) for key in ("course", "assignment")]
     if all(isinstance(value, str) for value in stamp):
         document.stamp = stamp[0], stamp[1]

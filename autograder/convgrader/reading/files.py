@@ -152,11 +152,8 @@ def _data_among(sizes: dict[str, int], documents: list[Document], rules: Rules) 
     helpers = [each for each in documents if words_in(PurePosixPath(each.name).stem) <= known]
     known |= words_in("\n".join(each.code for each in helpers))
     paths = {name: PurePosixPath(name) for name in sorted(sizes, key=sizes.__getitem__)}
-    named = [
-        name
-        for name, path in paths.items()
-        if words_in(path.name) <= known and path.suffix != ".pyz" and not is_notebook_file(name)
-    ]
+    unread = [n for n, path in paths.items() if path.suffix != ".pyz" and not is_notebook_file(n)]
+    named = [name for name in unread if words_in(paths[name].name) <= known]
     others = [n for n, p in paths.items() if p.suffix in _DATA_SUFFIXES and not is_code_file(n)]
     others.sort(key=lambda name: (paths[name].suffix[1:] not in known, name.count("/")))
     wanted: set[str] = set()

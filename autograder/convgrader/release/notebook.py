@@ -65,9 +65,7 @@ def _marks(grade_id: str, solution: bool = False, points: float | None = None) -
 def filled_notebook(released: Path, source: str) -> dict[str, Any]:
     """As a student would type `source`: each exercise in its cell, and all else before them."""
     notebook: dict[str, Any] = json.loads(released.read_bytes())
-    cells = {
-        cell["metadata"].get("nbgrader", {}).get("grade_id"): cell for cell in notebook["cells"]
-    }
+    cells = {c["metadata"].get("nbgrader", {}).get("grade_id"): c for c in notebook["cells"]}
     first = min(notebook["cells"].index(cell) for key, cell in cells.items() if key)
     lines, rest = source.split("\n"), []
     for node in ast.parse(source).body:

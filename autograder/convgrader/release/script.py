@@ -18,8 +18,8 @@ def script_skeleton(assignment: Assignment) -> str:
     head = f"""\
 {_comment(assignment.spec.title)}
 #
-# The handout, with the formulas and the rules, is {assignment.id}.ipynb.
-# Fill in the functions below. To check them, run `pytest` in this folder, or run this file.
+# {say("script.handout", assignment.id)}
+# {say("script.how")}
 {stamp(assignment)}
 
 import os
@@ -48,9 +48,6 @@ def _comment(markdown: str) -> str:
 
 def _rubric(assignment: Assignment, name: str) -> str:
     exercise = assignment.spec.exercises[name]
-    rows = [
-        f"# {each.points:4g}  {' '.join(each.title.split())}" for each in exercise.criteria.values()
-    ]
-    return "\n".join(
-        [say("script.rubric", exercise.points, name), *rows, _comment(shares(exercise))]
-    ).removesuffix("\n#")
+    rows = [f"# {c.points:4g}  {' '.join(c.title.split())}" for c in exercise.criteria.values()]
+    heading = say("script.rubric", exercise.points, name)
+    return "\n".join([heading, *rows, _comment(shares(exercise))]).removesuffix("\n#")

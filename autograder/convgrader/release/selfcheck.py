@@ -47,11 +47,8 @@ def selfcheck_archive(assignment: Assignment) -> bytes:
     members |= {path.name: path.read_text("utf-8-sig") for path in assignment.public_modules}
     data = {name: _Freezer(task).suite() for name, task in assignment.tasks.items()}
     data["-rules"] = asdict(rules_of(assignment))
-    data["-advice"] = {
-        key: astuple(task.advice[key])[1:]
-        for task in assignment.tasks.values()
-        for key in task.mistake_ids
-    }
+    used = [task.advice[key] for task in assignment.tasks.values() for key in task.mistake_ids]
+    data["-advice"] = {each.id: astuple(each)[1:] for each in used}
     for name, content in data.items():
         members[f"selfcheck/data/{name}.json"] = json.dumps(content, separators=(",", ":"))
     return zipped({name: source.encode() for name, source in members.items()})
@@ -103,8 +100,7 @@ class _Freezer:
             parts = [self._oracle.terms(case, part) for part in range(len(self._suite.parts))]
             if all(term.table.size <= _LARGEST_TABLE for terms in parts for term in terms):
                 record["terms"] = [
-                    [(term.first, term.last, self._index(term.table)) for term in terms]
-                    for terms in parts
+                    [(t.first, t.last, self._index(t.table)) for t in p] for p in parts
                 ]
         return record
 

@@ -5,15 +5,17 @@ import hashlib
 import os
 import statistics
 from collections import Counter, defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from importlib.resources import files
+from typing import Any, TypeVar
 from urllib.parse import quote
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from convgrader.records import Advice
+from convgrader.records import Advice, ExerciseResult, Status
 from convgrader.reports.summary import Row
+
+Key = TypeVar("Key")
 
 
 def class_report(rows: Sequence[Row]) -> str:
@@ -58,94 +60,50 @@ def _feedback_url(row: Row) -> str:
     return f"./{quote(os.fsencode(row.folder))}/feedback.html"
 
 
-@dataclass(frozen=True)
-class Band:
-    lowest: int  # per cent of the maximum
-    count: int
+def score_bands(rows: Sequence[Row]) -> list[int]:
+    """How many lie in each of ten bands of ten per cent, and at full marks."""
+    shares = [row.score / row.max_score for row in rows if row.score is not None]
+    tenths = Counter(int(round(10 * share, 6)) for share in shares)
+    return [tenths[tenth] for tenth in range(11)]
 
 
-@dataclass
-class PassRates:
-    """One exercise, among the submissions in which it could be judged."""
-
-    name: str
-    judged: int = 0
-    correct: int = 0
-    not_attempted: int = 0
-    titles: dict[str, str] = field(default_factory=dict)  # by criterion
-    passed: Counter[str] = field(default_factory=Counter)
-
-
-@dataclass
-class MistakeGroup:
-    mistake: Advice
-    exercises: set[str] = field(default_factory=set)
-    rows: list[Row] = field(default_factory=list)
+def pass_rates(rows: Sequence[Row]) -> Iterator[tuple[str, Counter[Status], list[Any]]]:
+    """For each exercise, how many have each status, and how many pass each criterion."""
+    # An unreadable file or a fault of the grader says nothing about what a student can do.
+    judged = _grouped(rows, lambda each: [each.name] if each.score is not None else [])
+    for name, pairs in judged.items():
+        results, passed = [each for row, each in pairs if not row.problem], Counter[str]()
+        criteria = [criterion for each in results for criterion in each.criteria]
+        passed.update(each.name for each in criteria if each.status == "correct")
+        titles = {each.name: each.title for each in criteria}
+        if results:
+            yield name, Counter(e.status for e in results), [(titles[k], passed[k]) for k in titles]
 
 
-@dataclass
-class AlikeGroup:
-    exercise: str
-    observations: Counter[str] = field(default_factory=Counter)
-    rows: list[Row] = field(default_factory=list)
-
-    @property
-    def shared_observations(self) -> list[str]:
-        return [text for text, count in self.observations.items() if count >= len(self.rows)]
-
-
-def score_bands(rows: Sequence[Row]) -> list[Band]:
-    """Ten bands of ten per cent, and one for full marks."""
-    tenths = Counter(
-        int(round(10 * row.score / row.max_score, 6)) for row in rows if row.score is not None
-    )
-    return [Band(10 * tenth, tenths[tenth]) for tenth in range(11)]
-
-
-def pass_rates(rows: Sequence[Row]) -> list[PassRates]:
-    """An unreadable file or a fault of the grader says nothing about what a student can do."""
-    by_name: dict[str, PassRates] = {}
-    for row in rows:
-        for exercise in row.exercises:
-            rates = by_name.setdefault(exercise.name, PassRates(exercise.name))
-            if row.problem or exercise.score is None:
-                continue
-            rates.judged += 1
-            rates.correct += exercise.status == "correct"
-            rates.not_attempted += exercise.status == "not-attempted"
-            for criterion in exercise.criteria:
-                rates.titles[criterion.name] = criterion.title
-                rates.passed[criterion.name] += criterion.status == "correct"
-    return [rates for rates in by_name.values() if rates.judged]
-
-
-def mistake_groups(rows: Sequence[Row]) -> list[MistakeGroup]:
+def mistake_groups(rows: Sequence[Row]) -> list[tuple[Advice, set[str], list[Row]]]:
     """Commonest first. A student who repeats a mistake in several exercises counts once."""
-    groups: dict[Advice, MistakeGroup] = {}
-    for row in rows:
-        places = defaultdict(list)
-        for exercise in row.exercises:
-            for mistake in exercise.advice:
-                places[mistake].append(exercise.name)
-        for mistake, exercises in places.items():
-            group = groups.setdefault(mistake, MistakeGroup(mistake))
-            group.exercises.update(exercises)
-            group.rows.append(row)
-    return sorted(groups.values(), key=lambda group: (-len(group.rows), group.mistake.id))
+    groups = [
+        (mistake, {each.name for _, each in pairs}, list({id(r): r for r, _ in pairs}.values()))
+        for mistake, pairs in _grouped(rows, lambda each: each.advice).items()
+    ]
+    return sorted(groups, key=lambda group: (-len(group[2]), group[0].id))
 
 
-def alike_groups(rows: Sequence[Row]) -> list[AlikeGroup]:
+def alike_groups(rows: Sequence[Row]) -> list[list[tuple[Row, ExerciseResult]]]:
     """Two or more students whose unnamed failures behave alike, largest group first."""
-    groups: dict[tuple[str, str], AlikeGroup] = {}
+    groups = _grouped(rows, lambda each: [(each.name, each.behaviour)] if each.behaviour else [])
+    return sorted((pairs for pairs in groups.values() if len(pairs) > 1), key=len, reverse=True)
+
+
+def _grouped(
+    rows: Sequence[Row], keys_of: Callable[[ExerciseResult], Iterable[Key]]
+) -> dict[Key, list[tuple[Row, ExerciseResult]]]:
+    groups = defaultdict(list)
     for row in rows:
         for exercise in row.exercises:
-            if exercise.behaviour:
-                key = exercise.name, exercise.behaviour
-                group = groups.setdefault(key, AlikeGroup(exercise.name))
-                group.observations.update(exercise.observations)
-                group.rows.append(row)
-    shared = [group for group in groups.values() if len(group.rows) > 1]
-    return sorted(shared, key=lambda group: -len(group.rows))
+            for key in keys_of(exercise):
+                groups[key].append((row, exercise))
+    return groups
 
 
 def needing_a_look(rows: Sequence[Row]) -> list[Row]:

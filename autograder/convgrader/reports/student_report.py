@@ -37,12 +37,13 @@ def feedback_page(result: Result) -> str:
     """Pictures are dropped, the least important first, until the page fits its limit."""
     score = points(result.score, result.max_score)
     meter = f'<meter aria-label="score" max="{result.max_score}" value="{result.score}"></meter>'
+    identity = result.student, result.name, result.file
     for pictures in (2, 1, 0):
         page = _PAGE.format(
             title=say("page-title", score),
             style=markup.STYLE,
             heading=markup.escape(result.title),
-            student=markup.escape(" \N{MIDDLE DOT} ".join(_identity(result))),
+            student=markup.escape(" \N{MIDDLE DOT} ".join(filter(None, identity))),
             score=score,
             meter="" if result.score is None else meter,
             body=markup.render(feedback_blocks(result, pictures)),
@@ -50,10 +51,6 @@ def feedback_page(result: Result) -> str:
         if len(page.encode()) < PAGE_LIMIT:
             break
     return page
-
-
-def _identity(result: Result) -> list[str]:
-    return [part for part in (result.student, result.name, result.file) if part]
 
 
 def feedback_blocks(result: Result, pictures: int = 2) -> list[Block]:
@@ -89,12 +86,8 @@ def opening_blocks(result: Result) -> Iterator[Block]:
 
 def _first_fix(lost: Sequence[ExerciseResult], waits_for: Mapping[str, str]) -> Paragraph:
     """The cause that costs most. Work that was begun comes before work that was not."""
-    begun = [
-        each
-        for each in lost
-        if each.name not in waits_for
-        and (each.status != "not-attempted" or each.name in waits_for.values())
-    ]
+    free = [each for each in lost if each.name not in waits_for]
+    begun = [e for e in free if e.status != "not-attempted" or e.name in waits_for.values()]
     causes: dict[str, list[ExerciseResult]] = defaultdict(list)
     for each in begun or lost[:1]:
         causes[each.mistakes[0] if each.mistakes else each.name].append(each)

@@ -54,9 +54,8 @@ def show(console: Console, line: str, style: str | None = None) -> None:
 
 
 def show_result(console: Console, result: Result) -> None:
-    title = say(
-        "terminal.title", result.student, points(result.score, result.max_score), result.title
-    )
+    score = points(result.score, result.max_score)
+    title = say("terminal.title", result.student, score, result.title)
     blocks, width = feedback_blocks(result), min(max(console.width, 40), 110)
     heading: list[text.Line] = [("plain", ""), ("urgent", printable(title))]
     lines = [*heading, *text.lines(blocks, width)]
@@ -90,11 +89,8 @@ def class_headings() -> list[str]:
 def what_stands_out(row: Row) -> str:
     if row.fault or row.problem:
         return say("fault", row.fault) if row.fault else str(row.problem)
-    found = [
-        name
-        for each in row.exercises
-        if each.status != "correct"
-        for name in each.mistakes
-        or [f"{each.name}: " * (each.status != "not-attempted") + say(f"status.{each.status}")]
-    ]
+    found: list[str] = []
+    for each in [each for each in row.exercises if each.status != "correct"]:
+        prefix = "" if each.status == "not-attempted" else f"{each.name}: "
+        found += each.mistakes or [prefix + say(f"status.{each.status}")]
     return ", ".join(dict.fromkeys(found + [say("late")] * bool(row.late)))

@@ -100,13 +100,8 @@ class Spawned:
         self._folder = tempfile.TemporaryDirectory(prefix="convgrader-", ignore_cleanup_errors=True)
         self.scratch = Path(self._folder.name)
         try:
-            self._process = start_python(
-                f"{__package__}.child.main",
-                settings,
-                stdout=subprocess.PIPE,
-                cwd=self.scratch,
-                bufsize=0,
-            )
+            options = {"stdout": subprocess.PIPE, "cwd": self.scratch, "bufsize": 0}
+            self._process = start_python(f"{__package__}.child.main", settings, **options)
         except OSError as error:
             self._folder.cleanup()
             raise GraderError("no-python", error) from None

@@ -67,10 +67,8 @@ class Run:
                 if not (callee := self.callees.get(name := str(ask["ask"]))):
                     raise channel.garbled()
                 self.answered[name] += 1
-                answer = callee.answer(
-                    ask.get("arguments"), ask.get("options"), self.answered[name]
-                )
-                channel.answer(answer, *budgets)
+                given = ask.get("arguments"), ask.get("options")
+                channel.answer(callee.answer(*given, self.answered[name]), *budgets)
             reply = read_reply(ask, arguments, program.quoted)
         except WireError:
             raise channel.garbled() from None

@@ -66,14 +66,9 @@ class Loading:
         steps = [s for s in steps if not (s.is_optional and is_hurried)]
         fatal = [s for s in run.plan.steps if s in self._fatal and not s.is_optional]
         run.failures = {step.statement: self._fatal[step] for step in fatal}
-        callees = {
-            name: {"parameters": each.parameters, "header": each.header}
-            for name, each in run.callees.items()
-        }
-        request = {"helpers": run.plan.helpers, "exercises": channel.rules.exercises}
-        self._execute(
-            channel, steps, run, allowance, {"do": "begin", "callees": callees, **request}
-        )
+        callees = {name: (each.parameters, each.header) for name, each in run.callees.items()}
+        begin = {"do": "begin", "helpers": run.plan.helpers, "exercises": channel.rules.exercises}
+        self._execute(channel, steps, run, allowance, begin | {"callees": callees})
         # In a reordered notebook a statement may come before the one that it needs.
         # A kernel does not go back to a statement that failed, so nor do the plans that copy one.
         tried: list[Step] = []
@@ -156,10 +151,6 @@ def _lacking_a_name(steps: Sequence[Step], failures: Mapping[Statement, Outcome]
     """Those that may be run again, since no later step gives their names another value."""
     if not failures:
         return []
-    last_binder = {(s.module, name): s for s in steps for name in s.statement.outline.binds}
-    return [
-        step
-        for step in steps
-        if "NameError" in failures.get(step.statement, Outcome()).errors
-        and all(last_binder[step.module, name] is step for name in step.statement.outline.binds)
-    ]
+    last = {(s.module, name): s for s in steps for name in s.statement.outline.binds}
+    lacking = [s for s in steps if "NameError" in failures.get(s.statement, Outcome()).errors]
+    return [s for s in lacking if all(last[s.module, n] is s for n in s.statement.outline.binds)]

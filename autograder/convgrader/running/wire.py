@@ -11,10 +11,7 @@ from numpy.typing import NDArray
 
 from ..wording import printable, say
 
-_DTYPES = {
-    name: np.dtype(name)
-    for name in ["|b1", "|i1", "|u1", "<i2", "<u2", "<i4", "<u4", "<i8", "<u8", "<f2", "<f4", "<f8"]
-}
+_DTYPES = {np.dtype(f"<{code}").str: np.dtype(f"<{code}") for code in "?bBhHiIqQefd"}
 _MOST_AXES = 12
 _MAX_DEPTH = 10
 _MAX_ENTRIES = 100_000

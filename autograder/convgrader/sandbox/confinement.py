@@ -78,16 +78,13 @@ class Sandbox:
         if kind == "none":
             return
         files = readable_paths(self._python, self._secrets, assignment.spec.forbidden)
-        self._zygote = Zygote(
-            self._settings
-            | vars(files)
-            | {
-                "user": self._claim_user() if kind == "user" else None,
-                "scratch": int(self.rules.scratch_mb * 2**20),
-                # Only a backstop: the channel applies the real limits, call by call.
-                "cpu": math.ceil(self.rules.cpu_seconds * (12 * len(assignment.tasks) + 4)),
-            }
-        )
+        limits = {
+            "user": self._claim_user() if kind == "user" else None,
+            "scratch": int(self.rules.scratch_mb * 2**20),
+            # Only a backstop: the channel applies the real limits, call by call.
+            "cpu": math.ceil(self.rules.cpu_seconds * (12 * len(assignment.tasks) + 4)),
+        }
+        self._zygote = Zygote(self._settings | vars(files) | limits)
 
     def _claim_user(self) -> int:
         """A user id that no other job has. The kernel frees the claim however this one ends."""

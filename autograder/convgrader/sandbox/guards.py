@@ -31,9 +31,8 @@ _HARMLESS_FCNTL = (1, 2, 3, 5, 6, 1030)  # F_GETFD, SETFD, GETFL, GETLK, SETLK, 
 _PR_SET_PDEATHSIG = 1
 _READ = AccessFS.READ_FILE | AccessFS.READ_DIR
 _WRITE = AccessFS.WRITE_FILE | AccessFS.TRUNCATE
-_ARRANGE = (
-    AccessFS.MAKE_REG | AccessFS.MAKE_DIR | AccessFS.REMOVE_FILE | AccessFS.REMOVE_DIR
-) | AccessFS.REFER
+_MAKE = AccessFS.MAKE_REG | AccessFS.MAKE_DIR
+_ARRANGE = _MAKE | AccessFS.REMOVE_FILE | AccessFS.REMOVE_DIR | AccessFS.REFER
 
 
 class Guards:
@@ -115,9 +114,7 @@ def _call_filter(may_write: bool) -> Any:
             allow(name)
         allow("renameat2", 4, 0xFFFFFFFF, 0)  # its flags could leave a device file behind
         for name, mode in [("mkdir", 1), ("mkdirat", 2)]:
-            allow(
-                name, mode, 0o700, 0o700
-            )  # a folder that we cannot list or empty would hide files
+            allow(name, mode, 0o700, 0o700)  # one that we cannot list or empty would hide files
     for command in _HARMLESS_FCNTL:
         allow("fcntl", 1, 0xFFFFFFFF, command)
     allow("clone", 0, _CLONE_THREAD, _CLONE_THREAD)

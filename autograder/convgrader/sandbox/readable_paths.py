@@ -26,9 +26,7 @@ def readable_paths(
     hidden = {path.resolve() for path in [PACKAGE, *secrets]}
     for root in roots:
         for folder in [root, *root.glob("*-packages"), *root.glob("python*/*-packages")]:
-            hidden.update(
-                (folder / name).resolve() for name in packages if (folder / name).exists()
-            )
+            hidden.update((folder / n).resolve() for n in packages if (folder / n).exists())
     # Python may lie inside a secret folder, as a .venv does; only Python itself is then granted.
     hidden -= {parent for root in roots for parent in root.resolve().parents}
     holders = {parent for path in hidden for parent in path.parents}

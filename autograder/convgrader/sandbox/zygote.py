@@ -96,11 +96,8 @@ def probe_guards(secrets: list[str], needed: list[str], by_name: bool) -> list[l
     Where permissions are the only guard (`by_name`), a folder that can be entered is open too:
     its files can be read by anyone who guesses their names.
     """
-    readable = [
-        path
-        for path in secrets
-        if _works(partial(_open, path)) or (by_name and _works(partial(os.stat, f"{path}/.")))
-    ]
+    entered = [path for path in secrets if by_name and _works(partial(os.stat, f"{path}/."))]
+    readable = [path for path in secrets if path in entered or _works(partial(_open, path))]
     missing = [path for path in needed if not _works(partial(_open, path))]
     abilities = {
         "socket": lambda: _socket.socket(_socket.AF_UNIX).close(),

@@ -47,9 +47,8 @@ def check(function: Callable[..., Any]) -> None:
     if shell is None:
         print(text.render(blocks))
     else:
-        shell.display_pub.publish(
-            {"text/html": markup.fragment(blocks), "text/plain": text.render(blocks)}
-        )
+        shown = {"text/html": markup.fragment(blocks), "text/plain": text.render(blocks)}
+        shell.display_pub.publish(shown)
     # nbgrader's Validate button only notices errors.
     if result.status != "correct" and os.environ.get("NBGRADER_EXECUTION") == "validate":
         raise AssertionError(text.render(blocks))
@@ -78,9 +77,8 @@ def _verdict(name: str, function: Callable[..., Any], caller: FrameType, shell: 
         if shell is None:
             raise Unreadable("check.no-source")
         history = enumerate(shell.history_manager.input_hist_raw)
-        document = notebook_of(
-            say("check.session"), (Cell(say("check.cell", n), code) for n, code in history)
-        )
+        cells = (Cell(say("check.cell", number), code) for number, code in history)
+        document = notebook_of(say("check.session"), cells)
         verdict = _from_source(name, document, Path.cwd())
     except (Unreadable, GraderError, OSError) as problem:
         verdict = _in_this_session(name, function)
@@ -122,9 +120,6 @@ def _in_this_session(name: str, function: Callable[..., Any]) -> Verdict:
 
 
 def _quoted(frame: Frame) -> Frame:
-    place = (
-        say("check.your-cell")
-        if _NOTEBOOK_CELL.search(frame.place)
-        else os.path.basename(frame.place)
-    )
+    is_cell = _NOTEBOOK_CELL.search(frame.place)
+    place = say("check.your-cell") if is_cell else os.path.basename(frame.place)
     return replace(frame, place=place, code=linecache.getline(frame.place, frame.line).strip())

@@ -51,9 +51,8 @@ def require(folder: Path, exercise: str, criterion: str) -> None:
     """Fail the running test, with feedback, unless the answers in `folder` meet the criterion."""
     runner = _runner_on(folder)
     if isinstance(runner, str):
-        _verdicts[exercise] = Verdict(
-            unscored(exercise, public_suite(exercise).criteria, "not-attempted")
-        )
+        blank = unscored(exercise, public_suite(exercise).criteria, "not-attempted")
+        _verdicts[exercise] = Verdict(blank)
         _verdicts[exercise].note(runner)
     elif exercise not in _verdicts:
         _verdicts[exercise] = try_exercise(runner, exercise)
@@ -61,9 +60,8 @@ def require(folder: Path, exercise: str, criterion: str) -> None:
     [scored] = [each for each in result.criteria if each.name == criterion]
     if scored.status != "correct":
         details = text.render(criterion_blocks(result, scored, draw=criterion == result.lead))
-        pytest.fail(
-            say("points", points(scored.score, scored.max_score)) + f"\n{details}", pytrace=False
-        )
+        lost = say("points", points(scored.score, scored.max_score))
+        pytest.fail(f"{lost}\n{details}", pytrace=False)
 
 
 def pytest_sessionfinish() -> None:

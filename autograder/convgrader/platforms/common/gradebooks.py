@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from decimal import ROUND_DOWN, ROUND_HALF_UP, Decimal
@@ -24,9 +24,9 @@ class GradebookEntry:
     record: Record
     ids: tuple[str, ...]  # the platform's own id first, then the other columns that may be one
     name: str
-    protection: str = ""  # why the grade must stay as it is
-    submitted: str = ""
-    own_dates: str = ""  # an extension or override that was granted in the LMS
+    is_locked: bool = False
+    submitted: datetime | None = None
+    flags: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,8 @@ class GradebookLayout:
     entries: Sequence[GradebookEntry]
     # Where a group's id could pass for a student's: the `plain` names that may be a group's.
     groups: set[str] = field(default_factory=set)
-    read_time: Callable[[str], datetime | None] = lambda text: None
+    # Words in place of a grade, such as EX for excused, that are not ours to replace.
+    protected: re.Pattern[str] = re.compile(r"[^\W\d]")
 
 
 def is_number(text: str) -> bool:
@@ -47,11 +48,6 @@ def is_number(text: str) -> bool:
 def to_number(text: str) -> float:
     """The last point or comma is the decimal mark."""
     return float(re.sub(r"[.,](?=.*[.,])", "", text).replace(",", "."))
-
-
-def word_in_place_of_grade(cell: str) -> str:
-    """EX is excused and N/A is not assigned; no other word is ours to replace either."""
-    return say("held.word", cell.strip()) if re.search(r"[^\W\d]", cell) else ""
 
 
 def assignment_column(
@@ -91,12 +87,13 @@ def read_maximum(table: Table, grade: int, text: str) -> float:
     return to_number(text)
 
 
-def columns(table: Table, *headings: str) -> list[int]:
-    return [found for heading in headings if (found := table.column(heading)) is not None]
-
-
-def cells_of(record: Record, columns: Sequence[int]) -> tuple[str, ...]:
-    return tuple(record.cells[i].strip() for i in columns)
+def entries_in(table: Table, ids: Sequence[str], names: Sequence[str]) -> Iterator[GradebookEntry]:
+    """The rows that have an id, given the headings of the ids and of the name's parts."""
+    columns = [[i for i in map(table.column, each) if i is not None] for each in (ids, names)]
+    for record in table.records:
+        own_ids, name = (tuple(record.cells[i].strip() for i in each) for each in columns)
+        if any(own_ids):
+            yield GradebookEntry(record, own_ids, " ".join(name))
 
 
 @dataclass
@@ -107,24 +104,16 @@ class Filled:
     maximum: float
     content: bytes = b""
     written: int = 0
-    not_in_gradebook: list[str] = field(default_factory=list)
-    without_submission: list[str] = field(default_factory=list)
+    remarks: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))  # by key
     left_alone: list[tuple[str, str]] = field(default_factory=list)  # (student, why)
-    unreadable: list[str] = field(default_factory=list)  # these are given their 0
-    replaced: list[str] = field(default_factory=list)  # these had a different grade
 
     def warnings(self) -> list[str]:
         by_reason = defaultdict(list)
         for student, why in self.left_alone:
             by_reason[why].append(student)
-        groups = {
-            "gradebook.not-in-it": self.not_in_gradebook,
-            "gradebook.no-submission": self.without_submission,
-            "gradebook.unreadable": self.unreadable,
-            "gradebook.replaced": self.replaced,
-        }
-        return [say(key, listed(names)) for key, names in groups.items() if names] + [
-            say("gradebook.left-alone", why, listed(names)) for why, names in by_reason.items()
+        remarks = [say(key, listed(names)) for key, names in self.remarks.items()]
+        return remarks + [
+            say("gradebook.left-alone", why, listed(s)) for why, s in by_reason.items()
         ]
 
 
@@ -141,15 +130,12 @@ class ExportedGradebook:
     def fill(self, run: ClassRun) -> tuple[str, list[str]]:
         filled, path = self.filled(run.rows), run.output.path / self.upload
         run.output.files.write(self.upload, filled.content)
-        return (
-            say("gradebook.upload", path, filled.written, filled.maximum, filled.column)
-        ), filled.warnings()
+        line = say("gradebook.upload", path, filled.written, filled.maximum, filled.column)
+        return line, filled.warnings()
 
     def with_times(self, submissions: Sequence[Submission]) -> list[Submission]:
-        return [
-            _with_time(submission, entries[0], self.layout) if len(entries) == 1 else submission
-            for submission, entries in zip(submissions, self._entries_for(submissions))
-        ]
+        pairs = zip(submissions, self._entries_for(submissions))
+        return [_with_time(work, found[0]) if len(found) == 1 else work for work, found in pairs]
 
     def filled(self, rows: Sequence[Row]) -> Filled:
         layout, table = self.layout, self.layout.table
@@ -164,24 +150,28 @@ class ExportedGradebook:
             elif self._is_group(row):
                 filled.left_alone.append((_label(row.student, row.name), say("held.group")))
             elif not entries:
-                filled.not_in_gradebook.append(_label(row.student, row.name))
+                filled.remarks["gradebook.not-in-it"].append(_label(row.student, row.name))
 
         cells = {record: list(record.cells) for record in table.records}
         decimal_mark = self._decimal_mark()
         for entry in layout.entries:
             student = _label(entry.ids[0], entry.name)
-            if why := _obstacle(entry, claims[entry], entry in contested):
+            held, why = entry.record.cells[layout.grade_column].strip(), ""
+            if entry.is_locked or layout.protected.search(held):
+                why = say("held.locked") if entry.is_locked else say("held.word", held)
+            if why := why or _obstacle(claims[entry], entry in contested):
                 filled.left_alone.append((student, why))
             elif not claims[entry]:
-                filled.without_submission.append(student)
+                filled.remarks["gradebook.no-submission"].append(student)
             else:
                 [row] = claims[entry]
                 grade = _scaled(row, layout.maximum).replace(".", decimal_mark)
-                held = entry.record.cells[layout.grade_column].strip()
                 if is_number(held) and to_number(held) != to_number(grade):
-                    filled.replaced.append(say("grade-change", student, held, grade))
+                    filled.remarks["gradebook.replaced"].append(
+                        say("grade-change", student, held, grade)
+                    )
                 if row.problem:
-                    filled.unreadable.append(student)
+                    filled.remarks["gradebook.unreadable"].append(student)
                 cells[entry.record][layout.grade_column] = grade
                 filled.written += 1
         filled.content = table.written_with(cells[record] for record in table.records)
@@ -220,28 +210,16 @@ class ExportedGradebook:
         return "," if marks[","] > marks["."] else "."
 
 
-def _with_time(
-    submission: Submission, entry: GradebookEntry, layout: GradebookLayout
-) -> Submission:
-    flags = list(submission.flags)
-    submitted = submission.submitted
-    if submitted is None and entry.submitted.strip(" -"):
-        submitted = layout.read_time(entry.submitted)
-        if submitted is None:
-            flags.append(say("flag.bad-time", entry.submitted))
-    if entry.own_dates:
-        flags.append(say("flag.own-date", entry.own_dates))
-    return replace(submission, submitted=submitted, flags=tuple(flags))
+def _with_time(work: Submission, entry: GradebookEntry) -> Submission:
+    return replace(
+        work, submitted=work.submitted or entry.submitted, flags=work.flags + entry.flags
+    )
 
 
-def _obstacle(entry: GradebookEntry, rows: Sequence[Row], contested: bool) -> str:
-    """Why the entry's grade must stay as it is, if it must."""
-    if entry.protection:
-        return entry.protection
-    if contested:
-        return say("held.rows")
-    if len(rows) > 1:
-        return say("held.submissions")
+def _obstacle(rows: Sequence[Row], is_contested: bool) -> str:
+    """Why none of `rows` can be entered for one student, if none can."""
+    if is_contested or len(rows) > 1:
+        return say("held.rows" if is_contested else "held.submissions")
     return say("grader-failed") if rows and rows[0].score is None else ""
 
 

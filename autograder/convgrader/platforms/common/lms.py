@@ -10,7 +10,7 @@ from pathlib import Path, PurePosixPath
 from convgrader.classroom.tables import Table, find_table
 from convgrader.course.assignment import Assignment
 from convgrader.intake.folders import Download, Found
-from convgrader.intake.submission import Location, Submission
+from convgrader.intake.submission import Submission
 from convgrader.platforms.common.gradebooks import ExportedGradebook, GradebookLayout
 from convgrader.platforms.interface import Gradebook, Platform
 from convgrader.wording import say
@@ -21,8 +21,6 @@ _DEEPEST_WRAPPING = 2
 
 @dataclass(frozen=True)
 class DownloadedFile:
-    """One file of a download."""
-
     member: str  # its path in the download
     student: str
     file: str  # its name as the student gave it
@@ -68,11 +66,9 @@ class Lms(Platform):
                 by_student = defaultdict(list)
                 for each in files:
                     by_student[each.student].append(each)
-                found = [
-                    _submission(download.path, each, self.name) for each in by_student.values()
-                ]
+                found = [_submission(download, each, self.name) for each in by_student.values()]
                 return Found(
-                    found + [_stray(download.path, *each, self.name) for each in strays.items()]
+                    found + [_stray(download, *each, self.name) for each in strays.items()]
                 )
         return None
 
@@ -88,53 +84,38 @@ def _roots(names: Sequence[str]) -> list[tuple[str, list[str]]]:
     return [(root, members) for root, members in folders.items() if 2 * len(members) >= len(names)]
 
 
-def _locate(download: Path, member: str, file: str) -> Location:
-    return (
-        Location(download / member, file) if download.is_dir() else Location(download, file, member)
-    )
-
-
-def _strays(
-    names: Sequence[str], root: str, uploads: Sequence[DownloadedFile]
-) -> dict[str, list[str]]:
+def _strays(names: Sequence[str], root: str, files: list[DownloadedFile]) -> dict[str, list[str]]:
     """The files that belong to no student, grouped by their outermost file or folder."""
     strays = defaultdict(list)
-    for name in sorted(set(names) - {upload.member for upload in uploads}):
+    for name in sorted(set(names) - {each.member for each in files}):
         top = root if name.startswith(root) else ""
         strays[top + name.removeprefix(top).split("/")[0]].append(name)
     return strays
 
 
-def _submission(download: Path, uploads: Sequence[DownloadedFile], platform: str) -> Submission:
-    latest = max((upload.attempt for upload in uploads if upload.attempt), default=None)
-    files = [upload for upload in uploads if not upload.is_description]
-    current = [upload for upload in files if upload.attempt == latest]
-    flags: tuple[str, ...] = ()
-    if not current:
-        # A typed answer is only in the description.
-        current = [upload for upload in uploads if upload.attempt == latest]
-        if files:
-            flags = (say("flag.empty-attempt"),)
+def _submission(download: Download, files: Sequence[DownloadedFile], platform: str) -> Submission:
+    latest = max((each.attempt for each in files if each.attempt), default=None)
+    attempt = [each for each in files if each.attempt == latest]
+    # A typed answer is only in the description.
+    own = [each for each in attempt if not each.is_description] or attempt
+    has_lost_files = own[0].is_description and not all(each.is_description for each in files)
     return Submission(
-        student=current[0].student,
-        locations=tuple(_locate(download, upload.member, upload.file) for upload in current),
-        name=current[0].name,
+        student=own[0].student,
+        locations=tuple(download.locate(each.member, each.file) for each in own),
+        name=own[0].name,
         submitted=latest,
-        marked_late=any(upload.late for upload in current),
+        marked_late=any(each.late for each in own),
         platform=platform,
-        lms_prefix=current[0].prefix,
-        flags=flags,
+        lms_prefix=own[0].prefix,
+        flags=(say("flag.empty-attempt"),) * has_lost_files,
     )
 
 
-def _stray(download: Path, entry: str, members: Sequence[str], platform: str) -> Submission:
-    place = PurePosixPath(entry)
-    if list(members) == [entry]:
-        student, locations = place.stem, [_locate(download, entry, place.name)]
-    else:
-        student = place.name
-        locations = [
-            _locate(download, member, member.removeprefix(f"{entry}/")) for member in members
-        ]
-    flag = say("flag.stray", entry, platform)
-    return Submission(student, tuple(locations), flags=(flag,))
+def _stray(download: Download, entry: str, members: Sequence[str], platform: str) -> Submission:
+    place, is_file = PurePosixPath(entry), list(members) == [entry]
+    names = [place.name] if is_file else [each.removeprefix(f"{entry}/") for each in members]
+    locations, flag = (
+        tuple(map(download.locate, members, names)),
+        say("flag.stray", entry, platform),
+    )
+    return Submission(place.stem if is_file else place.name, locations, flags=(flag,))

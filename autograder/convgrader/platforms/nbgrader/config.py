@@ -10,11 +10,7 @@ from traitlets.config import Config
 
 from convgrader.course.layout import Course
 from convgrader.errors import UsageError
-from convgrader.platforms.nbgrader.gradebook import (
-    SaveCellsWithoutKernel,
-    enter_assignment,
-    find_alembic,
-)
+from convgrader.platforms.nbgrader import gradebook
 from convgrader.wording import say
 
 _stock_generate = GenerateAssignment.start
@@ -22,14 +18,14 @@ _stock_generate = GenerateAssignment.start
 
 def configure(config: Config, config_file: str) -> None:
     course = Course(Path(config_file).resolve().parent)
-    find_alembic()
+    gradebook.find_alembic()
     config.CourseDirectory.root = str(course.root)
     config.CourseDirectory.course_id = course.id
     config.ExchangeFactory.collect = CollectWithoutLinks
     # release/ exists already, and nbgrader would skip it without filling in the gradebook.
     config.GenerateAssignment.force = True
     config.GenerateAssignment.preprocessors = [
-        SaveCellsWithoutKernel if step.__name__ == "SaveCells" else step
+        gradebook.SaveCellsWithoutKernel if step.__name__ == "SaveCells" else step
         for step in GenerateAssignment.preprocessors.default()
     ]
     # nbgrader turns a renamed notebook away, and copies what links point to, before any step
@@ -56,9 +52,7 @@ def _generate(converter: GenerateAssignment) -> None:
             for name in course.assignment_ids(converter.coursedir.assignment_id):
                 refuse_leaks(assignment := Assignment(course, name))
                 # If nbgrader itself found the cells changed, it would delete the release.
-                enter_assignment(
-                    assignment, converter.coursedir.db_url, converter.coursedir.course_id
-                )
+                gradebook.enter_assignment(assignment, converter.coursedir)
                 write_source(assignment, course.root)
         except UsageError as error:
             converter.log.error(error)

@@ -6,6 +6,7 @@ from typing import Any
 
 from nbformat import NotebookNode
 from nbgrader.api import Gradebook, MissingEntry
+from nbgrader.coursedir import CourseDirectory
 from nbgrader.preprocessors import ComputeChecksums, SaveCells
 
 from convgrader.course.assignment import Assignment
@@ -33,19 +34,19 @@ class SaveCellsWithoutKernel(SaveCells):  # type: ignore[misc]
         return nb, resources
 
 
-def enter_assignment(assignment: Assignment, db_url: str, course_id: str) -> None:
+def enter_assignment(assignment: Assignment, folders: CourseDirectory) -> None:
     """Make the gradebook's cells and points those of `assignment.yaml`."""
     notebook = source_notebook(assignment)
     marks = [cell.metadata.nbgrader for cell in notebook.cells if "nbgrader" in cell.metadata]
     wanted = {each.grade_id: each.points for each in marks if each.grade}
-    with Gradebook(db_url, course_id) as book:
+    with Gradebook(folders.db_url, folders.course_id) as book:
         try:
             cells = book.find_notebook(assignment.id, assignment.id).grade_cells
             if {cell.name: cell.max_score for cell in cells} == wanted:
                 return
         except MissingEntry:
             book.update_or_create_assignment(assignment.id)
-    names = {"notebook": assignment.id, "assignment": assignment.id, "db_url": db_url}
+    names = {"notebook": assignment.id, "assignment": assignment.id, "db_url": folders.db_url}
     try:
         for step in (ComputeChecksums(), SaveCellsWithoutKernel()):
             step.preprocess(notebook, {"nbgrader": names})

@@ -24,27 +24,19 @@ _MOST_OTHER_CELLS = 200
 class GradedNotebooks:
     def __init__(self, assignment: Assignment) -> None:
         self._source = source_notebook(assignment)
-        self._marks = {
-            cell.metadata.nbgrader.grade_id: cell.metadata
-            for cell in self._source.cells
-            if "nbgrader" in cell.metadata
-        }
+        marked = [cell.metadata for cell in self._source.cells if "nbgrader" in cell.metadata]
+        self._marks = {each.nbgrader.grade_id: each for each in marked}
         self._question = [cell.source for cell in worksheet(assignment) if cell.kind == "question"]
 
     def make(self, result: Result) -> NotebookNode:
         opening = _display(list(opening_blocks(result)))
-        cells, rest = (
-            [v4.new_code_cell("# " + say("notebook.title"), outputs=[opening])],
-            dict(result.code),
-        )
+        cells = [v4.new_code_cell("# " + say("notebook.title"), outputs=[opening])]
+        rest = dict(result.code)
         explained: dict[str, str] = {}
         for exercise in result.exercises:
             place = exercise.definition.place if exercise.definition else ""
-            answer = "# " + (
-                say("notebook.see-end", exercise.name)
-                if place in result.code
-                else say("notebook.no-answer")
-            )
+            key = "notebook.see-end" if place in result.code else "notebook.no-answer"
+            answer = f"# {say(key, exercise.name)}"
             if result.is_notebook and place in result.code:
                 answer = rest.pop(place, result.code[place])
             cells.append(v4.new_code_cell(answer, metadata=self._marks[answer_id(exercise.name)]))
@@ -64,9 +56,8 @@ class GradedNotebooks:
 
     def _graded(self, exercise: ExerciseResult, explained: dict[str, str]) -> NotebookNode:
         # nbgrader's own tools read a test cell's score from a plain float.
-        score = v4.new_output(
-            "execute_result", {"text/plain": str(float(exercise.score or 0))}, execution_count=None
-        )
+        data = {"text/plain": str(float(exercise.score or 0))}
+        score = v4.new_output("execute_result", data, execution_count=None)
         outputs = [_display(exercise_blocks(exercise, explained)), score]
         check, marks = f"check({exercise.name})", self._marks[exercise.name]
         cell: NotebookNode = v4.new_code_cell(check, metadata=marks, outputs=outputs)

@@ -34,7 +34,7 @@ class Recorder:
 
     def __init__(self, folders: CourseDirectory, config: Config, assignment: Assignment) -> None:
         find_alembic()
-        enter_assignment(assignment, folders.db_url, folders.course_id)
+        enter_assignment(assignment, folders)
         self._folders, self._assignment = folders, assignment
         self._notebooks = GradedNotebooks(assignment)
         self._penalties = AssignLatePenalties(config=config, log=logging.getLogger(__name__))
@@ -115,12 +115,7 @@ class Recorder:
                 comment.auto_comment = None if answered else say("no-response")
             stored.flagged = stored.flagged or bool(result.problem or result.flags)
             if result.late:
-                marks = {
-                    g.name: g.manual_score for g in stored.grades if g.manual_score is not None
-                }
-                stored.late_submission_penalty = final_grade(
-                    result, result.late, marks
-                ).late_penalty
+                stored.late_submission_penalty = _late_penalty(result, stored.grades)
             book.db.commit()
         if not result.late:
             names = {"notebook": name, "assignment": name, "student": student}
@@ -133,13 +128,16 @@ class Recorder:
         folder = self._destination(submission.student)
         write_atomically(folder / f"{self._assignment.id}.ipynb", notebook)
         for name in _NEEDED_FOR_FEEDBACK:
-            paths = [
-                location.path / name for location in submission.locations if location.is_collected
-            ]
+            paths = [each.path / name for each in submission.locations if each.is_collected]
             for path in paths:
                 if path.is_file() and not path.is_symlink() and not path.parent.is_symlink():
                     with path.open("rb") as file:
                         write_atomically(folder / name, file.read(1000))
+
+
+def _late_penalty(result: Result, grades: Any) -> float:
+    marks = {each.name: each.manual_score for each in grades if each.manual_score is not None}
+    return final_grade(result, result.late, marks).late_penalty
 
 
 def _naive_utc(time: datetime | None) -> datetime | None:

@@ -109,9 +109,8 @@ def imitate_sandbox(python: Sequence[str], memory: int) -> None:
 
     def is_within(path: str, folders: Sequence[str]) -> bool:
         forms = os.path.abspath(path), os.path.realpath(path)
-        return any(
-            os.path.join(p, "").startswith(os.path.join(f, "")) for p in forms for f in folders
-        )
+        prefixes = tuple(os.path.join(folder, "") for folder in folders)
+        return any(os.path.join(form, "").startswith(prefixes) for form in forms)
 
     def audit(event: str, arguments: tuple[Any, ...]) -> None:
         if event in _REFUSALS:

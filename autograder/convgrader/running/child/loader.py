@@ -55,16 +55,14 @@ class AnswerLoader:
         self._builtins |= {IS_MUTED: sink.is_muted, HAS_WORKED: sink.proven.add}
         self._folder, self._stream, self._error_modes = os.getcwd(), sink.stream, np.geterr()
         self._exercises: Sequence[str] = ()
-        self._callees: Mapping[str, dict[str, Any]] = {}
+        self._callees: Mapping[str, Sequence[Any]] = {}
 
     @property
     def main(self) -> dict[str, Any]:
         return vars(self._modules["__main__"])
 
-    def begin(
-        self, helpers: Sequence[str], exercises: Sequence[str], callees: dict[str, dict[str, Any]]
-    ) -> None:
-        """`callees` are the exercises whose calls go to the grader."""
+    def begin(self, helpers: list[str], exercises: list[str], callees: dict[str, Any]) -> None:
+        """`callees` are the exercises whose calls go to the grader: parameters, and header."""
         for name, module in self._modules.items():
             if sys.modules.get(name) is module:
                 del sys.modules[name]
@@ -74,7 +72,7 @@ class AnswerLoader:
             self._module(name)
         self._exercises, self._callees = exercises, callees
         for name in callees:
-            self.main[name] = _ReferenceProxy(name, self._ask, None, **callees[name])
+            self.main[name] = _ReferenceProxy(name, self._ask, None, *callees[name])
         # What an earlier answer changed must not reach this one.
         os.chdir(self._folder)
         np.seterr(**self._error_modes)
@@ -115,7 +113,7 @@ class AnswerLoader:
                     namespace[name] = value
             for name, callee in self._callees.items():
                 if callable(own := namespace.get(name)) and not isinstance(own, _ReferenceProxy):
-                    namespace[name] = _ReferenceProxy(name, self._ask, own, **callee)
+                    namespace[name] = _ReferenceProxy(name, self._ask, own, *callee)
 
 
 class _ReferenceProxy:

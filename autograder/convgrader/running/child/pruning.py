@@ -26,9 +26,8 @@ def pruned(block: ast.stmt, wanted: Collection[str], suspects: Collection[str]) 
         result: ast.stmt = trimmed.visit(copy.deepcopy(block))
         outline = outline_of(Parsed(result))
         read = {*wanted, *outline.reads, *outline.later_reads}
-        needed = {
-            n for n in dropped if (simple[n].binds | simple[n].stores | simple[n].updates) & read
-        }
+        written = {n: simple[n].binds | simple[n].stores | simple[n].updates for n in dropped}
+        needed = {node for node in dropped if written[node] & read}
         if not needed:
             return result
         dropped -= needed

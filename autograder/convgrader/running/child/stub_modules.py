@@ -72,11 +72,8 @@ class ProgressBar(NotRunInGrading):
     """Counts like tqdm's, and shows nothing."""
 
     def __init__(self, iterable: Any = None, *arguments: Any, **options: Any) -> None:
-        self.iterable, self.n, self.total = (
-            iterable,
-            options.get("initial", 0),
-            options.get("total"),
-        )
+        self.iterable, self.n = iterable, options.get("initial", 0)
+        self.total = options.get("total")
         if self.total is None and hasattr(iterable, "__len__"):
             self.total = len(iterable)
 
@@ -166,9 +163,7 @@ class _Finder:
         if module.__name__.endswith("pylab"):
             # As in the real one, these built-ins are not replaced.
             left = ("abs", "bool", "max", "min", "pow", "round")
-            numpys = {
-                name: vars(np)[name] for name in np.__all__ if name in vars(np) and name not in left
-            }
+            numpys = {n: vars(np)[n] for n in np.__all__ if n in vars(np) and n not in left}
             vars(module).update(numpys, np=np, __all__=[*numpys, "np", *_PYLAB.split()])
 
 

@@ -1,0 +1,120 @@
+"""What the code earned stays as it is, and the grade follows from it."""
+
+import csv
+import dataclasses
+import json
+import shutil
+
+import pytest
+from pydantic import ValidationError
+
+from convgrader.classroom.output import read_result
+from convgrader.cli.grade import GradeRun
+from convgrader.grading import work
+from convgrader.grading.grader import SubmissionGrader
+from convgrader.result import Lateness, final_grade
+from support.course import CORRECT, FIRST, FLIPPED, ROOT, notebook, scores_in, write_files
+from support.results import exercise, result
+
+TENTH = Lateness(due=None, submitted=None, penalty=0.1, reason="")
+EIGHTY = result(exercises=[exercise("corr2d", ["stride", "padding"]), exercise("conv2d")])
+HANDED_IN = {
+    f"submitted/s1/{FIRST}/hw.py": FLIPPED,
+    f"submitted/s1/{FIRST}/timestamp.txt": "2027-03-03 12:00:00 UTC",
+}
+
+
+@pytest.mark.parametrize(
+    "late, marks, score, penalty",
+    [
+        (None, {}, 80, 0),
+        (TENTH, {}, 72, 8),
+        (None, {"corr2d": 45}, 95, 0),
+        (TENTH, {"corr2d": 0}, 45, 5),
+        (TENTH, {"corr2d": 50, "written-question": 4}, 94, 10),
+    ],
+)
+def test_the_grade_follows_from_earnings_lateness_and_marks(late, marks, score, penalty):
+    assert final_grade(EIGHTY.earned, late, marks) == (score, penalty)
+
+
+def test_no_mark_turns_our_fault_into_a_grade():
+    assert final_grade(result(score=None), TENTH, {"corr2d": 50}).score is None
+
+
+def test_what_was_earned_cannot_be_changed(grade):
+    graded = grade(FLIPPED)
+    with pytest.raises(ValidationError):
+        graded.raw_score = 100
+    with pytest.raises(dataclasses.FrozenInstanceError):
+        graded.exercises[1].criteria[0].score = 100
+    assert len(set(graded.exercises)) == 6  # they hash, so they hold no list
+
+
+def grade_class(folder, due=None, gradebook=None):
+    run = GradeRun(FIRST, [folder / "submitted"], folder / "out", None)
+    run.use_gradebook(gradebook, None)
+    run.use_deadlines(due and f"{due} UTC", due and "10%/day", None)
+    assert run.grade(jobs=1, unconfined=True) == 0
+    return folder / "out"
+
+
+def test_a_moved_deadline_runs_no_code_and_reaches_every_output(tmp_path, monkeypatch, capsys):
+    book = f"Student,ID,SIS User ID,Section,{FIRST} (1)\nPoints Possible,,,,100\nA,1,s1,S,\n"
+    write_files(tmp_path, HANDED_IN | {"book.csv": book})
+    assert scores_in(grade_class(tmp_path, "2027-03-01")) == {"s1": 50.4}
+    monkeypatch.setattr(SubmissionGrader, "grade", lambda *arguments: pytest.fail("it was run"))
+    out = grade_class(tmp_path, "2027-03-02", tmp_path / "book.csv")
+    assert "Score moved, s1: 50.4 -> 56.7" in capsys.readouterr().out
+    [row] = csv.DictReader((out / "grades.csv").read_text().splitlines())
+    assert (row["score"], row["raw_score"], row["late_penalty"]) == ("56.7", "63", "6.3")
+    for name in ("s1/feedback.html", "s1/result.json", "index.html", "upload/book.csv"):
+        assert "56.7" in (out / name).read_text() and "50.4" not in (out / name).read_text()
+    assert scores_in(grade_class(tmp_path, gradebook=tmp_path / "book.csv")) == {"s1": 63}
+    assert list(out.rglob("*kept*")) == []
+
+
+def test_a_flag_about_handing_in_comes_and_goes_without_a_run(tmp_path, monkeypatch):
+    write_files(tmp_path, {"submitted/s1/hw.py": FLIPPED, "submitted/s1.py": FLIPPED})
+    [flag] = read_result(grade_class(tmp_path) / "s1").flags
+    assert "2 submissions have this id" in flag
+    monkeypatch.setattr(SubmissionGrader, "grade", lambda *arguments: pytest.fail("it was run"))
+    (tmp_path / "submitted" / "s1.py").unlink()
+    assert read_result(grade_class(tmp_path) / "s1").flags == ()
+
+
+def test_a_score_typed_into_result_json_is_kept_aside_and_not_used(tmp_path, capsys):
+    stored = grade_class(write_files(tmp_path, HANDED_IN)) / "s1" / "result.json"
+    stored.write_text(edited := json.dumps(json.loads(stored.read_text()) | {"score": 92}))
+    assert json.loads((grade_class(tmp_path) / "s1" / "result.json").read_text())["score"] == 63
+    assert stored.with_name("result-kept-1.json").read_text() == edited
+    assert "kept as: s1/result-kept-1.json" in capsys.readouterr().out
+
+
+def test_a_submission_is_read_once(tmp_path, monkeypatch):
+    reads, read_files = [], work.read_files
+    monkeypatch.setattr(work, "read_files", lambda *given: reads.append(1) or read_files(*given))
+    grade_class(write_files(tmp_path, HANDED_IN))
+    assert len(reads) == 1
+
+
+def test_the_result_keeps_the_students_own_code_and_written_answer(grade):
+    book = notebook(FLIPPED)
+    assert grade(json.dumps(book), name="hw.ipynb").written_answer == ""
+    [cell] = [each for each in book["cells"] if "".join(each["source"]) == "YOUR ANSWER HERE"]
+    cell["source"] = "Since the kernel is <b>shared</b>."
+    graded = grade(json.dumps(book), name="hw.ipynb")
+    assert graded.written_answer == cell["source"]
+    assert graded.code[graded.exercises[1].definition.place].startswith("def corr2d")
+    assert not any("from selfcheck import check" in code for code in graded.code.values())
+    assert grade(CORRECT + '\nWRITTEN_ANSWER = """\nShared.\n"""').written_answer == "Shared."
+    assert (grade(CORRECT).written_answer, grade(CORRECT).code) == (None, {"answers.py": CORRECT})
+
+
+def test_a_stored_result_with_code_opens_whole(tmp_path):
+    """These files stand for what users have kept. Never regenerate them."""
+    out = shutil.copytree(ROOT / "tests" / "stored" / "format-1-with-code", tmp_path / "out")
+    stored = json.loads((out / "s1" / "result.json").read_text())
+    assert read_result(out / "s1").model_dump(mode="json").items() >= stored.items()
+    grade_class(write_files(tmp_path, {"submitted/s2.py": CORRECT}))
+    assert (out / "grades.csv").read_text().splitlines()[1].startswith("s1,13.5,100")

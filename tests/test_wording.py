@@ -1,0 +1,82 @@
+"""The catalogues fit the code, and no grade depends on what they say."""
+
+import ast
+import pickle
+import re
+import string
+
+import pytest
+
+from convgrader import wording
+from convgrader.course.layout import PACKAGE
+from convgrader.errors import UsageError
+from convgrader.wording import CATALOGUES, MESSAGES, say
+from support.course import BACKPROP, CORRECT, FIRST, FLIPPED, sample
+
+TAKE_A_KEY = {"say", "UsageError", "GraderError", "Unreadable", "Refused", "_NotFetched"}
+NODES = [node for path in PACKAGE.rglob("*.py") for node in ast.walk(ast.parse(path.read_text()))]
+
+
+def test_every_line_is_a_comment_or_a_message_with_a_key_of_its_own():
+    texts = [(PACKAGE / "wording" / name).read_text() for name in CATALOGUES]
+    lines = [line for text in texts for line in text.splitlines() if line and line[0] != "#"]
+    assert [re.match(r"[\w.-]*", line)[0] for line in lines] == list(MESSAGES)
+
+
+def test_every_placeholder_is_a_parameter():
+    for key, (_, text) in MESSAGES.items():
+        used = {name for _, name, _, _ in string.Formatter().parse(text) if name is not None}
+        assert used <= set(MESSAGES[key.removesuffix(".one")][0]), key
+
+
+def test_every_call_names_a_message_and_fills_it():
+    calls = [
+        n for n in NODES if isinstance(n, ast.Call) and getattr(n.func, "id", "") in TAKE_A_KEY
+    ]
+    assert len(calls) > 300
+    for key, *values in (call.args for call in calls):
+        keys = [key.body, key.orelse] if isinstance(key, ast.IfExp) else [key]
+        for each in [each.value for each in keys if isinstance(each, ast.Constant)]:
+            wanted = len([name for name in MESSAGES[each][0] if name])
+            if not any(isinstance(value, ast.Starred) for value in values):
+                assert len(values) == wanted or (len(keys) > 1 and len(values) > wanted), each
+
+
+def test_every_message_is_used():
+    constants = {n.value for n in NODES if isinstance(n, ast.Constant) and type(n.value) is str}
+    starts = [str(node.values[0].value) for node in NODES if isinstance(node, ast.JoinedStr)]
+    prefixes = tuple(start for start in starts if re.fullmatch(r"\w+\.[\w.-]*", start))
+    unused = [key for key in MESSAGES if key.removesuffix(".one") not in constants]
+    assert [key for key in unused if not key.startswith(prefixes)] == []
+
+
+def test_one_takes_the_singular():
+    assert [say("days", count) for count in (1, 2)] == ["1 day", "2 days"]
+
+
+def test_an_error_comes_back_from_a_worker_as_it_was_worded():
+    error = pickle.loads(pickle.dumps(UsageError("no-such-path", "{a}")))
+    assert (type(error), str(error)) == (UsageError, "{a}: no such file or folder")
+
+
+@pytest.mark.parametrize(
+    "assignment_id, source",
+    [
+        (FIRST, FLIPPED),
+        (FIRST, CORRECT + "\ndef corr2d(x, k, f=corr2d): return f(x, k) + (len(x) == len(x.T))"),
+        (FIRST, CORRECT.replace("def corr1d(x, k):", "def corr1d(x, k)")),
+        (FIRST, CORRECT + "\ndef corr2d(x, k): raise NotImplementedError"),
+        (BACKPROP, sample("flawed/crops-with-minus-p", BACKPROP)),
+    ],
+    ids=["named", "described", "syntax", "unfinished", "parts"],
+)
+def test_rewording_everything_changes_no_finding(grade, monkeypatch, assignment_id, source):
+    def findings(result):
+        exercises = [(e.score, e.status, e.mistakes, e.lead, e.behaviour) for e in result.exercises]
+        return exercises, len(result.flags), [len(each.observations) for each in result.exercises]
+
+    before = grade(source, assignment_id)
+    monkeypatch.setattr(wording, "MESSAGES", {key: ([], "blah") for key in MESSAGES})
+    after = grade(source, assignment_id)
+    assert findings(after) == findings(before)
+    assert before.score == 100 or "blah" in str(after.exercises)
