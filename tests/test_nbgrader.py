@@ -168,6 +168,19 @@ def test_a_late_penalty_is_a_share_of_the_score_that_staff_gave(course, tmp_path
         assert submission.notebooks[0].late_submission_penalty == submission.score / 2
 
 
+def test_a_moved_due_date_changes_the_penalty_and_runs_no_code(course, tmp_path):
+    course = shutil.copytree(course, tmp_path / "course", symlinks=True)
+    with (course / "nbgrader_config.py").open("a") as config:
+        config.write("c.LateSubmissionPlugin.penalty_method = 'zero'\n")
+    for due, penalty in [("2020-01-01 00:00 UTC", 63), ("2099-01-01 00:00 UTC", None)]:
+        with gradebook(course) as book:
+            book.update_or_create_assignment(FIRST, duedate=due)
+        assert "Skipping" in nbgrader(course, "autograde", FIRST, "--student", "honest").stderr
+        with gradebook(course) as book:
+            [graded] = book.find_submission(FIRST, "honest").notebooks
+            assert graded.late_submission_penalty == penalty
+
+
 def test_a_changed_rubric_never_leaves_an_old_grade(course, tmp_path):
     course = shutil.copytree(course, tmp_path / "course", symlinks=True)
     spec = course / "assignments" / FIRST / "assignment.yaml"

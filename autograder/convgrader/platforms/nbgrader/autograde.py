@@ -45,7 +45,7 @@ def _grade(converter: Autograde, assignment: Assignment) -> list[str]:
             submission = collected_submission(path.parent.name, path)
             name = printable(submission.student)
             work = grader.read(submission)
-            if not converter.force and recorder.is_current(submission.student, work.fingerprint):
+            if not converter.force and recorder.keep_if_current(submission, work.fingerprint):
                 log.info(say("nbgrader.skipped", name))
                 continue
             if not converter.create_student and not recorder.knows(submission.student):

@@ -1,6 +1,5 @@
 """Writing a Result to nbgrader's gradebook and `autograded/` tree."""
 
-import json
 import logging
 from collections import Counter
 from collections.abc import Sequence
@@ -65,16 +64,26 @@ class Recorder:
         with self._book() as book:
             return any(each.id == student for each in book.students)
 
-    def is_current(self, student: str, fingerprint: str) -> bool:
+    def keep_if_current(self, submission: Submission, fingerprint: str) -> bool:
         """nbgrader's rule looks at timestamps alone, and would keep a grade by an old rubric."""
-        name = self._assignment.id
+        student, name = submission.student, self._assignment.id
         try:
-            graded = json.loads((self._destination(student) / f"{name}.ipynb").read_bytes())
+            notebook = nbformat.read(self._destination(student) / f"{name}.ipynb", 4)
             with self._book() as book:
-                book.find_submission(name, student)
+                time = book.find_submission(name, student).timestamp
         except (FileNotFoundError, MissingEntry):
             return False
-        return bool(graded["metadata"].get("convgrader_fingerprint") == fingerprint)
+        recorded = notebook.metadata.get("convgrader_fingerprint"), time
+        if is_current := recorded == (fingerprint, _naive_utc(submission.submitted)):
+            self._apply_late_policy(student, notebook)  # the due date may have moved
+        return is_current
+
+    def _apply_late_policy(self, student: str, notebook: nbformat.NotebookNode) -> None:
+        """nbgrader's own, unless `grade` has charged for lateness."""
+        if not notebook.metadata.get("convgrader_late"):
+            name, url = self._assignment.id, self._folders.db_url
+            names = {"notebook": name, "assignment": name, "student": student, "db_url": url}
+            self._penalties.preprocess(notebook, {"nbgrader": names})
 
     def with_times(self, submissions: Sequence[Submission]) -> list[Submission]:
         return list(submissions)
@@ -101,6 +110,7 @@ class Recorder:
         except Exception as error:
             return say("fault", fault_text(error))
         notebook.metadata["convgrader_fingerprint"] = result.fingerprint
+        notebook.metadata["convgrader_late"] = bool(result.late)
         scores: dict[str, float | None] = {each.name: each.score for each in result.exercises}
         answered = result.file and result.written_answer != ""
         scores[QUESTION] = None if answered else 0
@@ -117,10 +127,7 @@ class Recorder:
             if result.late:
                 stored.late_submission_penalty = _late_penalty(result, stored.grades)
             book.db.commit()
-        if not result.late:
-            names = {"notebook": name, "assignment": name, "student": student}
-            resources = {"nbgrader": names | {"db_url": self._folders.db_url}}
-            self._penalties.preprocess(notebook, resources)
+        self._apply_late_policy(student, notebook)
         self._write(submission, nbformat.writes(notebook))
         return ""
 
