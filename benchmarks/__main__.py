@@ -53,7 +53,7 @@ class Benchmark:
             functions: dict[str, Any] = {}
             exec(source, functions)
             for name, task in self.assignment.tasks.items():
-                inputs = [copy_of(case.arguments) for case in task.sample.cases]
+                inputs = [copy_of(case.arguments) for case in task.sample_suite.cases]
                 started = time.perf_counter()
                 for arguments in inputs:
                     call(functions[name], arguments)
@@ -96,7 +96,7 @@ def main() -> None:
     options = parser.parse_args()
     find_alembic()  # which also puts this environment's commands on PATH
     assignment = Assignment(shipped_course(), options.id)
-    cases = sum(len(task.sample.cases) for task in assignment.tasks.values())
+    cases = sum(len(task.sample_suite.cases) for task in assignment.tasks.values())
     print(f"{assignment.id}: {cases} cases, {os.cpu_count()} cores")
     with tempfile.TemporaryDirectory(prefix="convgrader-") as folder:
         bench = Benchmark(assignment, Path(folder))

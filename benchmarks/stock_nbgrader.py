@@ -32,10 +32,10 @@ def make_course(assignment: Assignment, root: Path) -> None:
     folder, notebook = root / "source" / assignment.id, source_notebook(assignment)
     for cell in notebook.cells:
         if task := assignment.tasks.get(cell.metadata.get("nbgrader", {}).get("grade_id")):
-            cell.source = _HIDDEN_TESTS.format(name=task.name, compare=not task.sample.judges)
+            cell.source = _HIDDEN_TESTS.format(name=task.name, compare=not task.sample_suite.judges)
     nbformat.write(notebook, folder / f"{assignment.id}.ipynb")
     cases = {
-        name: [(case.arguments, case.expected.value) for case in task.sample.cases]
+        name: [(case.arguments, case.expected.value) for case in task.sample_suite.cases]
         for name, task in assignment.tasks.items()
     }
     (folder / "cases.pickle").write_bytes(pickle.dumps(cases))

@@ -89,10 +89,18 @@ def test_our_own_fault_is_no_mark_and_is_graded_anew(tmp_path, monkeypatch):
     [
         (CORRECT, [], 0, "Score: 100 / 100"),
         (FLIPPED, [], 1, "Score: 63 / 100"),
-        (FLIPPED, ["-x"], 1, "No score"),
+        (FLIPPED, ["-x", "--tb=short"], 1, "The kernel is flipped"),
+        (
+            CORRECT.replace("corr1d(x, k):", "corr1d(x, k)"),
+            ["-x"],
+            1,
+            "points\n  corr1d was not run",
+        ),
+        ("", ["-x"], 1, "stopping after 1 failures"),
+        (FLIPPED, ["-k", "corr2d and baseline"], 1, "1 selected"),
         (CORRECT, ["--assignment", "none"], 2, "unknown assignment"),
     ],
-    ids=["right", "wrong", "stopped", "unknown"],
+    ids=["right", "wrong", "stopped", "syntax", "empty", "selected", "unknown"],
 )
 def test_plain_pytest(tmp_path, source, options, code, line):
     path = write_files(tmp_path, {"a.py": source}) / "a.py"

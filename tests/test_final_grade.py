@@ -83,12 +83,25 @@ def test_a_flag_about_handing_in_comes_and_goes_without_a_run(tmp_path, monkeypa
     assert read_result(grade_class(tmp_path) / "s1").flags == ()
 
 
-def test_a_score_typed_into_result_json_is_kept_aside_and_not_used(tmp_path, capsys):
+@pytest.mark.parametrize("keys", [["score"], ["raw_score"], ["score", "raw_score"]])
+def test_a_score_typed_into_result_json_is_kept_aside_and_not_used(tmp_path, capsys, keys):
     stored = grade_class(write_files(tmp_path, HANDED_IN)) / "s1" / "result.json"
-    stored.write_text(edited := json.dumps(json.loads(stored.read_text()) | {"score": 92}))
+    stored.write_text(
+        edited := json.dumps(json.loads(stored.read_text()) | dict.fromkeys(keys, 92))
+    )
     assert json.loads((grade_class(tmp_path) / "s1" / "result.json").read_text())["score"] == 63
     assert stored.with_name("result-kept-1.json").read_text() == edited
     assert "kept as: s1/result-kept-1.json" in capsys.readouterr().out
+
+
+def test_only_force_replaces_an_edited_page_whose_grade_stands(tmp_path):
+    page = grade_class(write_files(tmp_path, HANDED_IN)) / "s1" / "feedback.html"
+    page.write_text("mine")
+    for force in (False, True):
+        run = GradeRun(FIRST, [tmp_path / "submitted"], tmp_path / "out", None)
+        run.grade(unconfined=True, force=force)
+        assert (page.read_text() == "mine") != force
+    assert page.with_name("feedback-kept-1.html").read_text() == "mine"
 
 
 def test_a_submission_is_read_once(tmp_path, monkeypatch):

@@ -221,11 +221,15 @@ def test_moodle_gives_times_and_flags_what_it_cannot_settle(load):
         "2026年 10月 5日(月曜日) 21:07",
         "2026-10-05 21:07:00",
         "maanantai, 5. lokakuuta 2026, 21.07",
+        "2026年 10月 05日(Monday) 21:07",
+        "2026年10月5日 Monday 21:07",
+        "Monday, 5 October 2026, 9.07 PM",
         "Pazartesi, 5 Ekim 2026, 9:07 ÖS",
         "2026年10月5日 星期一 下午 9:07",
     ],
 )
-def test_moodle_times_in_many_languages(text):
+def test_moodle_times_in_many_languages(text, monkeypatch):
+    monkeypatch.setenv("TZ", "CET-1CEST")  # the machine's zone plays no part
     assert parse_moodle_time(text) == datetime(2026, 10, 5, 21, 7)
 
 
@@ -236,6 +240,8 @@ def test_moodle_times_in_many_languages(text):
         "5 October 2026",
         "46300.88",
         "5.10.2026",
+        "2026-10-05 21:07 IST",
+        "วันจันทร์, 5 ตุลาคม 2569, 21:07",
         "13.10.26 21:07",
         "yesterday 21:07",
     ],

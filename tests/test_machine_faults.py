@@ -6,6 +6,7 @@ import subprocess
 import sys
 import tempfile
 from contextlib import closing
+from functools import partial
 
 import pytest
 
@@ -13,11 +14,14 @@ from convgrader.classroom import jobs
 from convgrader.cli.grade import GradeRun
 from convgrader.course.task import Task
 from convgrader.diagnosis import explain
+from convgrader.errors import UsageError
 from convgrader.grading.grader import Settings, SubmissionGrader
 from convgrader.intake import watchdog
 from convgrader.intake.folders import one_submission
 from convgrader.loading import program
 from convgrader.running.channel import Channel
+from convgrader.running.processes import start_python
+from convgrader.sandbox import launch
 from support.course import (
     CORRECT,
     FIRST,
@@ -220,3 +224,17 @@ def test_a_failure_to_explain_keeps_the_score_and_tells_staff(grade, monkeypatch
     monkeypatch.setattr(*where, lambda *arguments: 1 / 0)
     result = grade(CORRECT + slip)
     assert result.score == score and "could not explain why corr2d" in result.flags[0]
+    assert bool(result.exercises[1].lead) == (where[0] is Task)  # only the shrinking is lost
+
+
+def test_a_sandbox_that_dies_at_its_start_says_what_to_do(monkeypatch):
+    monkeypatch.setattr(launch, "start_python", partial(started_as, "no_such_module"))
+    with (
+        closing(SubmissionGrader(assignment(), Settings("landlock"))) as grader,
+        pytest.raises(UsageError, match=r"does not start here: .*no_such_module.* --no-sandbox"),
+    ):
+        grader.sandbox.supervisor()
+
+
+def started_as(module, _, settings, **options):
+    return start_python(module, settings, **options)

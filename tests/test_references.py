@@ -63,7 +63,7 @@ INDEPENDENT = {
 
 
 def cases(assignment_id, name):
-    found = assignment(assignment_id).tasks[name].sample.cases
+    found = assignment(assignment_id).tasks[name].sample_suite.cases
     return [(case.arguments, case.expected.value) for case in found if case.criterion != "huge"]
 
 
@@ -158,7 +158,9 @@ def test_literal_numbers(assignment_id, name, arguments, expected):
 @pytest.mark.parametrize("assignment_id", IDS)
 def test_each_assignment_has_many_tiny_cases(assignment_id):
     found = [
-        case for task in assignment(assignment_id).tasks.values() for case in task.sample.cases
+        case
+        for task in assignment(assignment_id).tasks.values()
+        for case in task.sample_suite.cases
     ]
     assert len(found) >= 150
     assert max(case.size for case in found) <= 2000

@@ -10,7 +10,7 @@ from convgrader.reading.files import Files
 from convgrader.records import Case, Outcome
 from convgrader.running.channel import Stopped
 from convgrader.running.run import Output, Run
-from convgrader.running.stages import Loading, Parsing, call_cases
+from convgrader.running.stages import Execution, Parsing, call_cases
 from convgrader.running.supervisor import Allowance
 from support.course import assignment
 
@@ -29,11 +29,11 @@ def prepare(grader_for, supervisor):
         files = Files([Document("a.py", False, [Cell("a.py", source)])])
         program, output = grader_for(assignment()).load(files, supervisor), Output(100)
         run = Run("corr1d", program.answers["corr1d"].plans[0], {}, Output(100))
-        loading, allowance = Loading(program, output), Allowance(supervisor)
+        execution, allowance = Execution(program, output), Allowance(supervisor)
         return SimpleNamespace(
             run=run,
             output=output,
-            load=lambda: loading.load(supervisor.channel(), run, allowance),
+            execute=lambda: execution.execute(supervisor.channel(), run, allowance),
             call=lambda cases: call_cases(supervisor.channel(), program, cases, run, allowance),
         )
 
@@ -53,23 +53,23 @@ def test_parsing_outlines_each_cell_and_runs_nothing(supervisor):
     assert unused.is_open
 
 
-def test_a_child_that_has_loaded_anything_counts_as_used(supervisor, prepare):
-    assert prepare("def corr1d(x): return x").load()
+def test_a_child_that_has_executed_anything_counts_as_used(supervisor, prepare):
+    assert prepare("def corr1d(x): return x").execute()
     used = supervisor.channel()
     supervisor.close_if_used()
     assert not used.is_open
 
 
-def test_loading_records_a_failure_and_prints_each_statement_once(prepare):
+def test_executing_records_a_failure_and_prints_each_statement_once(prepare):
     stages = prepare("A = print('once')\nB = 1 / 0\ndef corr1d(x): return A, B")
-    assert stages.load() and stages.load()
+    assert stages.execute() and stages.execute()
     failures = [(each.text, how.errors[0]) for each, how in stages.run.failures.items()]
     assert (failures, str(stages.output)) == ([("B = 1 / 0", "ZeroDivisionError")], "once")
 
 
-def test_loading_leaves_out_a_statement_that_has_killed_two_children(prepare):
+def test_executing_leaves_out_a_statement_that_has_killed_two_children(prepare):
     stages = prepare("import os\nA = os._exit(3)\ndef corr1d(x): return A")
-    assert [stages.load() for _ in range(3)] == [False, False, True]
+    assert [stages.execute() for _ in range(3)] == [False, False, True]
     assert [how.ending for how in stages.run.failures.values()] == ["crashed"]
 
 
@@ -77,7 +77,7 @@ def test_calling_charges_a_crash_the_second_time_and_skips_the_rest_of_its_crite
     stages = prepare("import os\ndef corr1d(x): return x or os._exit(3)")
     pending, endings = cases(a=[1, 0, 2], b=[3]), []
     for _ in range(3):
-        stages.load()
+        stages.execute()
         stages.call(pending[len(stages.run.outcomes) :])
         endings.append([each.ending for each in stages.run.outcomes])
     charged = ["returned", "crashed", "skipped"]
@@ -87,5 +87,5 @@ def test_calling_charges_a_crash_the_second_time_and_skips_the_rest_of_its_crite
 def test_instant_deaths_use_up_an_allowance_without_using_its_time(supervisor):
     allowance, stops = Allowance(supervisor), 0
     while not allowance.is_spent:
-        stops += allowance.charges(Stopped("crashed", ""), confirm=False)
+        stops += allowance.charge_or_refund(Stopped("crashed", ""), confirm=False)
     assert (stops, allowance.used, allowance.budget.wall) == (300, 1, supervisor.rules.wall_seconds)

@@ -36,6 +36,7 @@ def test_every_call_names_a_message_and_fills_it():
     assert len(calls) > 300
     for key, *values in (call.args for call in calls):
         keys = [key.body, key.orelse] if isinstance(key, ast.IfExp) else [key]
+        assert not any(isinstance(each, ast.Call) for each in keys), ast.unparse(key)
         for each in [each.value for each in keys if isinstance(each, ast.Constant)]:
             wanted = len([name for name in MESSAGES[each][0] if name])
             if not any(isinstance(value, ast.Starred) for value in values):
@@ -45,7 +46,7 @@ def test_every_call_names_a_message_and_fills_it():
 def test_every_message_is_used():
     constants = {n.value for n in NODES if isinstance(n, ast.Constant) and type(n.value) is str}
     starts = [str(node.values[0].value) for node in NODES if isinstance(node, ast.JoinedStr)]
-    prefixes = tuple(start for start in starts if re.fullmatch(r"\w+\.[\w.-]*", start))
+    prefixes = tuple(start for start in starts if re.fullmatch(r"[\w-]+\.[\w.-]*", start))
     unused = [key for key in MESSAGES if key.removesuffix(".one") not in constants]
     assert [key for key in unused if not key.startswith(prefixes)] == []
 

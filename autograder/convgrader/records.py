@@ -173,7 +173,7 @@ class Suite:
     criteria: Sequence[Criterion]
     cases: Sequence[Case]
     oracle: Oracle
-    variants: Sequence[str] = ()  # the mistake that each variant makes
+    mistake_of: Sequence[str] = ()  # for each variant
     patterns: Sequence[Pattern] = ()
     advice: Mapping[str, Advice] = field(default_factory=dict)
 

@@ -1,4 +1,8 @@
-"""The parts of a model, which is a solution that can make any combination of slips."""
+"""The parts of a model, which is a solution that can make any combination of slips.
+
+A new slip is a function on its stage. Its id also goes into the `mistakes.model` of each exercise
+that should look for it, directly or through a `*_SLIPS` group, and into `mistakes.yaml`.
+"""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -22,7 +26,8 @@ class Stage(Generic[Returned]):
     def slip(self, *ids: str) -> Callable[[Function], Function]:
         """Register `wrong(right, *arguments)`, for when any of `ids` is made.
 
-        `right` is this stage, with those of the slips above that are made as well.
+        `right` is this stage, with those of the slips above that are made as well. A slip that
+        does not call it replaces them.
         """
 
         def register(function: Function) -> Function:

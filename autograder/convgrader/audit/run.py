@@ -35,7 +35,7 @@ def run_checks(assignment: Assignment, seed_count: int) -> Iterator[Check]:
 
 
 def audit_assignment(assignment: Assignment, seed_count: int, console: Console) -> bool:
-    cases = sum(len(task.sample.cases) for task in assignment.tasks.values())
+    cases = sum(len(task.sample_suite.cases) for task in assignment.tasks.values())
     heading = say("audit-heading", assignment.id, cases, seed_count)
     console.print(f"\n{heading}", style="bold")
     passed = True

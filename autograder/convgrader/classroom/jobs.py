@@ -34,8 +34,9 @@ class Done:
 def run_job(grader: SubmissionGrader, job: Job) -> Done:
     """Student code runs only if what it earned may have changed. Lateness is no part of that."""
     work, earlier = grader.read(job.submission), read_result(job.folder)
+    is_edited = earlier is not None and _is_edited(earlier, job.folder / "result.json")
     is_current = earlier and earlier.fingerprint == work.fingerprint and not earlier.fault
-    stored = earlier.earned if earlier and is_current and not job.force else None
+    stored = earlier.earned if earlier and is_current and not (job.force or is_edited) else None
     result = Result.of(stored or grader.grade(job.submission, work), job.submission, job.late)
     try:
         page, record = _rendered(result)
@@ -43,7 +44,9 @@ def run_job(grader: SubmissionGrader, job: Job) -> Done:
         result = Result.of(grader.voided(work, error), job.submission, job.late)
         page, record = _rendered(result)
     was_unreadable = not earlier and (job.folder / "result.json").exists()
-    kept = _save(job.folder, page, record, earlier)
+    kept = [move_aside(job.folder / "result.json")] if is_edited else []
+    if not (stored and _is_saved(job.folder, record)):
+        kept += _save(job.folder, page, record, earlier)
     return Done(job.submission, row_of(result, job.folder.name), bool(stored), was_unreadable, kept)
 
 
@@ -53,18 +56,24 @@ def _rendered(result: Result) -> tuple[bytes, bytes]:
     return page, f"{record}\n".encode()
 
 
+def _is_edited(result: Result, file: Path) -> bool:
+    total = round(sum(each.score or 0 for each in result.exercises), 2)
+    score = json.loads(file.read_bytes()).get("score")
+    return result.raw_score not in (None, total) or score != result.score
+
+
+def _is_saved(folder: Path, record: bytes) -> bool:
+    return (folder / "result.json").read_bytes() == record and (folder / "feedback.html").exists()
+
+
 def _save(folder: Path, page: bytes, record: bytes, earlier: Result | None) -> list[Path]:
-    """Gives the earlier files that someone had edited, and that were moved aside."""
-    page_file, record_file, kept = folder / "feedback.html", folder / "result.json", []
-    if earlier and record_file.read_bytes() == record and page_file.exists():
-        return []
-    if earlier and json.loads(record_file.read_bytes()).get("score") != earlier.score:
-        kept.append(move_aside(record_file))
+    """Gives the earlier page, if someone had edited it and so it was moved aside."""
+    page_file, kept = folder / "feedback.html", []
     if earlier and page_file.is_file():
         written = earlier.page_hash or digest_of(feedback_page(earlier).encode())
-        kept += [] if digest_of(page_file.read_bytes()) == written else [move_aside(page_file)]
+        kept = [] if digest_of(page_file.read_bytes()) == written else [move_aside(page_file)]
     # result.json vouches for the page, so it goes first and comes back last.
-    record_file.unlink(missing_ok=True)
+    (folder / "result.json").unlink(missing_ok=True)
     write_atomically(page_file, page)
-    write_atomically(record_file, record)
+    write_atomically(folder / "result.json", record)
     return kept

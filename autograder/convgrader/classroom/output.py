@@ -116,7 +116,7 @@ class OutputFolder:
             entry, result = self._manifest.folders[folder], read_result(self.path / folder)
             if result and result.student == entry.student:
                 is_outdated = entry.version != self._version
-                self.outdated += [result.student] * is_outdated
+                self.outdated += [result.student] if is_outdated else []
                 flags = (*result.flags, say("outdated" if is_outdated else "carried-over"))
                 everyone[folder] = row_of(result.model_copy(update={"flags": flags}), folder)
             elif entry.version and not (self.path / folder).exists():

@@ -74,5 +74,5 @@ def grade_class(
 
 def _flag_shared_ids(submissions: Sequence[Submission]) -> list[Submission]:
     counts = Counter(each.student for each in submissions)
-    flags = {student: (say("shared-id", count),) * (count > 1) for student, count in counts.items()}
-    return [replace(each, flags=each.flags + flags[each.student]) for each in submissions]
+    flags = {student: (say("shared-id", count),) for student, count in counts.items() if count > 1}
+    return [replace(each, flags=each.flags + flags.get(each.student, ())) for each in submissions]

@@ -143,7 +143,7 @@ class Assignment:
             _require(mistake, self._advice, "no-wording", wording, mistake, name)
         task.advice = self._advice
         # A generator or a reference that raises is reported before anyone is graded.
-        sent = sum(len(json.dumps(encode(case.expected.value))) for case in task.sample.cases)
+        sent = sum(len(json.dumps(encode(case.expected.value))) for case in task.sample_suite.cases)
         if sent > self.spec.limits.result_mb * 2**20:
             raise UsageError("results-too-large", cases, name, sent / 2**20, self._spec_file)
         return task

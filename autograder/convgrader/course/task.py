@@ -57,7 +57,7 @@ class Task:
         return list(dict.fromkeys(ids))
 
     @cached_property
-    def sample(self) -> Suite:
+    def sample_suite(self) -> Suite:
         return self.suite(0)
 
     def suite(self, seed: int) -> Suite:
@@ -92,8 +92,8 @@ class Task:
         cases = [self._case(failing.criterion, values, shape) for shape in shapes]
         return [case for case in cases if case.size <= failing.size]
 
-    def answer(self, arguments: Sequence[Any]) -> Outcome:
-        """The reference's outcome. An error that the exercise does not name propagates."""
+    def reference_outcome(self, arguments: Sequence[Any]) -> Outcome:
+        """An error that the exercise does not name propagates."""
         try:
             value = self.reference(*[copy_of(argument) for argument in arguments])
         except self.exercise.raises as error:
@@ -140,7 +140,7 @@ class Task:
         key = "case.bad-arguments"
         try:
             require_sendable(arguments)
-            key, outcome = "case.bad-result", self.answer(arguments)
+            key, outcome = "case.bad-result", self.reference_outcome(arguments)
             require_sendable(outcome.value)
             if not _is_finite(outcome.value):
                 raise WireError(say("case.not-finite"))

@@ -1,5 +1,6 @@
 """What a student receives: the handout, with the rules and rubrics that the YAML gives."""
 
+import json
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
@@ -22,9 +23,9 @@ import sys
 import numpy as np
 
 if "google.colab" in sys.modules and not os.path.exists("{archive}"):
-    print("Choose the file {archive} that came with this notebook:")
+    print({upload})
     sys.modules["google.colab"].files.upload()
-assert os.path.exists("{archive}"), "Put {archive} in this notebook's folder, then run this again."
+assert os.path.exists("{archive}"), {missing}
 sys.path.insert(0, os.path.abspath("{archive}"))
 
 from selfcheck import check"""
@@ -60,7 +61,11 @@ def worksheet(assignment: Assignment) -> Iterator[WorksheetCell]:
             yield WorksheetCell("check", f"check({name})", name)
         elif cell.role == "rules":
             yield WorksheetCell("text", "\n\n".join([cell.source, *_rules(assignment)]))
-            yield WorksheetCell("code", _SETUP.format(stamp=stamp(assignment), archive=SELF_CHECK))
+            said = {
+                key: json.dumps(say(f"set-up.{key}", SELF_CHECK)) for key in ("upload", "missing")
+            }
+            set_up = _SETUP.format(stamp=stamp(assignment), archive=SELF_CHECK, **said)
+            yield WorksheetCell("code", set_up)
         elif cell.role == "question":
             yield WorksheetCell("question", cell.source)
             yield WorksheetCell("written", NO_ANSWER)
@@ -113,7 +118,7 @@ def rules_of(assignment: Assignment) -> Rules:
         course=assignment.course.id,
         assignment=assignment.id,
         exercises=list(spec.exercises),
-        may_call={name: spec.builds_on(name) * spec.charge_once for name in spec.exercises},
+        may_call={n: spec.builds_on(n) if spec.charge_once else [] for n in spec.exercises},
         forbidden=spec.forbidden,
         packages=spec.packages,
         handout_modules=[path.stem for path in assignment.public_modules],

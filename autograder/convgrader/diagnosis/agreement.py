@@ -14,7 +14,7 @@ NO_VARIANTS: Variants = frozenset()
 _FEWEST_NUMBERS_BEYOND_CHANCE = 2
 
 
-class Sample(NamedTuple):
+class TrialPart(NamedTuple):
     """One separately scored part of one trial's result."""
 
     trial: Trial
@@ -24,14 +24,16 @@ class Sample(NamedTuple):
 class Agreement:
     def __init__(self, suite: Suite, trials: Sequence[Trial]) -> None:
         self.suite, self.trials = suite, trials
-        self.samples = [Sample(trial, part) for trial in trials for part in range(len(suite.parts))]
+        self.samples = [
+            TrialPart(trial, part) for trial in trials for part in range(len(suite.parts))
+        ]
         self._models: dict[tuple[Variants, Trial], Outcome | None] = {}
         self._known: dict[tuple[Variants, Trial], Sequence[bool | None]] = {
             (NO_VARIANTS, trial): [m is None or m.kind == "changed" for m in trial.mismatches]
             for trial in trials
         }
 
-    def agrees(self, made: Variants, sample: Sample) -> bool | None:
+    def agrees(self, made: Variants, sample: TrialPart) -> bool | None:
         """Did the student do what these variants do here? None where that is not known."""
         trial, part = sample
         if (made, trial) not in self._known:
@@ -40,15 +42,15 @@ class Agreement:
             self._known[made, trial] = alike or [None] * len(self.suite.parts)
         return self._known[made, trial][part]
 
-    def would_differ(self, one: Variants, other: Variants, sample: Sample) -> bool:
+    def would_differ(self, one: Variants, other: Variants, sample: TrialPart) -> bool:
         first, second = self._model(one, sample.trial), self._model(other, sample.trial)
         case, part = sample.trial.case, sample.part
         return bool(first and second and not self._alike(case, first, second)[part])
 
-    def reproduced(self, made: Variants) -> list[Sample]:
+    def reproduced(self, made: Variants) -> list[TrialPart]:
         return [sample for sample in reversed(self.samples) if self.agrees(made, sample)]
 
-    def residue(self, made: Variants) -> list[Sample]:
+    def residue(self, made: Variants) -> list[TrialPart]:
         """The failures that these variants do not reproduce."""
         failures = [sample for sample in self.samples if not self.agrees(NO_VARIANTS, sample)]
         return [sample for sample in failures if self.agrees(made, sample) is False]
@@ -73,7 +75,7 @@ class Agreement:
         return same
 
 
-def is_unmistakable(sample: Sample) -> bool:
+def is_unmistakable(sample: TrialPart) -> bool:
     """Several real numbers do not match by chance, as a size or an empty array may."""
     trial, case = sample.trial, sample.trial.case
     parts = split(trial.outcome.value, len(trial.suite.parts))

@@ -83,7 +83,9 @@ def _outputs(trial: Trial, part: int) -> _Outputs:
         limit = tolerance(expected, suite.oracle.magnitudes(trial.case)[part])
         close = np.abs(actual.astype(float) - expected) <= limit
         wrong = [tuple(index) for index in np.argwhere(~close).tolist()]
-    grids = _grids(say("grid.expected", name).strip(), "", expected, used=wrong[:1])
+    grids = _grids(
+        say("grid.expected-part" if name else "grid.expected", name), "", expected, used=wrong[:1]
+    )
     if actual is not None:
         grids += _grids(say("grid.yours" if name else "grid.your-result", name), "", actual, wrong)
     if actual is None or not wrong:
@@ -91,11 +93,11 @@ def _outputs(trial: Trial, part: int) -> _Outputs:
     entry = wrong[0]
     products = list(_products(suite, trial.case, part, entry)) if trial.case.simple else []
     sources, terms, used = _written_sum(suite, trial.case, products, expected[entry])
-    target, value = f"{name or 'result'}{list(entry)}", _number(actual[entry])
-    if name and 0 < len(sources) <= _MOST_SOURCES:
-        target = say("sum.sources", target, ", ".join(sources))
-    equation = " = ".join(filter(None, [target, terms, _number(expected[entry])]))
-    return _Outputs(grids, say("sum", equation, value), used)
+    target = f"{name or say('sum.result')}{list(entry)}"
+    key = "sum.sources" if name and 0 < len(sources) <= _MOST_SOURCES else "sum"
+    values = _number(expected[entry]), _number(actual[entry])
+    working = say(key if terms else "sum.unknown", target, *values, terms, ", ".join(sources))
+    return _Outputs(grids, working, used)
 
 
 _Product = list[tuple[int, Index]]

@@ -2,7 +2,8 @@
 
 import hashlib
 import re
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import partial
 
@@ -79,17 +80,25 @@ def explain_trials(
         return verdict
     status = status_of(trials) if any(trial.failed for trial in trials) else "wrong"
     verdict.result = replace(verdict.result, status=status)
-    try:
-        verdict.result = _diagnosed(verdict.result, suite, trials, shrink())
-    except Exception as error:  # the score is known, so this must not void it
-        kind = type(error).__name__
-        verdict.note(say("unexplained", kind))
-        verdict.flags.append(say("flag.unexplained", suite.name, kind, error))
+    shrunk: Sequence[Trial] = ()
+    with _unless_it_fails(verdict):
+        shrunk = shrink()
+    with _unless_it_fails(verdict):
+        verdict.result = _diagnosed(verdict.result, suite, trials, shrunk)
     errors = "\n".join(trial.outcome.message for trial in trials if trial.failed)
     for key in [key for error, key in _NUMPY_1_ERRORS.items() if re.search(error, errors)][:1]:
         verdict.note(say(key))
         verdict.flags.append(say("flag.numpy-1", suite.name))
     return verdict
+
+
+@contextmanager
+def _unless_it_fails(verdict: Verdict) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:  # the score is known, so this must not void it
+        verdict.note(say("unexplained", kind := type(error).__name__))
+        verdict.flags.append(say("flag.unexplained", verdict.result.name, kind, error))
 
 
 def unscored(name: str, criteria: Sequence[Criterion], status: Status) -> ExerciseResult:

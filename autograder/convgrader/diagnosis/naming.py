@@ -8,7 +8,7 @@ import numpy as np
 
 from ..judging.scoring import Trial
 from ..records import MUTATES_INPUT, Pattern, Suite
-from .agreement import Agreement, Sample, Variants, is_unmistakable
+from .agreement import Agreement, TrialPart, Variants, is_unmistakable
 from .search import Guess, best_pair, grow
 
 _LEAST_SHARE_REPRODUCED = 0.6  # of the samples on which a variant would show
@@ -43,7 +43,7 @@ def diagnose(suite: Suite, trials: Sequence[Trial]) -> Diagnosis:
         if variant in guess.ambiguous:
             leftover.update(samples)
         else:
-            shown_in.setdefault(suite.variants[variant], set()).update(samples)
+            shown_in.setdefault(suite.mistake_of[variant], set()).update(samples)
     names = sorted(shown_in, key=lambda name: -len(shown_in[name]))
     telling = _trials_among(ran, shown_in[names[0]] if names else leftover)
     if MUTATES_INPUT in suite.advice and any(trial.outcome.changed for trial in ran):
@@ -51,24 +51,24 @@ def diagnose(suite: Suite, trials: Sequence[Trial]) -> Diagnosis:
     return Diagnosis(names, telling, _trials_among(ran, leftover))
 
 
-def _trials_among(trials: Sequence[Trial], samples: Iterable[Sample]) -> list[Trial]:
+def _trials_among(trials: Sequence[Trial], samples: Iterable[TrialPart]) -> list[Trial]:
     return list(filter({sample.trial for sample in samples}.__contains__, trials))
 
 
 def match_patterns(
     agreement: Agreement, made: Variants
-) -> tuple[dict[str, set[Sample]], set[Sample]]:
+) -> tuple[dict[str, set[TrialPart]], set[TrialPart]]:
     """The patterns that fit what `made` leaves, each with its samples; and what still remains."""
     suite, residue = agreement.suite, agreement.residue(made)
-    known = {suite.variants[variant] for variant in made}
-    named: dict[str, set[Sample]] = {}
+    known = {suite.mistake_of[variant] for variant in made}
+    named: dict[str, set[TrialPart]] = {}
     for pattern in suite.patterns:
         if known.isdisjoint(pattern.unless) and (samples := _covered_by(pattern, residue)):
             named.setdefault(pattern.mistake, set()).update(samples)
     return named, set(residue).difference(*named.values())
 
 
-def _covered_by(pattern: Pattern, residue: Sequence[Sample]) -> list[Sample]:
+def _covered_by(pattern: Pattern, residue: Sequence[TrialPart]) -> list[TrialPart]:
     if pattern.error:
         return [each for each in residue if re.search(pattern.error, each.trial.outcome.message)]
     unsound = {part for trial, part in residue if trial.case.criterion in pattern.passes}
@@ -78,7 +78,7 @@ def _covered_by(pattern: Pattern, residue: Sequence[Sample]) -> list[Sample]:
         # An error fails every part, so it may come from one that is wrong in another way.
         telling = [trial for trial in failed if not unsound or trial.outcome.ending == "returned"]
         if any(t.case.criterion in pattern.fails for t in telling) and all(map(_is_a_slip, failed)):
-            covered += [Sample(trial, part) for trial in failed]
+            covered += [TrialPart(trial, part) for trial in failed]
     return covered
 
 
@@ -89,8 +89,8 @@ def _is_a_slip(trial: Trial) -> bool:
 
 
 def proof(
-    agreement: Agreement, variant: int, made: Variants, leftover: set[Sample]
-) -> list[Sample]:
+    agreement: Agreement, variant: int, made: Variants, leftover: set[TrialPart]
+) -> list[TrialPart]:
     """The samples that show `variant`; none if the evidence for it is too thin."""
     without = made - {variant}
     shared = agreement.reproduced(made)
@@ -109,5 +109,5 @@ def proof(
     return hits if is_proven else []
 
 
-def _any_returned(samples: Iterable[Sample]) -> bool:
+def _any_returned(samples: Iterable[TrialPart]) -> bool:
     return any(sample.trial.outcome.ending == "returned" for sample in samples)

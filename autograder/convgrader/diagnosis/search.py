@@ -6,7 +6,7 @@ from functools import partial
 from itertools import combinations
 
 from ..records import MUTATES_INPUT
-from .agreement import NO_VARIANTS, Agreement, Sample, Variants, is_unmistakable
+from .agreement import NO_VARIANTS, Agreement, TrialPart, Variants, is_unmistakable
 
 _MOST_VARIANTS = 5
 
@@ -45,12 +45,12 @@ def best_pair(agreement: Agreement) -> Guess | None:
 
 
 def _candidates(agreement: Agreement) -> list[int]:
-    return [v for v, name in enumerate(agreement.suite.variants) if name != MUTATES_INPUT]
+    return [v for v, name in enumerate(agreement.suite.mistake_of) if name != MUTATES_INPUT]
 
 
-def _probes(residue: Sequence[Sample]) -> list[Sample]:
+def _probes(residue: Sequence[TrialPart]) -> list[TrialPart]:
     """One telling sample for each failing criterion and part, to reject most variants early."""
-    chosen: dict[object, Sample] = {}
+    chosen: dict[object, TrialPart] = {}
     for sample in sorted(residue, key=lambda each: each.trial.case.simple):
         case = sample.trial.case
         # Sizes are cheap, and many formulas coincide on any one of them.
@@ -58,7 +58,7 @@ def _probes(residue: Sequence[Sample]) -> list[Sample]:
     return sorted(chosen.values(), key=lambda each: each.trial.case.example)
 
 
-def _is_harmless(agreement: Agreement, made: Variants, reproduced: list[Sample]) -> bool:
+def _is_harmless(agreement: Agreement, made: Variants, reproduced: list[TrialPart]) -> bool:
     for position, sample in enumerate(reproduced):
         if agreement.agrees(made, sample) is False:
             # What refutes one variant tends to refute the next.
@@ -68,10 +68,10 @@ def _is_harmless(agreement: Agreement, made: Variants, reproduced: list[Sample])
 
 
 def _best(
-    agreement: Agreement, guess: Guess, additions: Iterable[Variants], probes: Sequence[Sample]
+    agreement: Agreement, guess: Guess, additions: Iterable[Variants], probes: Sequence[TrialPart]
 ) -> Guess | None:
     """`guess` with the addition that reproduces most of what it leaves unexplained."""
-    made, mistakes = guess.made, agreement.suite.variants
+    made, mistakes = guess.made, agreement.suite.mistake_of
     residue, reproduced = agreement.residue(made), agreement.reproduced(made)
     gains = {
         added: sum(bool(agreement.agrees(made | added, sample)) for sample in residue)

@@ -54,7 +54,7 @@ def headline(exercise: ExerciseResult) -> str:
     shown = next((each.evidence for each in exercise.criteria if each.name == exercise.lead), None)
     failure = [f"{shown.call}: {shown.message}"] if shown else []
     seen = [] if exercise.status == "crashed" else exercise.observations[:1]
-    return [*seen, *failure, *exercise.notes, ""][0]
+    return next(iter([*seen, *failure, *exercise.notes]), "")
 
 
 def summary_line(exercise: ExerciseResult) -> str:
@@ -72,7 +72,7 @@ def exercise_blocks(
     score = points(exercise.score, exercise.max_score)
     good = exercise.status == "correct"
     blocks: list[Block] = [Heading(exercise.name, score, say(f"status.{exercise.status}"), good)]
-    blocks += diagnosis_blocks(exercise, explained)
+    blocks += _diagnosis(exercise, explained)
     failing = [(each, each.evidence) for each in exercise.criteria if each.evidence]
     failing.sort(key=lambda pair: pair[0].name != exercise.lead)
     if failing:
@@ -91,18 +91,13 @@ def criterion_blocks(
     exercise: ExerciseResult, criterion: CriterionResult, draw: bool = True
 ) -> list[Block]:
     """Why one criterion lost points, for outputs that list criteria one by one."""
-    blocks = list(diagnosis_blocks(exercise, {})) if exercise.lead in ("", criterion.name) else []
-    return [*blocks, *failure_blocks(criterion, draw)]
-
-
-def failure_blocks(criterion: CriterionResult, draw: bool = True) -> Iterator[Block]:
+    blocks = list(_diagnosis(exercise, {})) if exercise.lead in ("", criterion.name) else []
     if criterion.summary:
-        yield Paragraph(f"{criterion.summary}.", f"{criterion.title}:")
-    if criterion.evidence:
-        yield from _case(criterion.evidence, "", draw, ())
+        blocks.append(Paragraph(f"{criterion.summary}.", f"{criterion.title}:"))
+    return [*blocks, *(_case(criterion.evidence, "", draw, ()) if criterion.evidence else ())]
 
 
-def diagnosis_blocks(exercise: ExerciseResult, explained: dict[str, str]) -> Iterator[Block]:
+def _diagnosis(exercise: ExerciseResult, explained: dict[str, str]) -> Iterator[Block]:
     for advice in exercise.advice:
         first_at = explained.setdefault(advice.id, exercise.name)
         text = f"{advice.explanation} {advice.hint}"

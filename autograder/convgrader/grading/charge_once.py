@@ -23,7 +23,7 @@ class ChargeOnce:
         self._weighed: dict[str, bool] = {}
         self._owed: list[tuple[float, set[str]]] = []  # points, and to which references
 
-    def best_run(self, suite: Suite) -> JudgedRun:
+    def run(self, suite: Suite) -> JudgedRun:
         own = best_run(self._runner, suite)
         if self._calls(suite.name) and not own.is_right and (callees := self._callees(suite.name)):
             self._runner.restart()
@@ -78,7 +78,7 @@ class ChargeOnce:
 
     def _is_work(self, name: str) -> bool:
         if name not in self._weighed:
-            suite = self._tasks[name].sample
+            suite = self._tasks[name].sample_suite
             self._weighed[name] = self._is_half_right(name) or self._runner.is_attempt(suite)
         return self._weighed[name]
 

@@ -14,8 +14,9 @@ from convgrader.course.task import SEED_LIMIT
 from convgrader.diagnosis.explain import Verdict, explain, shared_notes, unscored
 from convgrader.errors import GraderError, UsageError
 from convgrader.grading.charge_once import ChargeOnce
-from convgrader.grading.pytest_items import judge_in_private_session
-from convgrader.grading.work import OwnText, Work
+from convgrader.grading.own_text import OwnText
+from convgrader.grading.pytest_items import judge_under_pytest
+from convgrader.grading.work import Work
 from convgrader.intake.submission import Submission
 from convgrader.intake.watchdog import reading_limits
 from convgrader.judging.best_run import JudgedRun
@@ -50,7 +51,7 @@ class SubmissionGrader:
     def __init__(self, assignment: Assignment, settings: Settings) -> None:
         self.assignment, self.settings = assignment, settings
         self.sandbox = Sandbox(assignment, settings.confinement, settings.secrets)
-        self.judge: Callable[[JudgedRun], list[CriterionResult]] = judge_in_private_session
+        self.judge: Callable[[JudgedRun], list[CriterionResult]] = judge_under_pytest
         self._loader, self._own_text = ProgramLoader(self.sandbox.rules), OwnText(assignment)
 
     def grade(self, submission: Submission, work: Work | None = None) -> Earned:
@@ -63,12 +64,12 @@ class SubmissionGrader:
                 runner = Runner(supervisor, self.load(work.files(), supervisor))  # 2. load
                 charge_once = ChargeOnce(self.assignment.tasks, runner, verdicts)
                 for name, task in self.assignment.tasks.items():
-                    run = charge_once.best_run(task.suite(seed))  # 3. run
-                    criteria = self.judge(run)  # 4. judge
+                    judged = charge_once.run(task.suite(seed))  # 3. run
+                    criteria = self.judge(judged)  # 4. judge
                     simpler_cases = partial(task.simpler_cases, seed=seed)
-                    verdicts[name] = explain(runner, run, criteria, simpler_cases)  # 5. explain
-                    verdicts[name].note(*charge_once.notes(run))
-                    verdicts[name].flags += _system_errors(run, runner.rules)
+                    verdicts[name] = explain(runner, judged, criteria, simpler_cases)  # 5. explain
+                    verdicts[name].note(*charge_once.notes(judged))
+                    verdicts[name].flags += _flags_on_system_errors(judged, runner.rules)
                 return self._earned(work, runner, verdicts.values(), charge_once)
         except Unreadable as problem:
             return self._unscored(work, "not-attempted", problem=printable(str(problem))[:500])
@@ -138,12 +139,12 @@ class SubmissionGrader:
         )
 
 
-def _system_errors(run: JudgedRun, rules: Rules) -> Iterator[str]:
-    """Flags. Raises OSError if the disk has no room for what an answer may write."""
-    if not run.is_right and (error := run.errors.get("OSError")):
+def _flags_on_system_errors(judged: JudgedRun, rules: Rules) -> Iterator[str]:
+    """Raises OSError if the disk has no room for what an answer may write."""
+    if not judged.is_right and (error := judged.errors.get("OSError")):
         with tempfile.TemporaryFile() as file:
             file.write(bytes(int(rules.scratch_mb * 2**20)))
-        yield say("flag.system-error", run.suite.name, error)
+        yield say("flag.system-error", judged.suite.name, error)
 
 
 def fault_text(error: BaseException) -> str:

@@ -1,19 +1,20 @@
-"""Grading one file inside the user's own pytest run, with the score in its summary."""
+"""Grading one file inside the user's own pytest run, with the score in its summary.
+
+The file is graded first, so that an item which fails there can say why.
+"""
 
 from argparse import Namespace
-from dataclasses import replace
 from typing import Any
 
 import pytest
 
 from convgrader.course.assignment import Assignment
 from convgrader.course.layout import find_course
-from convgrader.diagnosis.evidence import evidence_for
 from convgrader.errors import UsageError
 from convgrader.feedback import text
-from convgrader.feedback.blocks import diagnosis_blocks, failure_blocks, summary_line
+from convgrader.feedback.blocks import criterion_blocks, summary_line
 from convgrader.grading.grader import Settings, SubmissionGrader
-from convgrader.grading.pytest_items import CriterionItem, judge_with
+from convgrader.grading.pytest_items import CriterionItem, judge_under_pytest
 from convgrader.intake.folders import one_submission
 from convgrader.judging.best_run import JudgedRun
 from convgrader.records import CriterionResult
@@ -22,17 +23,15 @@ from convgrader.sandbox.confinement import available
 from convgrader.wording import points, say
 
 
-class _StoppedEarly(BaseException):
-    """As by `-x`. It is no Exception, so that grading does not take it for a fault."""
-
-
 class _ExplainedItem(CriterionItem):
+    result: Result
+
     def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> str:
-        lost = super().repr_failure(excinfo)
-        if not (self.run and self.run.has_result and self.awarded):
-            return lost
-        shown = replace(self.awarded, evidence=evidence_for(self.criterion.name, self.run.trials))
-        return f"{lost}\n{text.render(failure_blocks(shown))}"
+        if cause := self.result.fault or self.result.problem:
+            return cause
+        [exercise] = [each for each in self.result.exercises if each.name == self.exercise]
+        [criterion] = [each for each in exercise.criteria if each.name == self.criterion.name]
+        return f"{excinfo.value}\n{text.render(criterion_blocks(exercise, criterion))}"
 
 
 class PlainPytest:
@@ -44,7 +43,7 @@ class PlainPytest:
         settings = Settings("none" if options.no_sandbox else available(), (path,), options.seed)
         self.grader = SubmissionGrader(assignment, settings)
         self.grader.judge = self._judge
-        self._items: list[CriterionItem] = []
+        self._items: list[_ExplainedItem] = []
         self._result: Result | None = None
 
     def pytest_report_header(self) -> str:
@@ -55,31 +54,27 @@ class PlainPytest:
         # Nothing is collected from disk, so no file beside the submission is ever imported.
         tasks = self.grader.assignment.tasks.values()
         self._items = [_ExplainedItem.of(session, t.name, c) for t in tasks for c in t.criteria]
-        session.items, session.testscollected = list(self._items), len(self._items)
-        session.config.hook.pytest_collection_finish(session=session)
+        hooks, items = session.config.hook, list[pytest.Item](self._items)
+        hooks.pytest_collectreport(report=pytest.CollectReport("", "passed", None, list(items)))
+        hooks.pytest_collection_modifyitems(session=session, config=session.config, items=items)
+        session.items, session.testscollected = items, len(items)
+        hooks.pytest_collection_finish(session=session)
         return True
 
     @pytest.hookimpl(tryfirst=True)
-    def pytest_runtestloop(self, session: pytest.Session) -> bool:
-        if session.config.option.collectonly:
-            return True
-        try:
-            self._result = Result.of(self.grader.grade(self._submission), self._submission)
-        except UsageError as error:
-            pytest.exit(str(error), 2)
-        except _StoppedEarly:
-            return True
-        for item in [each for each in self._items if not each.run]:
-            session.config.hook.pytest_runtest_protocol(item=item, nextitem=None)
-        return True
+    def pytest_runtestloop(self, session: pytest.Session) -> None:
+        if not session.config.option.collectonly:
+            try:
+                self._result = Result.of(self.grader.grade(self._submission), self._submission)
+            except UsageError as error:
+                pytest.exit(str(error), 2)
+            for item in self._items:
+                item.result = self._result
 
     def _judge(self, run: JudgedRun) -> list[CriterionResult]:
-        awarded = []
         for item in [each for each in self._items if each.exercise == run.suite.name]:
-            if item.session.shouldfail or item.session.shouldstop:
-                raise _StoppedEarly
-            awarded += judge_with([item], run)
-        return awarded
+            item.run = run
+        return judge_under_pytest(run)
 
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
         if self._result and self._result.fault:
@@ -91,11 +86,8 @@ class PlainPytest:
         if not (result := self._result):
             terminalreporter.line(say("pytest.stopped"))
             return
-        explained: dict[str, str] = {}
         for each in result.exercises:
             terminalreporter.line(summary_line(each))
-            for _, line in text.lines(diagnosis_blocks(each, explained), 96):
-                terminalreporter.line(line)
         for note in filter(None, [result.problem, result.fault, *result.notes, *result.flags]):
             terminalreporter.line(say("pytest.note", " ".join(note.split())))
         score = points(result.score, result.max_score)

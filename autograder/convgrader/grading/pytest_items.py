@@ -1,9 +1,8 @@
 """pytest as the judge: one test item for each criterion. Only what an item awards is counted."""
 
 import os
-from collections.abc import Sequence
 from functools import cache
-from typing import Any
+from typing import Any, Self
 from unittest import mock
 
 import pytest
@@ -34,7 +33,7 @@ class CriterionItem(pytest.Item):
         self.error: BaseException | None = None
 
     @classmethod
-    def of(cls, session: pytest.Session, exercise: str, criterion: Criterion) -> "CriterionItem":
+    def of(cls, session: pytest.Session, exercise: str, criterion: Criterion) -> Self:
         name = f"{exercise}[{criterion.name}]"
         node = {"name": name, "nodeid": f"submission-1::{name}"}
         return cls.from_parent(session, exercise=exercise, criterion=criterion, **node)
@@ -53,20 +52,16 @@ class CriterionItem(pytest.Item):
         return "submission-1", None, self.name
 
 
-def judge_with(items: Sequence[CriterionItem], run: JudgedRun) -> list[CriterionResult]:
+def judge_under_pytest(run: JudgedRun) -> list[CriterionResult]:
     awarded = []
-    for item in items:
+    for criterion in run.suite.criteria:
+        item = CriterionItem.of(_private_session(), run.suite.name, criterion)
         item.run = run
         item.config.hook.pytest_runtest_protocol(item=item, nextitem=None)
         if item.error or not item.awarded:
             raise item.error or GraderError("pytest.not-run", item.name)
         awarded.append(item.awarded)
     return awarded
-
-
-def judge_in_private_session(run: JudgedRun) -> list[CriterionResult]:
-    session, suite = _private_session(), run.suite
-    return judge_with([CriterionItem.of(session, suite.name, each) for each in suite.criteria], run)
 
 
 @cache

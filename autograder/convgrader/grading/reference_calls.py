@@ -25,7 +25,7 @@ class ReferenceCalls:
 
     def __init__(self, task: Task) -> None:
         self._task = task
-        samples = [case.arguments for case in task.sample.cases]
+        samples = [case.arguments for case in task.sample_suite.cases]
         self._fullest = max(samples, key=len)
         defaults = [each.default for each in task.signature.parameters.values()]
         self._unset_defaults = defaults[len(self._fullest) :]
@@ -42,7 +42,7 @@ class ReferenceCalls:
         named = {key: decode(value) for key, value in options.items()}
         try:
             with np.errstate(all="ignore"):
-                outcome = self._task.answer(self._validated(positional, named, count))
+                outcome = self._task.reference_outcome(self._validated(positional, named, count))
             parts = outcome.value if isinstance(outcome.value, tuple) else [outcome.value]
             if sum(np.size(part) for part in parts) > _LARGEST_RESULT:
                 raise Refused("call.large-result")

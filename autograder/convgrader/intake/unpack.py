@@ -16,7 +16,7 @@ from typing import IO, Any, cast
 from convgrader.intake.submission import Submission
 from convgrader.reading import files
 from convgrader.reading.documents import Unreadable, is_code_file
-from convgrader.reading.files import Entry, Files, Problem, is_clutter, link_problem
+from convgrader.reading.files import Entry, Files, PassedOver, is_clutter, outside_link
 from convgrader.records import Rules
 from convgrader.wording import say
 
@@ -26,7 +26,7 @@ _MOST_UNPACKED_MB = 2048
 _LARGEST_LISTING_MB = 32
 _CHUNK = 2**20
 
-Entries = Iterator[Entry | Problem]
+Entries = Iterator[Entry | PassedOver]
 Open = Callable[[], IO[bytes]]
 
 
@@ -81,10 +81,10 @@ class _Walker:
                 archive = _download(location.path, location.path.stat().st_mtime_ns, os.getpid())
                 yield from self._zip_member(archive, archive.getinfo(location.member), name, 0)
             elif location.path.is_symlink():
-                yield link_problem(name)
+                yield outside_link(name)
             elif location.path.is_dir():
                 for found in files.walk_folder(location.path):
-                    if isinstance(found, Problem):
+                    if isinstance(found, PassedOver):
                         yield found
                     elif not (location.is_collected and found[1].is_symlink()):
                         yield from self._file(*found)
@@ -129,7 +129,7 @@ class _Walker:
             with _damage_named(name), opened() as file:
                 yield from members(name, file, depth + 1)
         except Unreadable as problem:
-            yield Problem(str(problem), may_hide_answers=True)
+            yield PassedOver(str(problem), may_hide_answers=True)
 
     def _zip(self, name: str, file: IO[bytes], depth: int) -> Entries:
         metered = _Metered(file)
@@ -190,11 +190,11 @@ def _inside(archive: str, member: str) -> str:
 
 def _link(name: str, member: str, target: str) -> Entries:
     if _leads_out(os.path.join(os.path.dirname(member), target)):
-        yield link_problem(name)
+        yield outside_link(name)
 
 
-def _path_problem(member: str) -> Problem:
-    return Problem(say("archive.path", member), is_code_file(member))
+def _path_problem(member: str) -> PassedOver:
+    return PassedOver(say("archive.path", member), is_code_file(member))
 
 
 def _leads_out(name: str) -> bool:

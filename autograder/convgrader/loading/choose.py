@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
 from ..reading.documents import Document, Unreadable
-from ..reading.files import Files, Problem, may_hold_answers
+from ..reading.files import Files, PassedOver, may_hold_answers
 from ..records import Rules
 from ..wording import say
 from .modules import MAIN, Modules
@@ -44,19 +44,19 @@ class Choice:
 
 
 def choose(files: Files, rules: Rules, as_main: Callable[[Document], Modules]) -> Choice:
-    if files.answer:
-        return Choice(as_main(files.answer))
+    if files.chosen:
+        return Choice(as_main(files.chosen))
     documents = [each for each in files.documents if may_hold_answers(each, rules)]
     problems = sorted(files.problems, key=lambda each: not each.may_hide_answers)
     if len(documents) > _MOST_CANDIDATES:
         cause = say("limit.candidates", _MOST_CANDIDATES)
-        problems.insert(0, Problem(cause, True))
+        problems.insert(0, PassedOver(cause, True))
     candidates = []
     for document in documents[:_MOST_CANDIDATES] or files.documents[:1]:
         try:
             candidates.append(_Candidate(as_main(document), rules.exercises))
         except Unreadable as problem:
-            problems.insert(0, Problem(f"{document.name}: {problem}", True))
+            problems.insert(0, PassedOver(f"{document.name}: {problem}", True))
     if not any(each.attempted for each in candidates) and (problems or not candidates):
         raise Unreadable("cause", problems[0].cause) if problems else Unreadable("no-code")
     for importer in [each for each in candidates if each.written or each.document.is_notebook]:

@@ -3,9 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import datetime
 from typing import Any
 
+from convgrader.classroom.dates import parse_time
 from convgrader.classroom.run import ClassRun
 from convgrader.classroom.tables import Record, Table, plain
 from convgrader.files import zipped
@@ -25,7 +27,7 @@ _NAME = re.compile(
     r"_assignsubmission_[a-z0-9]+(?:_?/|_)(?P<file>.+)"
 )
 _TIME_COLUMN = re.compile(r".+[(\uff08]\D+[)\uff09]")
-_YEAR_AND_CLOCK = re.compile(r"\d{4}.*(\d:\d\d|\s\d\d?\.\d\d$)")
+_DOTTED_CLOCK = re.compile(r"(?i)(\s\d\d?)\.(?=\d\d\s*([ap]m)?\s*$)")
 _PARTICIPANT = re.compile(r"\D+(\d+)")
 _NO = ("no", "nein", "non", "nee", "não")
 _FEEDBACK = "upload/moodle-feedback.zip"
@@ -68,9 +70,8 @@ class Moodle(Lms):
         for record, number in numbers.items():
             cells = [cell.strip() for cell in record.cells]
             time, flags = _submission_time(cells[submitted])
-            flags += [say("flag.own-date", dates[record])] * (
-                dates[record] not in ("", usual_dates)
-            )
+            if dates[record] not in ("", usual_dates):
+                flags.append(say("flag.own-date", dates[record]))
             ids, is_locked = (number, *cells[name + 1 : grade]), plain(cells[changeable]) in _NO
             full_name = cells[name] if name + 1 < grade else ""  # blind marking has no names
             entries.append(GradebookEntry(record, ids, full_name, is_locked, time, tuple(flags)))
@@ -98,15 +99,17 @@ PLATFORM = Moodle()
 
 def parse_moodle_time(text: str) -> datetime | None:
     """Read "Montag, 5. Oktober 2026, 23:59", or a time that a spreadsheet has rewritten."""
+    text = _DOTTED_CLOCK.sub(r"\1:", re.sub(r"\(.*?\)", " ", text[:100])).strip()
+    if not re.search(r"20\d\d.*\d:\d\d", text):
+        return None  # with another calendar's year, or no time of day, lateness would be a guess
+    with suppress(ValueError):
+        return parse_time(re.sub(r"[年月]\s*(?=\d)", "-", text).replace("日", " "))
     import dateparser
 
-    # With no year, no time of day or two readings, lateness would be a guess.
-    if not _YEAR_AND_CLOCK.search(text := text.strip()[:100]):
-        return None
-    settings: Any = {"STRICT_PARSING": True, "PARSERS": ["absolute-time"]}
+    settings: Any = {"STRICT_PARSING": True, "PARSERS": ["absolute-time"], "TIMEZONE": "UTC"}
     orders = ["YMD"] if text[:4].isdigit() else ["DMY", "MDY"]
-    readings = {dateparser.parse(text, settings=settings | {"DATE_ORDER": each}) for each in orders}
-    return readings.pop() if len(readings) == 1 else None
+    time, *others = {dateparser.parse(text, settings=settings | {"DATE_ORDER": o}) for o in orders}
+    return None if others or (time and time.tzinfo) else time  # a zone that is left is a vague one
 
 
 def _submission_time(text: str) -> tuple[datetime | None, list[str]]:

@@ -32,22 +32,20 @@ class Entry:
 
 
 @dataclass(frozen=True)
-class Problem:
-    """Something that was passed over."""
-
+class PassedOver:
     cause: str
     may_hide_answers: bool
 
 
-Walk = Callable[[], Iterable[Entry | Problem]]
+Walk = Callable[[], Iterable[Entry | PassedOver]]
 
 
 @dataclass
 class Files:
     documents: list[Document] = field(default_factory=list)
     data: dict[str, bytes] = field(default_factory=dict)
-    problems: list[Problem] = field(default_factory=list)
-    answer: Document | None = None  # where there is no choosing among the documents
+    problems: list[PassedOver] = field(default_factory=list)
+    chosen: Document | None = None  # where there is no choosing among the documents
 
 
 def is_clutter(name: str) -> bool:
@@ -66,13 +64,13 @@ def may_hold_answers(document: Document, rules: Rules) -> bool:
     return any(sign in cell.text for side in sides for cell in side.cells for sign in signs)
 
 
-def link_problem(name: str) -> Problem:
-    return Problem(say("link", name), is_code_file(name))
+def outside_link(name: str) -> PassedOver:
+    return PassedOver(say("link", name), is_code_file(name))
 
 
 def walk_folder(
     root: Path, enters: Callable[[str], bool] = lambda name: True
-) -> Iterator[tuple[str, Path] | Problem]:
+) -> Iterator[tuple[str, Path] | PassedOver]:
     """Its files, the shallowest first, so that a limit is met in what lies deeper."""
     pending, real_root = deque([root]), root.resolve()
     while pending:
@@ -81,7 +79,7 @@ def walk_folder(
             if is_clutter(path.name) or len(name) > _LONGEST_PATH:
                 continue
             if path.is_symlink() and not Path(os.path.realpath(path)).is_relative_to(real_root):
-                yield link_problem(name)
+                yield outside_link(name)
             elif path.is_file():
                 yield name, path
             elif path.is_dir() and not path.is_symlink() and enters(path.name):
@@ -92,18 +90,18 @@ def entry_on_disk(name: str, path: Path) -> Entry:
     return Entry(name, path.stat().st_size, path.read_bytes)
 
 
-def collect(walk: Walk, rules: Rules, answer: Document | None = None) -> Files:
-    """`answer` is no file of the walk, which is repeated for any data."""
-    files, sizes, reader = Files([answer] if answer else [], answer=answer), {}, _CodeReader(rules)
+def collect(walk: Walk, rules: Rules, chosen: Document | None = None) -> Files:
+    """`chosen` is no file of the walk, which is repeated for any data."""
+    files, sizes, reader = Files([chosen] if chosen else [], chosen=chosen), {}, _CodeReader(rules)
     for entry in islice(walk(), MOST_FILES):
-        if isinstance(entry, Problem):
+        if isinstance(entry, PassedOver):
             files.problems.append(entry)
             continue
         sizes[entry.name] = entry.size
         if is_code_file(entry.name) or entry.name.lower().endswith(_EXPORT_SUFFIXES):
             reader.add(entry, files)
     if len(sizes) + len(files.problems) >= MOST_FILES:
-        files.problems.append(Problem(say("limit.files", MOST_FILES), True))
+        files.problems.append(PassedOver(say("limit.files", MOST_FILES), True))
     if len(sizes) == 1 and not files.documents and not files.problems:
         # A lone file of any name may be a notebook; if it is not, the student hears what it is.
         for entry in walk():
@@ -115,7 +113,7 @@ def collect(walk: Walk, rules: Rules, answer: Document | None = None) -> Files:
             try:
                 files.data[entry.name] = entry.read()
             except Unreadable as problem:
-                files.problems.append(Problem(str(problem), False))
+                files.problems.append(PassedOver(str(problem), False))
     return files
 
 
@@ -142,7 +140,7 @@ class _CodeReader:
             self._code[matters] = code
             files.documents.append(document)
         except Unreadable as problem:
-            files.problems.append(Problem(str(problem), matters))
+            files.problems.append(PassedOver(str(problem), matters))
 
 
 def _data_among(sizes: dict[str, int], documents: list[Document], rules: Rules) -> set[str]:

@@ -9,17 +9,12 @@ from nbformat import NotebookNode, v4
 
 from convgrader.course.assignment import Assignment
 from convgrader.course.worksheet import QUESTION, WorksheetCell, answer_id, worksheet
+from convgrader.wording import say
 
 KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
 
 # A cell that only prints would earn full marks from nbgrader's own test runner.
-_REFUSAL = """
-### BEGIN HIDDEN TESTS
-raise RuntimeError(
-    "No points: convgrader grades this exercise, but its nbgrader_config.py was not loaded. "
-    "Run nbgrader in the course folder."
-)
-### END HIDDEN TESTS"""
+_REFUSAL = "\n### BEGIN HIDDEN TESTS\nraise RuntimeError({!r})\n### END HIDDEN TESTS"
 
 
 def source_notebook(assignment: Assignment) -> NotebookNode:
@@ -41,7 +36,7 @@ def _cell(assignment: Assignment, cell: WorksheetCell, number: int) -> NotebookN
         source = f"{head}### BEGIN SOLUTION\n{indent}### END SOLUTION"
         marks = _marks(answer_id(cell.exercise), solution=True)
     elif cell.kind == "check":
-        source += _REFUSAL
+        source += _REFUSAL.format(say("nbgrader.no-config"))
         marks = _marks(cell.exercise, points=assignment.spec.exercises[cell.exercise].points)
     elif cell.kind == "written":
         marks = _marks(QUESTION, solution=True, points=assignment.spec.question_points)

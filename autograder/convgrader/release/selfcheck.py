@@ -75,7 +75,7 @@ class _Freezer:
                 (each.name, each.title, each.points, each.judge and each.judge.__name__)
                 for each in suite.criteria
             ],
-            "variants": suite.variants,
+            "variants": suite.mistake_of,
             "patterns": [astuple(pattern) for pattern in suite.patterns],
             "cases": cases,
             "values": [json.loads(value) for value in self._values],
@@ -94,7 +94,7 @@ class _Freezer:
             return record | {"expected": self._outcome(Outcome())}
         record["expected"] = self._outcome(case.expected)
         if with_mistakes or not case.size:
-            variants = [frozenset([v]) for v in range(len(self._suite.variants))]
+            variants = [frozenset([v]) for v in range(len(self._suite.mistake_of))]
             record["mistaken"] = [self._outcome(self._oracle.mistaken(v, case)) for v in variants]
         if case.simple and case.expected.ending == "returned":
             parts = [self._oracle.terms(case, part) for part in range(len(self._suite.parts))]

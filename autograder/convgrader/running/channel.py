@@ -57,9 +57,9 @@ class Channel:
     def send(self, message: object, *budgets: Budget) -> None:
         # The time since the last message was the grader's own.
         self._wall = time.monotonic()
-        self.answer(message, *budgets)
+        self.reply(message, *budgets)
 
-    def answer(self, message: object, *budgets: Budget) -> None:
+    def reply(self, message: object, *budgets: Budget) -> None:
         """Send a reply that the child asked for; the time that it took is the child's."""
         data = memoryview(packet(message))
         try:

@@ -19,7 +19,7 @@ from .wire import WireError
 class Callee:
     """An earlier exercise whose calls the grader answers."""
 
-    answer: Callable[[Any, Any, int], dict[str, Any]]  # of arguments, options and calls so far
+    reply_to: Callable[[Any, Any, int], dict[str, Any]]  # of arguments, options and calls so far
     parameters: Sequence[str]
     header: str = ""  # the student's own parameters, as written
 
@@ -41,7 +41,7 @@ class Output:
 
     def __str__(self) -> str:
         cut = "\n" + say("output-cut", self.limit)
-        return self.kept[: self.limit].rstrip() + cut * (len(self.kept) > self.limit)
+        return self.kept[: self.limit].rstrip() + (cut if len(self.kept) > self.limit else "")
 
 
 @dataclass
@@ -68,7 +68,7 @@ class Run:
                     raise channel.garbled()
                 self.answered[name] += 1
                 given = ask.get("arguments"), ask.get("options")
-                channel.answer(callee.answer(*given, self.answered[name]), *budgets)
+                channel.reply(callee.reply_to(*given, self.answered[name]), *budgets)
             reply = read_reply(ask, arguments, program.quoted)
         except WireError:
             raise channel.garbled() from None

@@ -9,17 +9,17 @@ from ..loading.program import Program
 from ..records import Case, Outcome, Suite
 from .channel import Stopped
 from .run import Callee, Output, Run
-from .stages import ONE_CELL, Loading, call_cases
+from .stages import ONE_CELL, Execution, call_cases
 from .supervisor import Allowance, Supervisor
 
-_ALL_LOADING = 3  # times an exercise's time limit: an answer is loaded again after each crash
+_ALL_STATEMENTS = 3  # times an exercise's time limit: they run again after each crash
 
 
 class Runner:
     def __init__(self, supervisor: Supervisor, program: Program) -> None:
         self._supervisor, self.rules, self.program = supervisor, supervisor.rules, program
         self.output = Output(int(self.rules.output_kb * 1024))  # of the top-level statements
-        self._loading = Loading(program, self.output)
+        self._execution = Execution(program, self.output)
 
     def run(
         self,
@@ -31,15 +31,15 @@ class Runner:
     ) -> Run:
         run = Run(name, plan, callees or {}, Output(self.output.limit))
         calling = Allowance(self._supervisor, share)
-        loading = Allowance(self._supervisor, _ALL_LOADING)
+        executing = Allowance(self._supervisor, _ALL_STATEMENTS)
         while (pending := cases[len(run.outcomes) :]) and not (
-            calling.is_spent or loading.is_spent
+            calling.is_spent or executing.is_spent
         ):
             channel = self._supervisor.channel()
-            if self._loading.load(channel, run, loading):
+            if self._execution.execute(channel, run, executing):
                 call_cases(channel, self.program, pending, run, calling)
         run.outcomes += [Outcome("skipped") for _ in pending]
-        run.time_used = calling.used + loading.used
+        run.time_used = calling.used + executing.used
         return run
 
     def restart(self) -> None:
@@ -62,6 +62,9 @@ class Runner:
         }
         self.restart()  # so that no student code has run in the child that is asked
         try:
-            return self._supervisor.ask({"do": "weigh", **question}, ONE_CELL).get("value") is True
+            return (
+                self._supervisor.ask({"do": "is_attempt", **question}, ONE_CELL).get("value")
+                is True
+            )
         except Stopped:
             return True  # code too large to weigh is no mere placeholder

@@ -1,4 +1,4 @@
-"""What a child is asked to do, in order: parse the cells, load an answer, call it on cases."""
+"""What a child is asked to do, in order: parse cells, execute a plan, call an answer on cases."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -44,11 +44,11 @@ class Parsing:
                         channel.send({"do": "outline", "cells": texts}, *budgets)
                     found.append([*map(Outline.from_json, channel.receive(*budgets)["outlines"])])
             except Stopped as stop:
-                found += [reason] * allowance.charges(stop)
+                found += [reason] if allowance.charge_or_refund(stop) else []
         return found + [reason] * (len(cells) - len(found))
 
 
-class Loading:
+class Execution:
     """Running a plan's statements. One that has killed a child is not run again."""
 
     def __init__(self, program: Program, output: Output) -> None:
@@ -56,7 +56,7 @@ class Loading:
         self._fatal: dict[Step, Outcome] = {}
         self._printed: set[Statement] = set()
 
-    def load(self, channel: Channel, run: Run, allowance: Allowance) -> bool:
+    def execute(self, channel: Channel, run: Run, allowance: Allowance) -> bool:
         """False if the child died on the way."""
         if not channel.has_run_student_code:
             channel.scratch.fill(self._program.data)
@@ -68,17 +68,19 @@ class Loading:
         run.failures = {step.statement: self._fatal[step] for step in fatal}
         callees = {name: (each.parameters, each.header) for name, each in run.callees.items()}
         begin = {"do": "begin", "helpers": run.plan.helpers, "exercises": channel.rules.exercises}
-        self._execute(channel, steps, run, allowance, begin | {"callees": callees})
+        self._run_steps(channel, steps, run, allowance, begin | {"callees": callees})
         # In a reordered notebook a statement may come before the one that it needs.
         # A kernel does not go back to a statement that failed, so nor do the plans that copy one.
         tried: list[Step] = []
         while channel.is_open and run.plan.breadth == "needed":
-            if (waiting := _lacking_a_name(steps, run.failures)) in ([], tried):
+            waiting = _lacking_a_name(steps, run.failures)
+            if not waiting or waiting == tried:
                 break
-            self._execute(channel, tried := waiting, run, allowance)
+            self._run_steps(channel, waiting, run, allowance)
+            tried = waiting
         return channel.is_open
 
-    def _execute(
+    def _run_steps(
         self,
         channel: Channel,
         steps: Sequence[Step],
@@ -97,7 +99,7 @@ class Loading:
                 if not step.is_optional:
                     self._record(step.statement, reply, run)
         except Stopped as stop:
-            if allowance.charges(stop, confirm=not (step and step.is_optional)) and step:
+            if allowance.charge_or_refund(stop, confirm=not (step and step.is_optional)) and step:
                 self._fatal[step] = Outcome(stop.ending, message=str(stop))
 
     def _record(self, statement: Statement, reply: Reply, run: Run) -> None:
@@ -123,7 +125,7 @@ def call_cases(
                 channel.send(request, *budgets)
             reply = run.receive(channel, budgets, program, len(case.arguments))
         except Stopped as stop:
-            if allowance.charges(stop):
+            if allowance.charge_or_refund(stop):
                 # Its criterion is lost, so the rest of those cases would only use up the time.
                 rest = [each for each in cases[number + 1 :] if each.criterion == case.criterion]
                 run.outcomes.append(Outcome(stop.ending, message=str(stop)))

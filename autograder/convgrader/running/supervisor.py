@@ -40,7 +40,7 @@ class Supervisor:
                 channel.send(request, *budgets)
                 return channel.receive(*budgets)
             except Stopped as stop:
-                if allowance.charges(stop):
+                if allowance.charge_or_refund(stop):
                     raise
 
     def count_interruption(self, stop: Stopped) -> None:
@@ -83,8 +83,8 @@ class Allowance:
         self._request, self._before = request, (self.budget.cpu, self.budget.wall)
         return self.budget, Budget.of(self.rules, share)
 
-    def charges(self, stop: Stopped, confirm: bool = True) -> bool:
-        """If not, the request's time is given back, and it is to be tried again in a new child."""
+    def charge_or_refund(self, stop: Stopped, confirm: bool = True) -> bool:
+        """False for a refund, after which the request is to be tried again in a new child."""
         is_time_out = stop.ending == "out-of-time"
         if stop.from_outside:
             self._supervisor.count_interruption(stop)

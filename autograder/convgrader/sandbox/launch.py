@@ -14,7 +14,6 @@ from typing import Any
 from convgrader.errors import GraderError
 from convgrader.running.processes import CHUNK, Process, start_python
 from convgrader.running.scratch import empty
-from convgrader.wording import say
 
 _MOST_RESTARTS = 3
 
@@ -55,7 +54,7 @@ class Zygote:
             with contextlib.suppress(ConnectionError):
                 return self._fork()
             reason = self.restart()
-        raise GraderError(say("sandbox.stopped", reason) if reason else say("sandbox.killed"))
+        raise GraderError("sandbox.stopped" if reason else "sandbox.killed", reason)
 
     def _fork(self) -> Process:
         self._scratch = self._scratch or Path(self._reply())

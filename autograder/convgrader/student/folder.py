@@ -11,7 +11,7 @@ from ..diagnosis.explain import Verdict, explain
 from ..judging.best_run import best_run
 from ..loading.program import ProgramLoader
 from ..reading.documents import Document, is_notebook_file
-from ..reading.files import Entry, Files, Problem, collect, entry_on_disk, walk_folder, words_in
+from ..reading.files import Entry, Files, PassedOver, collect, entry_on_disk, walk_folder, words_in
 from ..running.processes import Spawned, child_settings, python_folders
 from ..running.runner import Runner
 from ..running.stages import Parsing
@@ -29,9 +29,9 @@ def _loader() -> ProgramLoader:
 
 def _walk(
     folder: Path, wants: Callable[[str], bool], enters: Callable[[str], bool]
-) -> Iterator[Entry | Problem]:
+) -> Iterator[Entry | PassedOver]:
     for found in walk_folder(folder, enters):
-        if not isinstance(found, Problem) and wants(found[0]):
+        if not isinstance(found, PassedOver) and wants(found[0]):
             yield entry_on_disk(*found)
 
 

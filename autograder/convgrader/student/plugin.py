@@ -38,7 +38,7 @@ def _runner_on(folder: Path) -> Runner | str:
         graded, notes = runner.program.document, runner.program.notes
         scripts = [each for each in runner.program.rivals if not each.is_notebook]
         if graded.is_notebook and scripts:  # the notebook has check cells of its own
-            runner = _open_runners.enter_context(runner_on(replace(files, answer=scripts[0])))
+            runner = _open_runners.enter_context(runner_on(replace(files, chosen=scripts[0])))
             notes = [say("check.other-file", graded.name)]
     except Unreadable as problem:
         _notes.append(say("check.nothing", problem))

@@ -107,7 +107,7 @@ def _submission(download: Download, files: Sequence[DownloadedFile], platform: s
         marked_late=any(each.late for each in own),
         platform=platform,
         lms_prefix=own[0].prefix,
-        flags=(say("flag.empty-attempt"),) * has_lost_files,
+        flags=(say("flag.empty-attempt"),) if has_lost_files else (),
     )
 
 

@@ -11,7 +11,7 @@ import threading
 from collections.abc import Callable
 from typing import Any, BinaryIO
 
-from ...reading.effort import is_attempt
+from ...reading import effort
 from ...reading.outline import outline_cell
 from ...reading.statements import MOST_STATEMENTS
 from ...records import Outcome
@@ -20,7 +20,7 @@ from ..protocol import packet, read_trusted
 from ..wire import decode, encode
 from . import environment, numpy_aliases, stub_modules
 from .environment import imitate_sandbox
-from .loader import AnswerLoader, used_own
+from .executor import StatementExecutor, used_own
 from .printing import Sink
 
 
@@ -37,7 +37,7 @@ class Child:
         self._requests, self._replies, self._sink = requests, replies, Sink()
         forbidden = [name.partition(".")[0] for name in settings["forbidden"]]
         packages = {*settings["packages"], *settings["inert"], *forbidden}
-        self._loader = AnswerLoader(packages, self._sink, self._ask)
+        self._executor = StatementExecutor(packages, self._sink, self._ask)
         self._places: set[str] = set()
         self._one_question = threading.Lock()
 
@@ -78,18 +78,18 @@ class Child:
             outlines = outline_cell(text, first_line)[: MOST_STATEMENTS + 1]
             self._send({"outlines": [each.as_json() for each in outlines]})
 
-    def weigh(self, **question: Any) -> None:
-        self.report(Outcome(value=is_attempt(**question)))
+    def is_attempt(self, **question: Any) -> None:
+        self.report(Outcome(value=effort.is_attempt(**question)))
 
     def begin(self, **plan: Any) -> None:
-        self._loader.begin(**plan)
+        self._executor.begin(**plan)
 
     def run(self, cells: list[Any], steps: list[Any], output: int) -> None:
         self._sink.room = output
         self._places.update(cell[0] for cell in cells)
         for module, cell, number, protected, wanted in steps:
             try:
-                self._loader.run(module, cells[cell], number, protected, wanted)
+                self._executor.run(module, cells[cell], number, protected, wanted)
                 outcome = Outcome()
             except BaseException as error:
                 outcome = raised(error, self._places.__contains__)
@@ -97,7 +97,7 @@ class Child:
 
     def call(self, name: str, cases: list[Any], output: int) -> None:
         self._sink.room = output
-        function = self._loader.main.get(name)
+        function = self._executor.main.get(name)
         function = function if callable(function) else _undefined
         for case in cases:
             self.report(call(function, decode(case), self._places.__contains__))

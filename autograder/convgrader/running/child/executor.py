@@ -1,4 +1,4 @@
-"""Running a plan's statements into fresh modules, in the child."""
+"""Executing a plan's statements into fresh modules, in the child."""
 
 import __future__
 
@@ -48,7 +48,7 @@ def _compiled(
     return code
 
 
-class AnswerLoader:
+class StatementExecutor:
     def __init__(self, packages: Collection[str], sink: Sink, ask: Ask) -> None:
         self._ask, self._modules = ask, dict[str, ModuleType]()
         self._builtins = students_builtins(packages, self._modules)
