@@ -109,7 +109,7 @@ def test_an_id_in_two_rows_is_given_to_neither(load):
 
 def test_the_zero_of_an_unreadable_file_is_pointed_out(load):
     filled = load(CANVAS).filled([row("1004", score=0, problem="A PDF.")])
-    assert (grades(filled)[-1], filled.remarks["gradebook.unreadable"]) == (
+    assert (grades(filled)[-1], filled.warned["gradebook.unreadable"]) == (
         "0.00",
         ["1004 (D, Student)"],
     )
@@ -178,7 +178,7 @@ def test_moodle_changes_in_nothing_but_the_unlocked_grades(load):
     expected = MOODLE.replace("Submitted,,", "Submitted,17.50,").replace("PM,,", "PM,10.00,")
     assert filled.content.decode() == expected
     assert filled.left_alone == [("1002 (Student B)", "locked in Moodle")]
-    assert filled.remarks["gradebook.no-submission"] == ["1004 (Student D)"]
+    assert filled.warned["gradebook.no-submission"] == ["1004 (Student D)"]
 
 
 def test_moodle_in_another_language(load):

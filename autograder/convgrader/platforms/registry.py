@@ -44,9 +44,8 @@ def discover(paths: Sequence[Path], assignment_id: str) -> Found:
 
 def open_gradebook(path: Path, assignment: Assignment, column: str | None) -> Gradebook:
     platforms = [each for each in all_platforms() if each.gradebook_name]
-    for platform in sorted(
-        platforms, key=lambda each: each.gradebook_suffix != path.suffix.lower()
-    ):
+    platforms.sort(key=lambda each: each.gradebook_suffix != path.suffix.lower())
+    for platform in platforms:
         if gradebook := platform.open_gradebook(path, assignment, column):
             return gradebook
     names = ", ".join(each.gradebook_name for each in platforms)

@@ -149,7 +149,7 @@ def _unparsed(code: str, first: int, error: SyntaxError) -> Iterator[Parsed | Un
     offset = min(error.lineno or 1, len(lines)) - 1
     line, last = first + offset, first + len(lines) - 1
     if isinstance(error, IndentationError):
-        # A stray space before one statement is no fault of the finished one above it.
+        # A stray space before one statement does not spoil the finished one above it.
         match before := _tree("\n".join(lines[:offset]), first):
             case [ast.FunctionDef(body=[*_, ast.Return()]) | ast.Import() | ast.Assign()]:
                 yield from _flattened(before)

@@ -104,15 +104,15 @@ class Filled:
     maximum: float
     content: bytes = b""
     written: int = 0
-    remarks: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))  # by key
+    warned: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))  # by message
     left_alone: list[tuple[str, str]] = field(default_factory=list)  # (student, why)
 
     def warnings(self) -> list[str]:
         by_reason = defaultdict(list)
         for student, why in self.left_alone:
             by_reason[why].append(student)
-        remarks = [say(key, listed(names)) for key, names in self.remarks.items()]
-        return remarks + [
+        warned = [say(key, listed(names)) for key, names in self.warned.items()]
+        return warned + [
             say("gradebook.left-alone", why, listed(s)) for why, s in by_reason.items()
         ]
 
@@ -150,7 +150,7 @@ class ExportedGradebook:
             elif self._is_group(row):
                 filled.left_alone.append((_label(row.student, row.name), say("held.group")))
             elif not entries:
-                filled.remarks["gradebook.not-in-it"].append(_label(row.student, row.name))
+                filled.warned["gradebook.not-in-it"].append(_label(row.student, row.name))
 
         cells = {record: list(record.cells) for record in table.records}
         decimal_mark = self._decimal_mark()
@@ -162,16 +162,16 @@ class ExportedGradebook:
             if why := why or _obstacle(claims[entry], entry in contested):
                 filled.left_alone.append((student, why))
             elif not claims[entry]:
-                filled.remarks["gradebook.no-submission"].append(student)
+                filled.warned["gradebook.no-submission"].append(student)
             else:
                 [row] = claims[entry]
                 grade = _scaled(row, layout.maximum).replace(".", decimal_mark)
                 if is_number(held) and to_number(held) != to_number(grade):
-                    filled.remarks["gradebook.replaced"].append(
+                    filled.warned["gradebook.replaced"].append(
                         say("grade-change", student, held, grade)
                     )
                 if row.problem:
-                    filled.remarks["gradebook.unreadable"].append(student)
+                    filled.warned["gradebook.unreadable"].append(student)
                 cells[entry.record][layout.grade_column] = grade
                 filled.written += 1
         filled.content = table.written_with(cells[record] for record in table.records)
