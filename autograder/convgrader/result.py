@@ -1,6 +1,6 @@
 """What a submission's code earned, the grade that follows from it, and `result.json`."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from datetime import datetime
 from typing import Any, Literal, NamedTuple
 
@@ -44,6 +44,10 @@ class Earned(BaseModel, frozen=True):
     exercises: tuple[ExerciseResult, ...]
     code: Mapping[str, str] = {}  # the student's own cells of that file, by place
     written_answer: str | None = None  # None where it could not be found
+
+
+def raw_total(exercises: Iterable[ExerciseResult]) -> float:
+    return round(sum(each.score or 0 for each in exercises), 2)
 
 
 class Grade(NamedTuple):

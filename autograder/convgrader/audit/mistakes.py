@@ -62,8 +62,10 @@ def _cheat_findings(task: Task, suites: dict[int, Suite]) -> Iterator[Finding]:
     for seed, suite in suites.items():
         examples = [case.expected for case in suite.cases if case.example]
         zeros = [Outcome(value=_zeros(case.expected.value)) for case in suite.cases]
-        copied = [c.expected if c.example else examples[0] for c in suite.cases if examples]
-        cheats = {"cheat.zeros": zeros} | ({"cheat.example": copied} if copied else {})
+        cheats = {"cheat.zeros": zeros}
+        if examples:
+            copied = [case.expected if case.example else examples[0] for case in suite.cases]
+            cheats["cheat.example"] = copied
         for key, outcomes in cheats.items():
             score = total(score_criteria(suite, trials_of(suite, suite.cases, outcomes)))
             if score > _CHEATING_SHARE * task.spec.points + 1e-9:

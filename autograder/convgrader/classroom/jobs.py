@@ -11,7 +11,7 @@ from convgrader.grading.grader import SubmissionGrader
 from convgrader.intake.submission import Submission
 from convgrader.reports.student_report import feedback_page
 from convgrader.reports.summary import Row, row_of
-from convgrader.result import Lateness, Result
+from convgrader.result import Lateness, Result, raw_total
 
 
 @dataclass(frozen=True)
@@ -57,9 +57,8 @@ def _rendered(result: Result) -> tuple[bytes, bytes]:
 
 
 def _is_edited(result: Result, file: Path) -> bool:
-    total = round(sum(each.score or 0 for each in result.exercises), 2)
     score = json.loads(file.read_bytes()).get("score")
-    return result.raw_score not in (None, total) or score != result.score
+    return result.raw_score not in (None, raw_total(result.exercises)) or score != result.score
 
 
 def _is_saved(folder: Path, record: bytes) -> bool:

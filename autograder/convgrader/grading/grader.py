@@ -24,7 +24,7 @@ from convgrader.loading.program import Program, ProgramLoader
 from convgrader.reading.documents import Unreadable
 from convgrader.reading.files import Files
 from convgrader.records import CriterionResult, ExerciseResult, Rules, Status
-from convgrader.result import Confinement, Earned
+from convgrader.result import Confinement, Earned, raw_total
 from convgrader.running.runner import Runner
 from convgrader.running.stages import Parsing
 from convgrader.running.supervisor import Supervisor
@@ -124,13 +124,12 @@ class SubmissionGrader:
         return self._record(work, [unscored(t.name, t.criteria, status) for t in tasks], **cause)
 
     def _record(self, work: Work, exercises: Sequence[ExerciseResult], **fields: Any) -> Earned:
-        score = round(sum(each.score or 0 for each in exercises), 2)
         return Earned(
             course=self.assignment.course.id,
             assignment=self.assignment.id,
             title=self.assignment.spec.title,
             seed=self._seed(work),
-            raw_score=None if "fault" in fields else score,
+            raw_score=None if "fault" in fields else raw_total(exercises),
             max_score=self.assignment.spec.total_points,
             sandbox=self.settings.confinement,
             fingerprint=work.fingerprint,

@@ -44,6 +44,7 @@ class JudgedRun:
         outcomes = [*self.run.outcomes, *self.run.failures.values()]
         return {error: how_it_ended(outcome) for outcome in outcomes for error in outcome.errors}
 
+    @cached_property
     def _merit(self) -> tuple[float, ...]:
         """After the score, what makes feedback true of the code that the student meant."""
         return (
@@ -55,8 +56,8 @@ class JudgedRun:
     def beats(self, other: "JudgedRun") -> bool:
         if self.run.forbidden:
             return False  # a library's namesake is no ground for an accusation
-        if self._merit() != other._merit():
-            return self._merit() > other._merit()
+        if self._merit != other._merit:
+            return self._merit > other._merit
         # With more of the same state filled in, it is closer to what the student saw.
         own = {step.statement for step in self.run.plan.steps}
         return self.run.plan.breadth != "needed" and own.issuperset(other.run.plan.needed)

@@ -62,9 +62,7 @@ class Runner:
         }
         self.restart()  # so that no student code has run in the child that is asked
         try:
-            return (
-                self._supervisor.ask({"do": "is_attempt", **question}, ONE_CELL).get("value")
-                is True
-            )
+            reply = self._supervisor.ask({"do": "is_attempt", **question}, ONE_CELL)
+            return reply.get("value") is True
         except Stopped:
             return True  # code too large to weigh is no mere placeholder

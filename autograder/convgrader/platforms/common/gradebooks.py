@@ -156,10 +156,8 @@ class ExportedGradebook:
         decimal_mark = self._decimal_mark()
         for entry in layout.entries:
             student = _label(entry.ids[0], entry.name)
-            held, why = entry.record.cells[layout.grade_column].strip(), ""
-            if entry.is_locked or layout.protected.search(held):
-                why = say("held.locked") if entry.is_locked else say("held.word", held)
-            if why := why or _obstacle(claims[entry], entry in contested):
+            held = entry.record.cells[layout.grade_column].strip()
+            if why := self._obstacle(entry, held, claims[entry], entry in contested):
                 filled.left_alone.append((student, why))
             elif not claims[entry]:
                 filled.warned["gradebook.no-submission"].append(student)
@@ -176,6 +174,16 @@ class ExportedGradebook:
                 filled.written += 1
         filled.content = table.written_with(cells[record] for record in table.records)
         return filled
+
+    def _obstacle(self, entry: GradebookEntry, held: str, rows: list[Row], contested: bool) -> str:
+        """Why the entry's grade must stay as it is, if it must."""
+        if entry.is_locked:
+            return say("held.locked")
+        if self.layout.protected.search(held):
+            return say("held.word", held)
+        if contested or len(rows) > 1:
+            return say("held.rows" if contested else "held.submissions")
+        return say("grader-failed") if rows and rows[0].score is None else ""
 
     def _is_group(self, work: Submission | Row) -> bool:
         return plain(work.name) in self.layout.groups
@@ -214,13 +222,6 @@ def _with_time(work: Submission, entry: GradebookEntry) -> Submission:
     return replace(
         work, submitted=work.submitted or entry.submitted, flags=work.flags + entry.flags
     )
-
-
-def _obstacle(rows: Sequence[Row], is_contested: bool) -> str:
-    """Why none of `rows` can be entered for one student, if none can."""
-    if is_contested or len(rows) > 1:
-        return say("held.rows" if is_contested else "held.submissions")
-    return say("grader-failed") if rows and rows[0].score is None else ""
 
 
 def _scaled(row: Row, maximum: float) -> str:
