@@ -10,5 +10,6 @@ RUN pip install --no-cache-dir --constraint /root/convgrader/constraints.txt /ro
     && chmod 700 /usr/local/lib/python3.13/site-packages/convgrader/shipped \
     && mkdir -m 700 /private \
     && mkdir /private/work
+COPY docker-entrypoint.sh /
 WORKDIR /private/work
-ENTRYPOINT ["convgrader"]
+ENTRYPOINT ["sh", "/docker-entrypoint.sh"]

@@ -3,6 +3,7 @@
 import ast
 import re
 import sys
+import zipfile
 from collections import Counter
 from pathlib import Path
 
@@ -90,13 +91,14 @@ def test_an_item_that_gives_no_verdict_is_our_fault(grader_for, tmp_path, monkey
 
 
 NEW_PLATFORM = """
-from convgrader.platforms.common.gradebooks import GradebookLayout, entries_in
+from convgrader.platforms.common.layouts import GradebookLayout, entries_in
 from convgrader.platforms.common.lms import DownloadedFile, Lms
 
 class Example(Lms):
-    name, gradebook_name = "Example", "an Example export"
+    name, gradebook_name = "Example", "export"
+    feedback_form = "Return files"
 
-    def read_names(self, members, place):
+    def read_names(self, members, place, known_ids):
         return [DownloadedFile(m, *m.split("@@")) for m in members if "@@" in m]
 
     def is_header(self, cells):
@@ -105,8 +107,8 @@ class Example(Lms):
     def layout(self, table, titles, column):
         return GradebookLayout(table, 1, 10, list(entries_in(table, ["Learner"], [])))
 
-    def return_feedback(self, run, to):
-        to.output.files.write("upload/example.txt", " ".join(row.student for row in run.rows))
+    def feedback_file(self, result, page):
+        return f"{result.student}.html", page
 
 PLATFORM = Example()
 """
@@ -121,5 +123,6 @@ def test_a_new_platform_is_one_new_module(tmp_path, monkeypatch, request):
     run = GradeRun(FIRST, [tmp_path / "in"], tmp_path / "out", None)
     run.use_gradebook(tmp_path / "b.csv", None)
     assert run.grade(unconfined=True) == 0 and scores_in(tmp_path / "out") == {"7": 86}
-    uploads = {path.name: path.read_text() for path in (tmp_path / "out" / "upload").iterdir()}
-    assert uploads == {"b.csv": "Learner,HW\n7,8.60\n", "example.txt": "7"}
+    assert (tmp_path / "out" / "upload" / "b.csv").read_text() == "Learner,HW\n7,8.60\n"
+    with zipfile.ZipFile(tmp_path / "out" / "upload" / "example-feedback.zip") as archive:
+        assert archive.namelist() == ["7.html"]

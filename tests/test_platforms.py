@@ -10,8 +10,6 @@ import zipfile
 import pytest
 import yaml
 
-from convgrader.errors import UsageError
-from convgrader.platforms.git import check_out, read_roster
 from support.course import (
     CORRECT,
     FIRST,
@@ -24,18 +22,7 @@ from support.course import (
     run,
     write_files,
 )
-
-
-def git(folder, *arguments):
-    identity = ["-c", "user.name=Test", "-c", "user.email=test@example.org"]
-    return run("git", *identity, *arguments, cwd=folder).stdout.strip()
-
-
-def commit(folder, files):
-    git(write_files(folder, files), "init", "-b", "main")
-    git(folder, "add", ".")
-    git(folder, "commit", "-m", "Work")
-    return git(folder, "rev-parse", "HEAD")
+from support.git import commit, git
 
 
 def run_job(repository, platform, tmp_path, inputs=(), expect=0):
@@ -50,9 +37,8 @@ def run_job(repository, platform, tmp_path, inputs=(), expect=0):
         [job] = yaml.safe_load(path.read_text())["jobs"].values()
         steps = [step["run"] for step in job["steps"] if "run" in step]
     else:
-        steps = [*yaml.safe_load((repository / ".gitlab-ci.yml").read_text()).values()][-1][
-            "script"
-        ]
+        *_, jobs = yaml.safe_load_all((repository / ".gitlab-ci.yml").read_text())
+        steps = [*jobs.values()][-1]["script"]
     script = "\n".join(step for step in steps if "install --quiet" not in step)
     done = run(
         "bash", "-eo", "pipefail", "-c", script, cwd=repository, env=environment, expect=expect
@@ -96,43 +82,46 @@ def test_the_staffs_ci_grades_a_roster(made, tmp_path, platform):
         shutil.copytree(made / "staff", tmp_path / "staff"),
         "\nimport os; print(os.environ)",
     )
-    tagged = commit(
-        tmp_path / "one", {"a.py": FLIPPED + snoop, ".gitattributes": "* export-ignore"}
-    )
+    files = {"a.py": FLIPPED + snoop, ".gitattributes": "* export-ignore"}
+    tagged = commit(tmp_path / "one", files, "2026-10-06T12:00:00Z")
+    commit(tmp_path / "one", {"a.py": CORRECT}, "2026-10-09T12:00:00Z")
     git(tmp_path / "one", "tag", "-a", "due", "-m", "Due")
-    commit(tmp_path / "one", {"a.py": CORRECT})
+    commit(tmp_path / "one", {"b.py": CORRECT}, "2026-10-07T12:00:00Z")
     commit(tmp_path / "untagged", {"a.py": CORRECT})
     roster = "student,repository\n007,../one\ngone,../gone\nuntagged,../untagged\n"
     write_files(staff, {"roster.csv": roster})
     inputs = {"ASSIGNMENT": FIRST, "REF": "due", "STUDENT_REPOS_TOKEN": "hunter2"}
+    inputs |= {"BEFORE": "2026-10-07 UTC", "DUE": "2026-10-05 UTC", "LATE_PENALTY": "50 %"}
     run_job(staff, platform, tmp_path, inputs)
     with (staff / "grades" / "grades.csv").open() as file:
         rows = [
             (row["student"], row["score"], row["commit"], row["problem"])
             for row in csv.DictReader(file)
         ]
-    assert rows[0] == ("007", "86", tagged, "")
+    assert rows[0] == ("007", "43", tagged, "")
     assert all("could not be fetched" in row[3] for row in rows[1:]) and len(rows) == 3
     assert (staff / "grades" / "report.xml").exists()
     assert not any(b"hunter2" in path.read_bytes() for path in staff.rglob("*") if path.is_file())
 
 
-def test_a_roster_as_a_spreadsheet_saves_it(tmp_path):
-    path = tmp_path / "roster.csv"
-    path.write_text("\ufeffClass list\n\nName;Student ID;Repo\nA;007; https://example.org/a \n;;\n")
-    assert read_roster(path) == {"007": "https://example.org/a"}
-    path.write_text("student,repository\na,x\na,y\n")
-    with pytest.raises(UsageError, match="line 3: 'a' already has another repository"):
-        read_roster(path)
+def test_gitlab_takes_inputs_and_no_shell_reads_them(made):
+    header, jobs = yaml.safe_load_all((made / "staff" / ".gitlab-ci.yml").read_text())
+    inputs = header["spec"]["inputs"]
+    assert list(jobs) == ["grade"] and all("default" in each for each in inputs.values())
+    assert jobs["grade"]["variables"] == {key.upper(): f"$[[ inputs.{key} ]]" for key in inputs}
+    assert "$[[" not in "".join(jobs["grade"]["script"])
 
 
-def test_a_rosters_text_is_never_an_option_or_a_command(tmp_path):
-    touch = f"touch {tmp_path}/ran"
-    roster = f"student,repository\n../a,--upload-pack={touch};:\nb,ext::{touch}\n"
-    write_files(tmp_path, {"roster.csv": roster})
-    with pytest.raises(UsageError, match="no repository could be fetched"):
-        list(check_out(tmp_path / "roster.csv", tmp_path / "out", None))
-    assert sorted(path.name for path in tmp_path.iterdir()) == ["out", "roster.csv"]
+@pytest.mark.skipif(os.geteuid() != 0, reason="needs root")
+def test_dockers_results_belong_to_the_folders_owner(tmp_path):
+    stand_in = "#!/bin/sh\nsleep 0.05; mkdir -m 700 $1; touch $1/grades.csv; ln -s old link; exit 3"
+    write_files(tmp_path, {"bin/convgrader": stand_in, "work/old": ""})
+    (tmp_path / "bin" / "convgrader").chmod(0o755)
+    os.chown(work := tmp_path / "work", 1234, 1234)
+    path = {"PATH": f"{tmp_path / 'bin'}:{os.environ['PATH']}"}
+    run("sh", ROOT / "docker-entrypoint.sh", "out", cwd=work, env=path, expect=3)
+    owners = {each.name: each.lstat().st_uid for each in work.rglob("*")}
+    assert owners == {"out": 1234, "grades.csv": 1234, "link": 1234, "old": 0}
 
 
 @needs_landlock

@@ -5,7 +5,7 @@ import io
 import itertools
 import os
 import zipfile
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from convgrader.errors import UsageError
@@ -44,11 +44,11 @@ def claim_folder(folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
 
 
-def zipped(files: Mapping[str, bytes]) -> bytes:
+def zipped(files: Mapping[str, bytes] | Iterable[tuple[str, bytes]]) -> bytes:
     """The same files always give the same zip. Those that start with #! are executable."""
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
-        for name, content in sorted(files.items()):
+        for name, content in sorted(files.items()) if isinstance(files, Mapping) else files:
             entry = zipfile.ZipInfo(name)
             entry.create_system = 3
             entry.external_attr = (0o100755 if content.startswith(b"#!") else 0o100644) << 16

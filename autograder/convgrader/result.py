@@ -13,7 +13,10 @@ from convgrader.records import ExerciseResult
 from convgrader.wording import printable, say
 
 Confinement = Literal["landlock", "user", "none"]
-_HANDING_IN = ("student", "name", "submitted", "marked_late", "commit", "lms_prefix")
+_HANDING_IN = (
+    *("student", "name", "submitted", "marked_late", "commit"),
+    *("platform", "lms_prefix", "lms_files", "group", "sender"),
+)
 
 
 class Lateness(BaseModel, frozen=True):
@@ -47,6 +50,7 @@ class Earned(BaseModel, frozen=True):
     output: str = ""  # what the top-level statements printed
     exercises: tuple[ExerciseResult, ...]
     code: Mapping[str, str] = {}  # the student's own cells of that file, by place
+    answer_code: Mapping[str, str] = {}  # by exercise, with the helpers that it is the first to use
     written_answer: str | None = None  # None where only a person can tell whether there is one
     answer_files: tuple[str, ...] = ()  # where it may then be
     digests: Mapping[str, str] = {}  # of the work behind each item, and under "" of all the files
@@ -54,6 +58,13 @@ class Earned(BaseModel, frozen=True):
     @property
     def code_points(self) -> float:
         return round(self.max_score - self.question_points, 6)
+
+    @property
+    def compared(self) -> dict[str, str]:
+        """By item, what is compared with other students' work."""
+        return {**self.answer_code} | (
+            {QUESTION: self.written_answer} if self.written_answer else {}
+        )
 
     def basis(self, item: str) -> Basis | None:
         """What a mark that is given now is given on."""
@@ -96,7 +107,11 @@ class Result(Earned, frozen=True):
     marked_late: bool = False  # by an LMS that gives no time
     late: Lateness | None = None
     marks: Mapping[str, Mark] = {}  # by item
-    lms_prefix: str = ""  # how its LMS names this student's files
+    platform: str = ""  # this and the next four are as in a Submission
+    lms_prefix: str = ""
+    lms_files: tuple[str, ...] = ()
+    group: str = ""
+    sender: str = ""
     commit: str = ""  # where the submission is a git checkout
     intake_flags: tuple[str, ...] = ()  # those of `flags` that are about the handing in
     mark_flags: tuple[str, ...] = ()  # and those about `marks`, which follow them

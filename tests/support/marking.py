@@ -53,7 +53,9 @@ class Desk:
     def grade(self, *marks, paths=("class",), book=None, due=(None, None), **flags):
         run = GradeRun(FIRST, [self.path / each for each in paths], self.out, self.course)
         run.use_gradebook(book and self.path / book, None, flags.get("replace_grades", False))
-        run.use_deadlines(*due, None)
+        files = {key: self.path / flags[key] for key in ("groups", "extensions") if key in flags}
+        run.use_groups(files.get("groups"))
+        run.use_deadlines(*due, files.get("extensions"))
         run.use_marks([self.path / each for each in marks], flags.get("replace_marks", False))
         assert run.grade(jobs=1, unconfined=True, force=flags.get("force", False)) == 0
         return {row["student"]: float(row["score"]) for row in self.table()}
@@ -85,5 +87,7 @@ class Desk:
         return name
 
     def uploaded(self, name="canvas.csv"):
-        rows = list(csv.reader((self.out / "upload" / name).read_text().splitlines()))[2:]
-        return {row[1]: row[3] for row in rows}
+        """The cells of that export, once the filled file is uploaded."""
+        texts = [(folder / name).read_text() for folder in (self.path, self.out / "upload")]
+        rows = [row for text in texts for row in csv.reader(text.splitlines()[1:])]
+        return {row[1]: row[3] for row in rows if row[1]}

@@ -7,7 +7,7 @@ from pathlib import Path
 from convgrader.errors import UsageError
 from convgrader.files import digest_of, move_aside, write_atomically
 
-GRADES, REPORT = "grades.csv", "index.html"
+GRADES, REPORT, SIMILAR = "grades.csv", "index.html", "similar.csv"
 _UNVERIFIED = "?"  # before the hash of a file that may have been edited before it was listed
 _SIGNS = {GRADES: b"student,score,max_score,name,raw_score,", REPORT: b"<title>Class report: "}
 

@@ -81,6 +81,18 @@ class Deadlines:
                 affected["caveat.shared-id"].extend(sorted(students[key]))
         return [say(caveat, listed(names)) for caveat, names in affected.items()]
 
+    def shared(self, groups: Mapping[str, str]) -> Self:
+        """A group has the longest extension of any member. `groups` gives each student's."""
+        granted: dict[str, list[Extension]] = defaultdict(list)
+        for student, group in groups.items():
+            granted[group] += filter(None, [self.extensions.get(loose_id(student))])
+        extensions = dict(self.extensions)
+        for student, group in groups.items():
+            if own := granted[group]:
+                longest = max(own, key=lambda each: each.due.timestamp() if each.due else 0)
+                extensions[loose_id(student)] = replace(longest, student=student)
+        return replace(self, extensions=extensions)
+
     def _has_extension(self, submission: Submission) -> bool:
         return loose_id(submission.student) in self.extensions
 

@@ -7,7 +7,15 @@ from collections.abc import Iterable
 
 _UNSAFE = re.compile(r'[<>:"/\\|?*%\x00-\x1f]|^[. ]|[. ]$')
 _DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
-OUR_NAMES = ("grades.csv", "index.html", "marking.xlsx", "marks.json", "run.json", "upload")
+OUR_NAMES = (
+    "grades.csv",
+    "index.html",
+    "marking.xlsx",
+    "marks.json",
+    "run.json",
+    "similar.csv",
+    "upload",
+)
 _LONGEST = 200  # bytes
 
 

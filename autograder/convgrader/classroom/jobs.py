@@ -1,11 +1,13 @@
 """One student's share of a class's run: grade what has changed, and write the result down."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 
 from convgrader.classroom.student_folder import RESULT, StudentFolder, rendered
 from convgrader.grading.grader import SubmissionGrader
+from convgrader.grading.work import Work
 from convgrader.intake.submission import Submission
 from convgrader.marks import Mark
 from convgrader.reports.summary import Row, row_of
@@ -30,19 +32,27 @@ class Done:
     kept: Sequence[Path]  # its earlier files that someone had edited
 
 
-def run_job(grader: SubmissionGrader, job: Job) -> Done:
+def run_jobs(grader: SubmissionGrader, jobs: Sequence[Job]) -> list[Done]:
+    """They are one student's, or those of one group's members, whose work is graded once."""
+    work = grader.read(jobs[0].submission)
+    grade = cache(lambda: grader.grade(jobs[0].submission, work))
+    return [_run_job(grader, job, work, grade) for job in jobs]
+
+
+def _run_job(grader: SubmissionGrader, job: Job, work: Work, grade: Callable[[], Earned]) -> Done:
     """Student code runs only if what it earned may have changed. Lateness and marks never do."""
-    work, folder = grader.read(job.submission), StudentFolder(job.folder)
+    folder = StudentFolder(job.folder)
     earlier = folder.earlier
     is_current = earlier and earlier.fingerprint == work.fingerprint and not earlier.fault
     is_kept = is_current and not (job.force or folder.is_edited)
     stored = earlier.earned if earlier and is_kept else None
     marks = earlier.marks if earlier and job.marks is None else job.marks or {}
+    submission = _with_address(job.submission, earlier)
 
     def result_of(earned: Earned) -> Result:
-        return Result.of(earned, job.submission, job.late).with_marks(marks)
+        return Result.of(earned, submission, job.late).with_marks(marks)
 
-    result = result_of(stored or grader.grade(job.submission, work))
+    result = result_of(stored or grade())
     try:
         files = rendered(result)
     except Exception as error:  # a fault for this student alone
@@ -52,3 +62,16 @@ def run_job(grader: SubmissionGrader, job: Job) -> Done:
         folder.save(files)
     row = row_of(result, job.folder.name)
     return Done(job.submission, row, bool(stored), was_unreadable, folder.kept)
+
+
+def _with_address(submission: Submission, earlier: Result | None) -> Submission:
+    """Work that came by email, say, is returned where the earlier work came from."""
+    if submission.platform or not earlier:
+        return submission
+    return replace(
+        submission,
+        name=submission.name or earlier.name,
+        platform=earlier.platform,
+        lms_prefix=earlier.lms_prefix,
+        lms_files=earlier.lms_files,
+    )

@@ -18,6 +18,8 @@ class Listed(BaseModel):
     student: str
     score: float | None = None  # when a run last finished
     version: str = ""  # of the assignment at that time
+    group: str = ""  # this and the next are as in its result
+    sender: str = ""
     work: Handed | None = None
     superseded: list[Handed] = []  # earlier work, from other files than the present one
 
@@ -38,6 +40,7 @@ class Manifest(BaseModel):
     entered: dict[str, dict[str, list[float]]] = {}
     exports: dict[str, str] = {}  # by that column: a digest of the export that was last filled
     deadlines: TypedDeadlines = TypedDeadlines()
+    groups: dict[str, str] = {}  # by student
 
     @classmethod
     def read(cls, file: Path, assignment: Assignment) -> Self:

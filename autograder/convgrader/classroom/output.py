@@ -2,13 +2,14 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from convgrader.classroom.class_files import (
     GRADES,
     REPORT,
+    SIMILAR,
     ClassFiles,
     hashes_by_their_look,
 )
@@ -19,6 +20,7 @@ from convgrader.classroom.manifest import Listed, Manifest
 from convgrader.classroom.marking.entries import student_labels
 from convgrader.classroom.marking.ledger import Ledger
 from convgrader.classroom.marking.sheet import free_name, marking_sheet
+from convgrader.classroom.marking.teams import Teams
 from convgrader.classroom.student_folder import FEEDBACK, RESULT, StudentFolder, read_result
 from convgrader.course.assignment import Assignment
 from convgrader.course.worksheet import rules_of
@@ -28,7 +30,8 @@ from convgrader.grading.work import Work
 from convgrader.intake.submission import Submission
 from convgrader.reports.class_report import class_report
 from convgrader.reports.grades_csv import grades_csv
-from convgrader.reports.summary import Row, row_of
+from convgrader.reports.similar import SimilarWork
+from convgrader.reports.summary import Row, one_for_each_work, row_of
 from convgrader.reports.work_page import WORK_PAGE
 from convgrader.wording import say
 
@@ -49,6 +52,7 @@ class OutputFolder:
         self._assignment, self._version = assignment, assignment.version
         self.unreadable: list[str] = []  # the students of earlier runs whose result is lost
         self.removed: list[str] = []  # those whose whole folder was deleted
+        self.withdrawn: list[str] = []  # those whose result was a group's, and no longer is
         self.outdated: list[str] = []  # the students of earlier runs whose rubric has changed
         if self._manifest.written is None:
             self._manifest.written = hashes_by_their_look(path)
@@ -58,6 +62,7 @@ class OutputFolder:
         self.ledger = Ledger(path, lambda folder: read_result(path / folder))
         self.entered, self.exports = self._manifest.entered, self._manifest.exports
         self.everyone: list[Row] = []  # with the students of earlier runs, once a run has finished
+        self.similar_pairs = 0, 0  # how many are listed, and how many more were found
         self.sheet, self.sheets_in_use = path, list[Path]()
 
     @property
@@ -70,19 +75,38 @@ class OutputFolder:
         self._manifest.deadlines = self._manifest.deadlines.updated(due, penalty, table)
         return self._manifest.deadlines
 
-    def superseded(self, submissions: Sequence[Submission]) -> list[Submission]:
+    @property
+    def groups(self) -> dict[str, str]:
+        """By student."""
+        return self._manifest.groups
+
+    def regroup(self, groups: Mapping[str, str]) -> None:
+        """What a teammate's work had replaced counts again for a student who changes groups."""
+        for entry in self._manifest.folders.values():
+            if entry.group and entry.group != groups.get(entry.student):
+                entry.work, entry.superseded = None, []
+        self._manifest.groups = dict(sorted(groups.items()))
+
+    def teams(self, submissions: Sequence[Submission]) -> Teams:
+        folders = self.allot([each.student for each in submissions])
+        return Teams(self._manifest.folders, dict(zip(folders, submissions)), self.groups)
+
+    def superseded(
+        self, submissions: Sequence[Submission], owners: Callable[[Submission], Sequence[str]]
+    ) -> list[Submission]:
         """Those that lie unchanged where they were before another file took their place."""
         listed = self._manifest.folders.values()
         earlier = {(each.student, *old) for each in listed for old in each.superseded}
         places = {(student, place) for student, place, _ in earlier}
 
         def is_superseded(each: Submission) -> bool:
-            work = Work(each, rules_of(self._assignment), None)
-            return (each.student, self._place(each), work.digest) in earlier
+            known = places.intersection((owner, self._place(each)) for owner in owners(each))
+            return any((*where, self.read(each).digest) in earlier for where in known)
 
-        return [
-            s for s in submissions if (s.student, self._place(s)) in places and is_superseded(s)
-        ]
+        return list(filter(is_superseded, submissions))
+
+    def read(self, submission: Submission) -> Work:
+        return Work(submission, rules_of(self._assignment), None)
 
     def owns(self, path: Path) -> bool:
         """Is `path` among the names that a run writes to here?"""
@@ -121,6 +145,7 @@ class OutputFolder:
         for each in [each for each in done if each.row.digests]:
             entry = self._manifest.folders[each.row.folder]
             entry.note_work(self._place(each.submission), each.row.digests[""])
+        self._withdraw_from_groups(list(everyone.values()))
         for folder in sorted(self._manifest.folders.keys() - everyone.keys()):
             entry, stored = self._manifest.folders[folder], StudentFolder(self.path / folder)
             if stored.earlier and stored.earlier.student == entry.student:
@@ -135,19 +160,50 @@ class OutputFolder:
             self.ledger.follow(row.folder, row)
         self.ledger.save()
         self.files.write(GRADES, grades_csv(self.everyone))
-        self.files.write(REPORT, class_report(self.everyone))
+        works = one_for_each_work(self.everyone)
+        similar = SimilarWork(self._assignment, works, self.groups)
+        self.similar_pairs = len(similar.pairs), similar.left_out
+        self.files.write(SIMILAR, similar.table())
+        shown = list(similar.side_by_side(lambda row: read_result(self.path / row.folder)))
+        self.files.write(REPORT, class_report(self.everyone, shown, len(similar.pairs)))
         name, self.sheets_in_use = free_name(self.files)
         labels, self.sheet = student_labels(self.students), self.path / name
-        self.files.write(name, marking_sheet(self._assignment, self.everyone, labels))
+        self.files.write(name, marking_sheet(self._assignment, works, labels))
         moved = []
         for row in [each for each in self.everyone if each.run == "this" or not each.fault]:
             entry = self._manifest.folders[row.folder]
             if entry.score is not None and entry.score != row.score:
                 moved.append(Moved(row.student, entry.score, row.score))
             entry.version = self._version if row.run == "this" else entry.version
+            entry.group, entry.sender = row.group, row.sender
             entry.score = entry.score if row.score is None else row.score
         self._save()
         return moved
+
+    def _withdraw_from_groups(self, rows: Sequence[Row]) -> None:
+        """Earlier results that were a teammate's work, or stood under a group's own name."""
+        present, anew = {r.folder for r in rows}, {self.groups.get(r.student) for r in rows}
+        shared = {(row.sender, row.lms_prefix) for row in rows if row.group}
+        senders = {sender for sender, _ in shared}
+        for folder, entry in list(self._manifest.folders.items()):
+            if folder in present or not (entry.group or entry.student in senders):
+                continue
+            stored = StudentFolder(self.path / folder)
+            if not (result := stored.earlier):
+                continue
+            if not entry.group:
+                is_withdrawn = (result.student, result.lms_prefix) in shared
+            elif entry.group == self.groups.get(entry.student) and entry.group not in anew:
+                continue
+            elif not (is_withdrawn := result.student != result.sender):
+                stored.restate(result.model_copy(update={"group": "", "sender": ""}))
+            if is_withdrawn:
+                stored.withdraw()
+                self.withdrawn += [entry.student] * bool(entry.group)
+                self._manifest.folders[folder] = Listed(student=entry.student)
+                if not stored.path.exists():
+                    del self._manifest.folders[folder]
+            self.files.kept += stored.kept
 
     def _place(self, submission: Submission) -> str:
         """As seen from here, so that it holds when the whole course is moved."""

@@ -1,6 +1,7 @@
 """One student's folder of results: `result.json`, and the pages that are made from it."""
 
 import json
+from contextlib import suppress
 from pathlib import Path
 
 from pydantic import ValidationError
@@ -37,21 +38,31 @@ class StudentFolder:
         is_whole = all((self.path / name).exists() for name in files)
         return is_whole and (self.path / RESULT).read_bytes() == files[RESULT]
 
-    def save(self, files: dict[str, bytes]) -> None:
+    def _keep_edits(self) -> None:
         page, earlier = self.path / FEEDBACK, self.earlier
         self.kept += [move_aside(self.path / RESULT)] if self.is_edited else []
         if earlier and page.is_file():
             written = earlier.page_hash or digest_of(feedback_page(earlier).encode())
             self.kept += [] if digest_of(page.read_bytes()) == written else [move_aside(page)]
+
+    def save(self, files: dict[str, bytes]) -> None:
+        self._keep_edits()
         # result.json vouches for the page, so it goes first and comes back last.
         (self.path / RESULT).unlink(missing_ok=True)
         for name, content in files.items():
             write_atomically(self.path / name, content)
 
+    def withdraw(self) -> None:
+        """Remove what we wrote, and the folder if that was all."""
+        self._keep_edits()
+        for name in (RESULT, FEEDBACK, WORK_PAGE):
+            (self.path / name).unlink(missing_ok=True)
+        with suppress(OSError):
+            self.path.rmdir()
+
     def restate(self, result: Result) -> None:
-        """Store `result`, which is the earlier one but for its marks or its lateness."""
-        assert self.earlier
-        if (result.marks, result.late) != (self.earlier.marks, self.earlier.late):
+        """Store `result`, which is the earlier one but for its marks, lateness or group."""
+        if any(getattr(result, k) != getattr(self.earlier, k) for k in ("marks", "late", "group")):
             self.save(rendered(result))
         elif not (self.path / WORK_PAGE).exists():
             write_atomically(self.path / WORK_PAGE, work_page(result))

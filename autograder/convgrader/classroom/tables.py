@@ -1,8 +1,8 @@
 """CSV files as an LMS exports them, a spreadsheet re-saves them or a person types them."""
 
-import codecs
 import csv
 import io
+import json
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -31,7 +31,7 @@ class Table:
     records: tuple[Record, ...]
     separator: str = ""  # none in a workbook
     line_end: str = "\n"
-    has_bom: bool = False
+    encoding: str = "utf-8"
 
     def column(self, *headings: str) -> int | None:
         """The column with the first of `headings` that the table has, however it is spelt."""
@@ -47,19 +47,23 @@ class Table:
         place = say("line-of", self.path, record.line) if record else self.path
         return UsageError("about", place, cause)
 
-    def written_with(self, rows: Iterable[Sequence[str]]) -> bytes:
-        """A file with this table's header and conventions, and `rows` as its records."""
+    def written_with(self, rows: Iterable[Sequence[str]], is_quoted: bool = False) -> bytes:
+        """A file with this table's conventions. `rows` begin with the header."""
         text = io.StringIO()
-        writer = csv.writer(text, delimiter=self.separator, lineterminator=self.line_end)
-        writer.writerows([self.header, *rows])
-        return text.getvalue().encode("utf-8-sig" if self.has_bom else "utf-8")
+        csv.writer(
+            text,
+            delimiter=self.separator,
+            lineterminator=self.line_end,
+            quoting=csv.QUOTE_ALL if is_quoted else csv.QUOTE_MINIMAL,
+        ).writerows(rows)
+        return text.getvalue().encode(self.encoding)
 
 
 def find_table(path: Path, is_header: Callable[[Sequence[str]], bool]) -> Table | None:
     """Read from the first row that `is_header` accepts, if there is one."""
     try:
         content = path.read_bytes()
-        text = content.decode("utf-8-sig")
+        text = content.decode(encoding := json.detect_encoding(content))
     except OSError as error:
         raise UsageError("about", path, error.strerror) from None
     except UnicodeDecodeError:
@@ -76,8 +80,7 @@ def find_table(path: Path, is_header: Callable[[Sequence[str]], bool]) -> Table 
     below = _rows(path, lines, separator, strict=True, first_line=header.line)
     table = table_of(path, list(below))
     line_end = "\r\n" if lines[header.line - 1].endswith("\r\n") else "\n"
-    has_bom = content.startswith(codecs.BOM_UTF8)
-    return replace(table, separator=separator, line_end=line_end, has_bom=has_bom)
+    return replace(table, separator=separator, line_end=line_end, encoding=encoding)
 
 
 def _rows(
@@ -108,12 +111,16 @@ def table_of(path: Path, rows: Sequence[Record]) -> Table:
 
 def plain(text: str) -> str:
     """The words of `text` without case or punctuation, for comparing headings and names."""
-    return " ".join(re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", text).casefold()))
+    folded = unicodedata.normalize("NFKC", text).casefold()
+    # Combining marks are letters to Hindi or Thai, but not to `\w`.
+    return " ".join(
+        "".join(c if unicodedata.category(c)[0] in "LMN" else " " for c in folded).split()
+    )
 
 
 def loose_id(student: str) -> str:
-    """An id without what a spreadsheet or a typist changes: case, leading zeros, a final .0."""
-    folded = unicodedata.normalize("NFKC", student).strip().casefold()
+    """An id without what a spreadsheet or a typist changes: case, # or zeros before, .0 after."""
+    folded = unicodedata.normalize("NFKC", student).strip().removeprefix("#").casefold()
     number = re.fullmatch(r"'?0*(\d+)(?:[.,]0{1,2})?", folded)
     return number[1] if number else folded
 

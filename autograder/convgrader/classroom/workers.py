@@ -6,12 +6,14 @@ import os
 import signal
 import sys
 import threading
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import closing, contextmanager
+from itertools import chain
 
-from convgrader.classroom.jobs import Done, Job, run_job
+from convgrader.classroom.jobs import Done, Job, run_jobs
 from convgrader.course.assignment import Assignment
 from convgrader.errors import GraderError
 from convgrader.grading.grader import Settings, SubmissionGrader
@@ -30,16 +32,19 @@ def working_on(
     jobs: Sequence[Job], assignment: Assignment, settings: Settings, workers: int
 ) -> Iterator[Iterator[Done]]:
     """Gives each job as it is finished. Enter it before starting any thread: it forks."""
-    workers = min(workers, len(jobs))
+    by_work = defaultdict(list)
+    for job in jobs:
+        by_work[job.submission.group or job.folder].append(job)
+    workers = min(workers, len(by_work))
     if workers <= 1:
         with closing(SubmissionGrader(assignment, settings)) as grader:
-            yield (run_job(grader, job) for job in jobs)
+            yield chain.from_iterable(run_jobs(grader, each) for each in by_work.values())
         return
     context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
     pool = ProcessPoolExecutor(workers, context, _start_worker, (assignment, settings))
     try:
-        futures = [pool.submit(_work, job) for job in jobs]
-        yield map(Future.result, as_completed(futures))
+        futures = [pool.submit(_work, each) for each in by_work.values()]
+        yield chain.from_iterable(map(Future.result, as_completed(futures)))
     except BrokenProcessPool:
         raise GraderError("worker-killed") from None
     except BaseException:
@@ -65,5 +70,5 @@ def _end_with_parent() -> None:
         os._exit(1)
 
 
-def _work(job: Job) -> Done:
-    return run_job(_grader, job)
+def _work(jobs: Sequence[Job]) -> list[Done]:
+    return run_jobs(_grader, jobs)

@@ -84,6 +84,7 @@ def grade(
     replace_grades: Annotated[
         bool, Option("--replace-grades", help="Also those that someone else entered there.")
     ] = False,
+    groups: Annotated[Path | None, _file("A CSV file with the columns student and group.")] = None,
     marks: Annotated[list[Path] | None, _file("A filled marking.xlsx or CSV. Repeatable.")] = None,
     replace_marks: Annotated[
         bool, Option("--replace-marks", help="Let these marks replace another marker's.")
@@ -105,6 +106,7 @@ def grade(
 
     run = GradeRun(assignment, paths, out, course)
     run.use_gradebook(gradebook, column, replace_grades)
+    run.use_groups(groups)
     run.use_marks(marks or [], replace_marks)
     run.use_deadlines(due, late_penalty, extensions)
     outputs = CiOutputs(junit, summary, annotations, gradescope)
@@ -193,14 +195,23 @@ def checkout(
     roster: Annotated[Path, Argument(help="A CSV file with the columns student and repository.")],
     folder: Annotated[Path, Argument(metavar="DIR", help="Where the submissions go.")],
     ref: Annotated[str | None, Option(help="A branch or tag; by default, the main one.")] = None,
+    before: Annotated[
+        str | None,
+        Option(metavar="DATE", help='Take the last commit up to "2027-03-31 17:00 UTC".'),
+    ] = None,
 ) -> None:
     """Fetch each student's repository, for `grade` to take as it is."""
+    from convgrader.classroom.dates import show_time
     from convgrader.platforms.git import check_out
     from convgrader.reports.terminal import open_console, show
 
     console = open_console()
-    for each in check_out(roster, folder, ref):
-        outcome = say("not-fetched", each.problem) if each.problem else each.commit
+    for each in check_out(roster, folder, ref, before):
+        outcome = (
+            f"{each.commit} {show_time(each.time)}"
+            if each.time
+            else say("not-fetched", each.problem)
+        )
         show(console, f"{each.student}: {outcome}")
 
 

@@ -3,17 +3,18 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from convgrader.classroom.groups import Groups, Member, read_groups, respelt
 from convgrader.classroom.marking.entries import EntryReader
 from convgrader.classroom.output import OutputFolder
-from convgrader.classroom.run import grade_class
+from convgrader.classroom.run import ClassRun, grade_class
 from convgrader.classroom.workers import all_cores
-from convgrader.cli.run_report import report
+from convgrader.cli.run_report import report, report_uploads
 from convgrader.course.assignment import Assignment
 from convgrader.course.layout import find_course
 from convgrader.errors import UsageError
 from convgrader.grading.grader import Settings
 from convgrader.intake.submission import Submission
-from convgrader.platforms.interface import CiOutputs, Destinations, Gradebook, Register
+from convgrader.platforms.interface import CiOutputs, ClassList, Destinations, Gradebook, Register
 from convgrader.platforms.registry import all_platforms, discover, open_gradebook, open_register
 from convgrader.reports.terminal import open_console, show
 from convgrader.result import Lateness
@@ -34,23 +35,17 @@ class GradeRun:
         for name in ("release", "source", "assignments", "solutions"):
             if out.is_relative_to(self.assignment.course.root / name):
                 raise UsageError("out.in-course", out, name)
-        found = discover(paths, assignment_id)
-        self.submissions, self.output = found.submissions, OutputFolder(out, self.assignment)
+        self._found = discover(paths, assignment_id)
+        self.submissions, self.output = self._found.submissions, OutputFolder(out, self.assignment)
         self._deadlines = self.output.deadlines(None, None, None).loaded()
         self._gradebook: Gradebook | None = None
         self._register: Register | None = None
         self._replace_grades = False
         self._tables: list[Path] = []  # inputs that are no secret
+        self._groups: dict[str, str] | None = None
         self._marks: list[Path] = []
         self._replace_marks = False
-        self._warnings = []
-        superseded = self.output.superseded(self.submissions)
-        if old := [each for each in superseded if not _is_named(each, self._inputs)]:
-            self.submissions = [each for each in self.submissions if each not in old]
-            self._warnings.append(say("run.superseded", listed([each.student for each in old])))
-        if found.passed_over:
-            names = listed([path.name for path in found.passed_over])
-            self._warnings.append(say("run.passed-over", names))
+        self._warnings: list[str] = []
 
     def use_gradebook(self, path: Path | None, column: str | None, replace: bool = False) -> None:
         if path is None and (column or replace):
@@ -62,8 +57,11 @@ class GradeRun:
                 self.output.files.require_free(self._gradebook.upload)
         self._replace_grades = replace
         self._register = open_register(self._paths, self.assignment, self._gradebook)
-        for each in filter(None, dict.fromkeys([self._register, self._gradebook])):  # may be one
-            self.submissions = each.with_times(self.submissions)
+
+    def use_groups(self, path: Path | None) -> None:
+        if path:
+            self._groups = read_groups(path)
+            self._tables.append(path.resolve())
 
     def use_deadlines(self, due: str | None, penalty: str | None, extensions: Path | None) -> None:
         if self._register:
@@ -74,18 +72,63 @@ class GradeRun:
             if (typed.due, typed.penalty) != (due, penalty):
                 terms = ", ".join(filter(None, [typed.due, typed.penalty]))
                 show(self.console, say("run.terms", terms) if terms else say("run.no-terms"))
-        self._tables = [extensions.resolve()] if extensions else []
-        self._warnings += self._deadlines.warnings(self.submissions)
+        self._tables += [extensions.resolve()] if extensions else []
 
     def use_marks(self, files: Sequence[Path], replace: bool = False) -> None:
         self._marks, self._replace_marks = list(files), replace
 
+    def _gather(self) -> None:
+        """Settle whose each submission is, and when it was handed in."""
+        class_list = self._gradebook if isinstance(self._gradebook, ClassList) else None
+        typed = self.output.groups if self._groups is None else self._groups
+        if known_ids := class_list.ids() if class_list else set(typed):
+            self._found = discover(self._paths, self.assignment.id, known_ids)
+        if names := [path.name for path in self._found.passed_over]:
+            self._warnings.append(say("run.passed-over", listed(names)))
+        submissions = self._found.submissions
+        for each in filter(None, dict.fromkeys([self._register, self._gradebook])):  # may be one
+            submissions = each.with_times(submissions)
+        groups = self._groups_in_force(submissions, class_list)
+        self.output.regroup(groups.by_student)
+        superseded = self.output.superseded(submissions, groups.owners)
+        if old := [each for each in superseded if not _is_named(each, self._inputs)]:
+            submissions = [each for each in submissions if each not in old]
+            self._warnings.append(say("run.superseded", listed([each.student for each in old])))
+        if groups.members:
+            show(self.console, say("run.groups", len(groups.members)))
+            if alone := [each.student for each in submissions if not groups.of(each)]:
+                self._warnings.append(say("run.groupless", listed(alone)))
+        self.submissions = groups.spread(submissions, self.output.read)
+        self._deadlines = self._deadlines.shared(groups.by_student)
+        self._warnings += self._deadlines.warnings(self.submissions)
+
+    def _groups_in_force(
+        self, submissions: Sequence[Submission], class_list: ClassList | None
+    ) -> Groups:
+        """Those that are given stand before the gradebook's, and those before an earlier run's."""
+        listed_there = class_list.groups(submissions) if class_list else {}
+        earlier = {} if listed_there or self._groups is not None else self.output.groups
+        members: dict[str, tuple[Member, str]] = {}
+        for groups in (earlier, listed_there, self._groups or {}):
+            known = list(map(Member, groups))
+            if class_list and groups:
+                known = class_list.identify(list(groups), submissions)
+            known = respelt(
+                known, [*self.output.students.values(), *(s.student for s in submissions)]
+            )
+            members |= {each.student: (each, name) for each, name in zip(known, groups.values())}
+        if members and self._register:
+            raise UsageError("groups.with-nbgrader")
+        return Groups(dict(members.values()))
+
     def _take_marks(self) -> None:
         output, ledger = self.output, self.output.ledger
-        output.allot([each.student for each in self.submissions])
-        entries = EntryReader(self.assignment, output.students).read(self._marks)
+        teams = output.teams(self.submissions)
+        entries = EntryReader(self.assignment, output.students, teams.aliases).read(self._marks)
         if self._register:
             entries += self._register.entries(output.students, self.submissions, ledger)
+        ledger.share(teams.sources, output.students)
+        entries = teams.for_every_member(entries)
         ledger.take(entries, self._marks, output.students, self._replace_marks)
 
     def _lateness(self, submission: Submission, points: float) -> Lateness | None:
@@ -103,6 +146,7 @@ class GradeRun:
         force: bool = False,
     ) -> int:
         """Grade, write and report, and give the exit code."""
+        self._gather()
         course, inputs = self.assignment.course, [*self._inputs, *self._tables]
         if clashes := [path for path in inputs if self.output.owns(path)]:
             raise UsageError("out.is-input", clashes[0])
@@ -124,17 +168,12 @@ class GradeRun:
             show(self.console, say("run.stopped"))
             return 130
         report(self.console, run)
-        if self._gradebook:
-            line, warnings = self._gradebook.fill(run, self._replace_grades)
-            show(self.console, line)
-            self._warnings += warnings
-        self._warnings += self._register.warnings(run) if self._register else []
-        for platform in all_platforms():
-            platform.return_feedback(run, destinations)
+        uploads = self._hand_back(run, destinations)
         if run.moved and (stale := listed([str(path) for path in self.output.files.stale()])):
             self._warnings.append(say("run.stale", stale))
         for warning in self._warnings:
             show(self.console, say("warning", warning), "yellow")
+        report_uploads(self.console, uploads)
         if faults := [row.student for row in run.rows if row.score is None]:
             show(self.console, say("run.faults", listed(faults)), "red")
             return 3
@@ -142,6 +181,18 @@ class GradeRun:
         if under:
             show(self.console, say("run.under", fail_under, listed(under)), "red")
         return 1 if under else 0
+
+    def _hand_back(self, run: ClassRun, destinations: Destinations) -> list[str]:
+        """Gives a line for each file to upload. Grades go before feedback."""
+        receipts = []
+        if self._gradebook:
+            receipts.append(self._gradebook.fill(run, self._replace_grades))
+        receipts += filter(None, (p.return_feedback(run, destinations) for p in all_platforms()))
+        self._warnings += [warning for each in receipts for warning in each.warnings]
+        self._warnings += self._register.warnings(run) if self._register else []
+        if self._gradebook and not self._gradebook.upload:
+            show(self.console, receipts.pop(0).line)
+        return [each.line for each in receipts]
 
 
 def _is_named(submission: Submission, paths: Sequence[Path]) -> bool:

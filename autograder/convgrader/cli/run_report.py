@@ -1,9 +1,12 @@
 """What `grade` prints once a class is graded."""
 
+from collections.abc import Sequence
+
 from rich.console import Console
 
 from convgrader.classroom.output import OutputFolder
 from convgrader.classroom.run import ClassRun
+from convgrader.reports.summary import one_for_each_work
 from convgrader.reports.terminal import show, show_class, show_result
 from convgrader.wording import listed, say
 
@@ -15,8 +18,9 @@ def report(console: Console, run: ClassRun) -> None:
         show_result(console, next(run.results()))
     else:
         show_class(console, run.rows)
-    flagged = [(row.student, flag) for row in run.class_rows for flag in row.mark_flags]
-    flagged += [(r.student, flag) for r in run.rows for flag in r.flags if flag not in r.mark_flags]
+    works, new = one_for_each_work(run.class_rows), one_for_each_work(run.rows)
+    flagged = [(r.group or r.student, flag) for r in works for flag in r.mark_flags]
+    flagged += [(r.group or r.student, f) for r in new for f in r.flags if f not in r.mark_flags]
     for student, flag in flagged[:_MOST_FLAGGED]:
         show(console, say("run.flag", student, flag), "yellow")
     if len(flagged) > _MOST_FLAGGED:
@@ -32,6 +36,7 @@ def report(console: Console, run: ClassRun) -> None:
         "run.replaced": [each.row.student for each in run.done if each.was_unreadable],
         "run.lost": run.output.unreadable,
         "run.removed": run.output.removed,
+        "run.withdrawn": run.output.withdrawn,
         "run.kept": [str(path.relative_to(run.output.path)) for path in kept],
     }.items():
         if names:
@@ -41,6 +46,10 @@ def report(console: Console, run: ClassRun) -> None:
     if len(run.rows) == 1:
         show(console, say("run.feedback", run.output.path / run.rows[0].folder / "feedback.html"))
     show(console, say("run.report", run.output.path / "index.html"))
+    count, more = run.output.similar_pairs
+    if count:
+        key = "run.similar-and-more" if more else "run.similar"
+        show(console, say(key, count, run.output.path / "similar.csv", more))
     _report_marking(console, run.output, sum(bool(row.unmarked) for row in run.class_rows))
 
 
@@ -53,3 +62,10 @@ def _report_marking(console: Console, output: OutputFolder, waiting: int) -> Non
     show(console, say("run.sheet", output.sheet))
     if waiting:
         show(console, say("run.waiting", waiting), "yellow")
+
+
+def report_uploads(console: Console, lines: Sequence[str]) -> None:
+    if lines:
+        show(console, say("upload.heading", len(lines)), "bold")
+    for number, line in enumerate(lines, 1):
+        show(console, f"  {number}. {line}")

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from convgrader.copying.pairs import LONGEST_TEXT
 from convgrader.course.assignment import Assignment
 from convgrader.course.task import SEED_LIMIT
 from convgrader.course.worksheet import worksheet
@@ -120,11 +121,25 @@ class SubmissionGrader:
             file=printable(document.name),
             is_notebook=document.is_notebook,
             code=self._own_code(document),
+            answer_code=self._answer_code(program),
         )
 
     def _own_code(self, document: Document) -> dict[str, str]:
         own = [c for c in document.cells if c.is_code and c.text.strip() not in self._handout]
         return {cell.place: printable(cell.text[:_LONGEST_CELL]) for cell in own}
+
+    def _answer_code(self, program: Program) -> dict[str, str]:
+        seen, code = set(self._handout), {}
+        for name, answer in program.answers.items():
+            others = program.answers.keys() - {name}
+            own = [each for plan in answer.plans[:1] for each in plan.own_statements(others)]
+            texts = [each.text for each in own] + (
+                [answer.obstacle.text] if answer.obstacle else []
+            )
+            if new := [text for text in dict.fromkeys(texts) if text not in seen]:
+                code[name] = printable("\n\n".join(new)[:LONGEST_TEXT])
+            seen.update(new)
+        return code
 
     def _unscored(self, work: Work, status: Status, **cause: str) -> Earned:
         tasks = self.assignment.tasks.values()

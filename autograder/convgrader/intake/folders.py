@@ -3,7 +3,7 @@
 import os
 import re
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -35,6 +35,7 @@ class Download:
 
     path: Path
     assignment_id: str
+    known_ids: Container[str] = ()  # of the class, for a file's name that has two readings
 
     @cached_property
     def names(self) -> list[str]:

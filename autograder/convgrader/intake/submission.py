@@ -24,6 +24,10 @@ class Submission:
     marked_late: bool = False  # Canvas gives no time, only this
     platform: str = ""  # the name of the LMS that it was downloaded from
     lms_prefix: str = ""  # how that names this student's folder
+    lms_files: tuple[str, ...] = ()  # or, if it has no folders, each file
+    may_be_a_groups: bool = False  # the LMS gives a group a name and an id, as if it were a student
+    group: str = ""  # whose work it is, once each member has been given it
+    sender: str = ""  # the id under which that work was handed in
     commit: str = ""
     problem: str = ""  # why its repository could not be fetched
     flags: tuple[str, ...] = ()  # passed on to the instructor

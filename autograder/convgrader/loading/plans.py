@@ -40,10 +40,14 @@ class Plan:
         outlines = [statement.outline for statement in self.needed]
         return {name for o in outlines for name in o.reads | o.later_reads | o.attributes}
 
+    def own_statements(self, without: Collection[str] = ()) -> list[Statement]:
+        """What the student wrote for it, but for the definitions of the names in `without`."""
+        own = [each for each in self.needed if each.outline.kind not in ("import", "skeleton")]
+        return [each for each in own if each.outline.defines.isdisjoint(without)]
+
     def gist(self, without: Collection[str] = ()) -> frozenset[str]:
         """Equal for the same answer in two files, whatever their comments and layout."""
-        own = [each for each in self.needed if each.outline.kind not in ("import", "skeleton")]
-        kept = [each for each in own if each.outline.defines.isdisjoint(without)]
+        kept = self.own_statements(without)
         return frozenset("".join(without_prose(each.text).split()) for each in kept)
 
 

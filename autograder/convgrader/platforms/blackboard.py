@@ -1,15 +1,18 @@
 """Blackboard: the names in its download, and its grade download for working offline."""
 
+import html
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import replace
 from datetime import datetime
+from itertools import takewhile
 
-from convgrader.classroom.tables import Table
-from convgrader.platforms.common.gradebooks import (
+from convgrader.classroom.tables import Table, plain
+from convgrader.platforms.common.layouts import (
     GradebookLayout,
     assignment_column,
+    columns_named,
     entries_in,
     read_maximum,
 )
@@ -22,13 +25,34 @@ _NAME = re.compile(
 _DESCRIPTION = "attempt description.txt"
 # Other words, such as Needs Grading, stand where a grade is awaited.
 _EXCUSED = re.compile(r"^\W*(ex|exempt|excused)\W*$", re.IGNORECASE)
-_ASSIGNMENT = re.compile(r"(?P<title>.+?)\s*\[[^\]:]+:\s*(?P<maximum>\d[\d.,]*)[^\]]*\]\s*\|\d+")
+_ASSIGNMENT = re.compile(
+    r"(?P<title>.+?)\s*\[[^\]:]+:\s*(?P<maximum>\d[\d.,]*)(?P<display>[^\]]*)\]\s*\|\d+"
+)
+_IDENTITY = ("Last Name", "First Name", "Username", "Student ID", "Last Access", "Availability")
+_NOTES = ("Grading Notes", "Notes Format")
+_FEEDBACK, _FORMAT = "Feedback to Learner", "Feedback Format"
+
+
+class OfflineFile(GradebookLayout):
+    protected = _EXCUSED
+    separators, takes_utf_16, is_quoted = ",\t", True, True
+
+    def add_feedback(self, cells: list[str], paragraphs: Sequence[str]) -> None:
+        """Smart text takes HTML as it is."""
+        kind, text = self.table.column(_FORMAT), self.feedback_column
+        if kind and text and plain(cells[kind]) not in ("smart text", "html"):
+            cells[text] = html.escape(cells[text], quote=False).replace("\n", "<br>")
+            cells[kind] = "HTML"
+        super().add_feedback(cells, paragraphs)
 
 
 class Blackboard(Lms):
-    name, gradebook_name = "Blackboard", say("blackboard.gradebook")
+    name, gradebook_name = "Blackboard", "grade download"
+    grades_form = "Work Offline > Upload"
 
-    def read_names(self, members: Sequence[str], place: str) -> list[DownloadedFile]:
+    def read_names(
+        self, members: Sequence[str], place: str, known_ids: Container[str]
+    ) -> list[DownloadedFile]:
         matches = [found for member in members if (found := _NAME.fullmatch(member))]
         assignment = _assignment_prefix({found["owner"] for found in matches}, place)
         uploads = []
@@ -52,10 +76,21 @@ class Blackboard(Lms):
         heading = _ASSIGNMENT.fullmatch(table.header[grade].strip())
         assert heading
         if table.column("Username") is None:
-            raise table.error(say("blackboard.no-username"))
+            raise table.error(say("column.missing", "Username"))
+        # Blackboard reads a value as it displays that column.
+        if plain(heading["display"]) not in ("score", ""):
+            raise table.error(
+                say("blackboard.display", heading["title"], heading["display"].strip())
+            )
         entries = list(entries_in(table, ["Username", "Student ID"], ["First Name", "Last Name"]))
         maximum = read_maximum(table, grade, heading["maximum"])
-        return GradebookLayout(table, grade, maximum, entries, protected=_EXCUSED)
+        # Comments follow the column that they were downloaded with.
+        later = range(grade + 1, len(table.header))
+        own = list(takewhile(lambda i: "|" not in table.header[i], later))
+        comments = [i for i in columns_named(table, *_NOTES, _FEEDBACK, _FORMAT) if i in own]
+        uploaded = sorted([*columns_named(table, *_IDENTITY), grade, *comments])
+        feedback = table.column(_FEEDBACK) if table.column(_FEEDBACK) in own else None
+        return OfflineFile(table, grade, maximum, entries, uploaded, feedback)
 
 
 PLATFORM = Blackboard()

@@ -1,50 +1,65 @@
-"""Canvas: the names in its download, and its gradebook export."""
+"""Canvas: the names in its download, its gradebook export, and Re-Upload Submissions."""
 
+import math
 import re
+import statistics
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
 from itertools import takewhile
 
 from convgrader.classroom.tables import Table, plain
-from convgrader.platforms.common.gradebooks import (
+from convgrader.platforms.common.layouts import (
     GradebookLayout,
     assignment_column,
+    columns_named,
     entries_in,
     is_number,
     read_maximum,
 )
 from convgrader.platforms.common.lms import LOOKS_LIKE_WORK, DownloadedFile, Lms
-from convgrader.wording import say
+from convgrader.reports.feedback_forms import feedback_file
+from convgrader.result import Result
+from convgrader.wording import listed, say
 
-_TAIL = r"_(?:(?P<upload>[1-9]\d{2,})_(?P<file>[^/]+)|(?P<entry>text|link)\.html)"
-_NAME = r"(?P<name>[^\WA-Z](?:[^\WA-Z]|-)*?)(?P<late>_LATE|_late)?"
-_FORMS = [
-    re.compile(r"(?P<late>LATE_)?(?P<name>)anon_(?P<id>[A-Za-z0-9]+)" + _TAIL),
-    # A group's name may end in a number, as in team_2, so a longer id is tried first.
-    re.compile(_NAME + r"_(?P<id>[1-9]\d{2,})" + _TAIL),
-    re.compile(_NAME + r"_(?P<id>[1-9]\d?)" + _TAIL),
-]
+_TAIL = r"_(?:(?P<upload>[1-9]\d{2,17})_(?P<file>[^/]+)|(?P<entry>text|link)\.html)"
+_ANONYMOUS = re.compile(r"(?P<late>LATE_)?(?P<anon>anon_)(?P<id>[A-Za-z0-9]+)" + _TAIL)
+_AFTER_NAME = re.compile(r"(?P<late>_LATE|_late)?(?P<anon>)_(?P<id>[1-9]\d*)" + _TAIL)
+# In lower case. Canvas keeps more than `\w` matches, such as combining marks.
+_NAME = re.compile(r"(?:[a-z0-9_-]|[^\x00-\x7f]){0,255}")
 _UUID = re.compile(r"-[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}(?=\.[^.]+$)")
 _COUNTER = re.compile(r"(?:-\d+)+(?=\.py$)")
 _YEAR_OR_DATE = re.compile(r"20\d\d(?:(?:0[1-9]|1[0-2])[0-3]\d)?")
+_ADDRESS = re.compile(r"(?P<owner>(?P<anon>anon_)?[^_]+_\d+)_(?P<file>.+)")
 _ASSIGNMENT = re.compile(r"(?P<title>.+?)\s*\(\d+\)")
 _IDS = ("ID", "SIS User ID", "SIS Login ID")
+_IDENTITY = ("Student", "LastName", "FirstName", *_IDS, "Integration ID", "Root Account", "Section")
+
+Reading = re.Match[str]
+
+
+class CanvasExport(GradebookLayout):
+    gives_a_grade_to_the_group = True
+    separators = ",;"
 
 
 class Canvas(Lms):
-    name, gradebook_name = "Canvas", say("canvas.gradebook")
+    name, gradebook_name = "Canvas", "gradebook export"
+    grades_form, feedback_form = "Grades > Import", "Re-Upload Submissions"
     rank = 2  # its names hold no word of its own, and conv_128_256_test.py has the same form
 
-    def read_names(self, members: Sequence[str], place: str) -> list[DownloadedFile]:
-        matches = [found for member in members if (found := _match(member))]
-        if _numbered_by_hand([found for found in matches if found["upload"]]):
+    def read_names(
+        self, members: Sequence[str], place: str, known_ids: Container[str]
+    ) -> list[DownloadedFile]:
+        settled = list(_settled([list(_readings(member)) for member in members], known_ids))
+        if _numbered_by_hand([found for found, _ in settled if found["upload"]]):
             return []
-        by_student = defaultdict(list)
-        for found in matches:
+        by_student: dict[str, list[DownloadedFile]] = defaultdict(list)
+        for found, flag in settled:
             file = found["file"] or f"{found['entry']}.html"
-            known = found.string, found["id"], file, found["name"], bool(found["late"])
-            by_student[found["id"]].append(DownloadedFile(*known))
+            known = found.string, found["id"], file, _name(found), bool(found["late"])
+            address = found["upload"] and f"{found['anon']}{found['id']}_{found['upload']}_{file}"
+            by_student[found["id"]] += [DownloadedFile(*known, address=address or "", flag=flag)]
         return [upload for uploads in by_student.values() for upload in _undo_renaming(uploads)]
 
     def is_download(self, files: Sequence[DownloadedFile], others: int, place: str) -> bool:
@@ -69,23 +84,74 @@ class Canvas(Lms):
         if not (points := labelled or [row for row in top if is_number(row.cells[grade])]):
             raise table.error(say("canvas.no-points"))
         maximum = read_maximum(table, grade, points[0].cells[grade])
-        return GradebookLayout(table, grade, maximum, entries)
+        # Canvas applies every cell that it is sent, so an old or blank one would undo a grade.
+        uploaded = [*columns_named(table, *_IDENTITY), grade]
+        return CanvasExport(table, grade, maximum, entries, uploaded)
+
+    def feedback_file(self, result: Result, page: bytes) -> tuple[str, bytes] | None:
+        """Canvas shows it under the name of the student's file, so it is of that file's kind."""
+        graded = result.file.partition("/")[0]
+        addresses = list(filter(None, map(_ADDRESS.fullmatch, result.lms_files)))
+        for address in sorted(addresses, key=lambda each: _distance(each["file"], graded)):
+            if content := feedback_file(address["file"], result, page):
+                # Canvas takes the first two numbers for the ids, so no group's name precedes them.
+                return address.string if address["anon"] else f"feedback_{address.string}", content
+        return None
 
 
 PLATFORM = Canvas()
 
 
-def _match(member: str) -> re.Match[str] | None:
-    return next((found for form in _FORMS if (found := form.fullmatch(member))), None)
+def _readings(member: str) -> Iterator[Reading]:
+    """Both a group's name and a file's may hold numbers, as in lab_2027_1003_91003_1_hw.py."""
+    if anonymous := _ANONYMOUS.fullmatch(member):
+        yield anonymous
+    elif name := _NAME.match(member):
+        ends = [gap.start() for gap in re.finditer("(?<!_late)_", name[0])]
+        yield from filter(None, (_AFTER_NAME.fullmatch(member, end) for end in ends))
 
 
-def _numbered_by_hand(matches: Sequence[re.Match[str]]) -> bool:
+def _name(found: Reading) -> str:
+    return found.string[: found.start()]
+
+
+def _settled(
+    files: Sequence[list[Reading]], known_ids: Container[str]
+) -> Iterator[tuple[Reading, str]]:
+    """Each file's likeliest reading, with a flag if another is as likely."""
+    plain_ids = [int(each[0]["upload"]) for each in files if len(each) == 1 and each[0]["upload"]]
+
+    def signs(found: Reading) -> tuple[bool, bool]:
+        """Canvas numbers files as they arrive, so those of one assignment have close ids."""
+        ratio = usual and int(found["upload"] or usual) / usual
+        return found["id"] in known_ids, bool(ratio) and abs(math.log10(ratio)) < 1
+
+    usual = statistics.median(plain_ids) if plain_ids else 0
+    for readings in filter(None, files):
+        best = max(readings, key=lambda found: (signs(found), int(found["upload"] or 10**18)))
+        others = [each for each in readings if each["id"] != best["id"]]
+        # A reading is ruled out if all that speaks for it, and more, speaks for the best.
+        rivals = [
+            each["id"]
+            for each in others
+            if signs(each) == signs(best) or signs(each)[1] > signs(best)[1]
+        ]
+        yield best, say("flag.other-id", best.string, listed(rivals)) if rivals else ""
+
+
+def _numbered_by_hand(matches: Sequence[Reading]) -> bool:
     """Whether the numbers are dates or a course's number, which Canvas's ids are not."""
-    has_several_names = len({found["name"] for found in matches}) > 1
+    has_several_names = len(set(map(_name, matches))) > 1
     return bool(matches) and any(
         all(map(_YEAR_OR_DATE.fullmatch, numbers)) or (has_several_names and len(numbers) == 1)
         for numbers in ({found[field] for found in matches} for field in ("id", "upload"))
     )
+
+
+def _distance(file: str, graded: str) -> tuple[bool, bool]:
+    """The graded file comes first, whether or not Canvas renamed it, and then other code."""
+    is_graded = graded in (file, _UUID.sub("", file), _COUNTER.sub("", _UUID.sub("", file)))
+    return not is_graded, not LOOKS_LIKE_WORK.search(file)
 
 
 def _undo_renaming(uploads: Sequence[DownloadedFile]) -> list[DownloadedFile]:

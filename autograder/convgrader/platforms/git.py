@@ -1,35 +1,35 @@
-"""Git repositories on a roster. Each is fetched as a zip, so nothing in it can act."""
+"""Git repositories on a roster, and the folder that they are checked out to."""
 
-import os
-import subprocess
-import tempfile
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from datetime import datetime
 from pathlib import Path
 from typing import Literal
 
 from pydantic import BaseModel, Field, ValidationError
 
+from convgrader.classroom.dates import parse_time
 from convgrader.classroom.folder_names import FolderNames
 from convgrader.classroom.tables import STUDENT_HEADINGS, find_table, header_with
-from convgrader.errors import UsageError, WordedError
+from convgrader.errors import UsageError
 from convgrader.files import claim_folder, write_atomically
 from convgrader.intake.folders import Download, Found
 from convgrader.intake.submission import Location, Submission
+from convgrader.platforms.common.commits import NotFetched, archive
 from convgrader.platforms.interface import Platform
 from convgrader.wording import say
 
 INDEX = ".convgrader-checkouts.json"
 _REPOSITORY = ("repository", "repo", "repository url", "url")
-_SECONDS = 120
 _AT_ONCE = 4
-_GIT_SETTINGS = {"GIT_TERMINAL_PROMPT": "0", "GIT_ALLOW_PROTOCOL": "file:git:http:https:ssh"}
 
 
 class Checkout(BaseModel):
     student: str
     file: str = Field(pattern=r"^[^/\\]+\.zip$")
     commit: str = ""
+    time: datetime | None = None  # of that commit
+    holds_later_work: bool = False
     problem: str = ""  # why it could not be fetched
 
 
@@ -50,10 +50,15 @@ class Git(Platform):
             raise UsageError("checkouts-damaged", index) from None
         found = Found()
         for each in students:
-            archive = (Location(download.path / each.file),)
-            found.submissions += [
-                Submission(each.student, archive, commit=each.commit, problem=each.problem)
-            ]
+            submission = Submission(
+                each.student,
+                (Location(download.path / each.file),),
+                submitted=each.time,
+                commit=each.commit,
+                problem=each.problem,
+                flags=(say("flag.backdated"),) * each.holds_later_work,
+            )
+            found.submissions.append(submission)
         return found
 
 
@@ -79,7 +84,13 @@ def read_roster(path: Path) -> dict[str, str]:
     return roster
 
 
-def check_out(roster_file: Path, folder: Path, ref: str | None) -> Iterator[Checkout]:
+def check_out(
+    roster_file: Path, folder: Path, ref: str | None, before: str | None = None
+) -> Iterator[Checkout]:
+    try:
+        end = None if before is None else parse_time(before)
+    except ValueError as error:
+        raise UsageError("about", "--before", error) from None
     roster, names = read_roster(roster_file), FolderNames()
     if not (folder / INDEX).is_file():
         claim_folder(folder)
@@ -94,9 +105,10 @@ def check_out(roster_file: Path, folder: Path, ref: str | None) -> Iterator[Chec
 
     def fetch(each: Checkout) -> Checkout:
         try:
-            each.commit = _archive(roster[each.student], ref, folder.resolve() / each.file)
+            commit = archive(roster[each.student], ref, end, folder.resolve() / each.file)
+            each.commit, each.time, each.holds_later_work = commit
             each.problem = ""
-        except _NotFetched as error:
+        except NotFetched as error:
             each.problem = str(error)
         return each
 
@@ -106,43 +118,3 @@ def check_out(roster_file: Path, folder: Path, ref: str | None) -> Iterator[Chec
     save()
     if all(each.problem for each in students):
         raise UsageError("nothing-fetched")
-
-
-class _NotFetched(WordedError):
-    pass
-
-
-def _archive(address: str, ref: str | None, target: Path) -> str:
-    """Write the files at `ref` to the zip `target`, and give the commit."""
-    if not address:
-        raise _NotFetched("git.no-address")
-    with tempfile.TemporaryDirectory(prefix="convgrader-") as store:
-        _git(store, "init", "--bare")
-        # A student's .gitattributes must not decide what is graded.
-        Path(store, "info").mkdir(exist_ok=True)
-        Path(store, "info", "attributes").write_text("* -export-ignore -export-subst -filter\n")
-        _git(store, "fetch", "--depth=1", "--no-tags", "--", address, ref or "HEAD")
-        commit = _git(store, "rev-parse", "FETCH_HEAD^{commit}")
-        _git(store, "archive", "--format=zip", f"--output={target}", commit)
-    return commit
-
-
-def _git(store: str, *arguments: str) -> str:
-    try:
-        done = subprocess.run(
-            ["git", f"--git-dir={store}", *arguments],
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            text=True,
-            errors="replace",
-            timeout=_SECONDS,
-            env=os.environ | _GIT_SETTINGS,
-        )
-    except subprocess.TimeoutExpired:
-        raise _NotFetched("git.slow", _SECONDS) from None
-    if done.returncode:
-        causes = [line for line in done.stderr.splitlines() if line.startswith("fatal: ")]
-        raise _NotFetched(
-            "about", "git", [*causes, done.stderr][0].removeprefix("fatal: ").strip()[:300]
-        )
-    return done.stdout.strip()

@@ -6,9 +6,10 @@ A module in this folder that sets `PLATFORM` is found by `registry.py`, with no 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Protocol
+from typing import NamedTuple, Protocol, runtime_checkable
 
 from convgrader.classroom.deadlines import Deadlines
+from convgrader.classroom.groups import Member
 from convgrader.classroom.marking.entries import MarkEntry
 from convgrader.classroom.marking.ledger import Ledger
 from convgrader.classroom.output import OutputFolder
@@ -20,14 +21,35 @@ from convgrader.intake.submission import Submission
 from convgrader.result import Lateness
 
 
+class Receipt(NamedTuple):
+    """What a platform has been given, or is to be given."""
+
+    line: str
+    warnings: Sequence[str] = ()
+
+
 class Gradebook(Protocol):
     upload: str  # the file in the output folder that it is written to, if any
 
     def with_times(self, submissions: Sequence[Submission]) -> list[Submission]:
         """The submissions, with the times that the gradebook has for them."""
 
-    def fill(self, run: ClassRun, replace_grades: bool) -> tuple[str, list[str]]:
-        """Enter the grades. Gives a line that says so, and warnings."""
+    def fill(self, run: ClassRun, replace_grades: bool) -> Receipt:
+        """Enter the grades."""
+
+
+@runtime_checkable
+class ClassList(Protocol):
+    """A gradebook that lists the whole class."""
+
+    def ids(self) -> set[str]:
+        """Those that the platform's download uses."""
+
+    def groups(self, submissions: Sequence[Submission]) -> dict[str, str]:
+        """Each student's group, if it lists them."""
+
+    def identify(self, students: Sequence[str], submissions: Sequence[Submission]) -> list[Member]:
+        """`students` may have any of its ids. Gives those of the kind that `submissions` have."""
 
 
 class Register(Protocol):
@@ -107,5 +129,6 @@ class Platform:
     def claim_feedback(self, submissions: Sequence[Submission], to: Destinations) -> None:
         """Before anyone is graded, raise UsageError if their feedback could not be returned."""
 
-    def return_feedback(self, run: ClassRun, to: Destinations) -> None:
-        pass
+    def return_feedback(self, run: ClassRun, to: Destinations) -> Receipt | None:
+        """Gives a receipt where there is a file to upload."""
+        return None

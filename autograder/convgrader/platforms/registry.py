@@ -3,7 +3,7 @@
 import os
 import pkgutil
 import sys
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import replace
 from functools import cache
 from importlib import import_module
@@ -13,7 +13,7 @@ from convgrader.course.assignment import Assignment
 from convgrader.errors import UsageError
 from convgrader.intake.folders import Download, Found, plain_files
 from convgrader.platforms.interface import Gradebook, Platform, Register
-from convgrader.wording import printable
+from convgrader.wording import printable, say
 
 
 @cache
@@ -23,13 +23,13 @@ def all_platforms() -> list[Platform]:
     return [module.PLATFORM for module in modules if hasattr(module, "PLATFORM")]
 
 
-def discover(paths: Sequence[Path], assignment_id: str) -> Found:
+def discover(paths: Sequence[Path], assignment_id: str, known_ids: Container[str] = ()) -> Found:
     """From the paths on the command line to one Submission for each student."""
     found, ranked = Found(), sorted(all_platforms(), key=lambda each: each.rank)
     for path in dict.fromkeys(Path(os.path.abspath(path)) for path in paths):
         if (path / "run.json").is_file() and (path / "grades.csv").is_file():
             raise UsageError("path-is-out", path)
-        download = Download(path, assignment_id)
+        download = Download(path, assignment_id, known_ids)
         recognised = (platform.recognise(download) for platform in ranked)
         more = next(filter(None, recognised), None) or plain_files(download)
         found.passed_over += more.passed_over
@@ -48,7 +48,7 @@ def open_gradebook(path: Path, assignment: Assignment, column: str | None) -> Gr
     for platform in platforms:
         if gradebook := platform.open_gradebook(path, assignment, column):
             return gradebook
-    names = ", ".join(each.gradebook_name for each in platforms)
+    names = ", ".join(say("platforms-own", each.name, each.gradebook_name) for each in platforms)
     raise UsageError("gradebook.unknown", path, names)
 
 

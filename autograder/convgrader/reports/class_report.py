@@ -14,13 +14,16 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from convgrader.records import Advice, ExerciseResult, Status
 from convgrader.reports.concerns import concerns_of, needing_a_look
-from convgrader.reports.summary import Row
+from convgrader.reports.similar import SideBySide
+from convgrader.reports.summary import Row, one_for_each_work
 from convgrader.wording import say
 
 Key = TypeVar("Key")
 
 
-def class_report(rows: Sequence[Row]) -> str:
+def class_report(rows: Sequence[Row], similar: Sequence[SideBySide] = (), listed: int = 0) -> str:
+    """`similar` are the first of the `listed` pairs in similar.csv."""
+    works = one_for_each_work(rows)
     environment = Environment(
         loader=PackageLoader("convgrader.reports"),
         autoescape=True,
@@ -31,17 +34,20 @@ def class_report(rows: Sequence[Row]) -> str:
     environment.filters.update(points=_points, percent=_percent, folder_url=_folder_url)
     environment.filters.update(concerns=concerns_of, search_words=_search_words)
     script = (files("convgrader.reports") / "templates" / "class_report.js").read_text("utf-8")
-    scores = [row.score for row in rows if row.score is not None]
+    scores = [row.score for row in works if row.score is not None]
     page = environment.get_template("class_report.html").render(
         rows=rows,
+        works=works,
+        similar=similar,
+        listed=listed,
         exercises=list(dict.fromkeys(each.name for row in rows for each in row.exercises)),
         median=statistics.median(scores) if scores else None,
         mean=round(statistics.fmean(scores), 1) if scores else None,
-        bands=score_bands(rows),
-        pass_rates=pass_rates(rows),
-        mistakes=mistake_groups(rows),
-        alike=alike_groups(rows),
-        to_look_at=needing_a_look(rows),
+        bands=score_bands(works),
+        pass_rates=pass_rates(works),
+        mistakes=mistake_groups(works),
+        alike=alike_groups(works),
+        to_look_at=needing_a_look(works),
         shared_ids={each for each, n in Counter(row.student for row in rows).items() if n > 1},
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
@@ -69,6 +75,7 @@ def _search_words(row: Row) -> str:
     lost = [each for each in row.exercises if each.status != "correct" and not row.problem]
     words = [word for each in lost for word in (each.status, say(f"status.{each.status}"))]
     words += [mistake for each in lost for mistake in each.mistakes]
+    words += [row.group] * bool(row.group)
     words += [say("held-words")] * row.is_held_back
     return " ".join(dict.fromkeys([*words, *(each.text[:200] for each in concerns_of(row))]))
 

@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from convgrader.marks import ADJUSTMENT, QUESTION
 from convgrader.reports.summary import Row
@@ -11,19 +11,25 @@ from convgrader.wording import say
 
 _BEFORE_EXERCISES = ("student", "score", "max_score", "name", "raw_score", "late_penalty")
 _AFTER_EXERCISES = ("mistakes", "problem", "flags", "commit", "folder")
-_OF_MARKS = (QUESTION, ADJUSTMENT, "waits_for_marks", "comments")
+_LAST = (QUESTION, ADJUSTMENT, "waits_for_marks", "comments", "group")
 # A spreadsheet that is set to semicolons starts a new cell after one, whatever the quoting.
 _FORMULA_START = re.compile(r"(^|[;\t\r\n])(?=[ \"]*[=+\-@])")
 
 
 def grades_csv(rows: Sequence[Row]) -> str:
     exercises = list(dict.fromkeys(exercise.name for row in rows for exercise in row.exercises))
-    taken = _BEFORE_EXERCISES + _AFTER_EXERCISES + _OF_MARKS
+    taken = _BEFORE_EXERCISES + _AFTER_EXERCISES + _LAST
     headings = [f"{name} (exercise)" if name in taken else name for name in exercises]
+    header = [*_BEFORE_EXERCISES, *headings, *_AFTER_EXERCISES, *_LAST]
+    return csv_text(header, (_values(row, exercises) for row in rows))
+
+
+def csv_text(header: Sequence[str], rows: Iterable[Sequence[str | float | None]]) -> str:
+    """In which no text is a formula to a spreadsheet."""
     text = io.StringIO()
     writer = csv.writer(text)
-    writer.writerow([*_BEFORE_EXERCISES, *headings, *_AFTER_EXERCISES, *_OF_MARKS])
-    writer.writerows(map(_cell, _values(row, exercises)) for row in rows)
+    writer.writerow(header)
+    writer.writerows(map(_cell, row) for row in rows)
     # A file name that is not valid UTF-8 would make the whole text unwritable.
     return text.getvalue().encode(errors="replace").decode()
 
@@ -50,6 +56,7 @@ def _values(row: Row, exercises: Sequence[str]) -> list[str | float | None]:
         row.counted.get(ADJUSTMENT),
         "; ".join(row.unmarked),
         " | ".join(f"{item}: {mark.comment}" for item, mark in row.marks.items() if mark.comment),
+        row.group,
     ]
 
 

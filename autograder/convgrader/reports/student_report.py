@@ -48,16 +48,21 @@ def feedback_page(result: Result) -> str:
 
 def page_of(result: Result, title: str, body: str) -> str:
     meter = f'<meter aria-label="score" max="{result.max_score}" value="{result.score}"></meter>'
-    identity = result.student, result.name, result.file
     return _PAGE.format(
         title=html.escape(printable(title)),
         style=markup.STYLE,
         heading=markup.escape(result.title),
-        student=markup.escape(" \N{MIDDLE DOT} ".join(filter(None, identity))),
+        student=markup.escape(identity_of(result)),
         score=points(result.score, result.max_score),
         meter="" if result.score is None else meter,
         body=body,
     )
+
+
+def identity_of(result: Result) -> str:
+    """A group's members all get the same page, since an LMS returns one to them all."""
+    owner = [say("group", result.group)] if result.group else [result.student, result.name]
+    return " \N{MIDDLE DOT} ".join(filter(None, [*owner, result.file]))
 
 
 def feedback_blocks(result: Result, pictures: int = 2) -> list[Block]:

@@ -1,10 +1,11 @@
 """The little of each result that the outputs about a whole class need."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any, Literal
 
+from convgrader.copying.pairs import Profile
 from convgrader.feedback.exercise import headline, leading_case
 from convgrader.records import ExerciseResult
 from convgrader.result import Result
@@ -23,6 +24,7 @@ class Row(Result, frozen=True):
     run: Run = "this"  # the one that graded it; "outdated" if the assignment has changed since
     headlines: Mapping[str, str] = {}  # why an exercise scored 0
     doings: Mapping[str, tuple[str, str]] = {}  # what a wrong one does: in words, and as a sum
+    profile: Profile = Profile({})
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         # Rows arrive from worker processes, and unpickling alone would undo the sharing.
@@ -47,12 +49,24 @@ def row_of(result: Result, folder: str, run: Run = "this") -> Row:
     zeros = [each for each in result.exercises if each.score == 0]
     fields: dict[str, Any] = {"folder": folder, "run": run, "notes": (), "output": "", "code": {}}
     fields |= {
-        "exercises": tuple(_shared(_outline(exercise)) for exercise in result.exercises),
+        "answer_code": {},
+        "profile": Profile.of(result.compared),
+        "exercises": tuple(_shared(outline_of_exercise(exercise)) for exercise in result.exercises),
         "written_answer": result.written_answer and result.written_answer[:LONGEST_ANSWER],
         "headlines": {each.name: _why_zero(each)[:_LONGEST_LINE] for each in zeros},
         "doings": {each.name: _doing(each) for each in result.exercises if each.behaviour},
     }
     return Row.model_validate(vars(result) | fields)
+
+
+def one_for_each_work(rows: Iterable[Row]) -> list[Row]:
+    """A group is there by one member: the one who handed it in, where that is known."""
+    works: dict[str | int, Row] = {}
+    for number, row in enumerate(rows):
+        key = row.group or number
+        if key not in works or row.student == row.sender:
+            works[key] = row
+    return list(works.values())
 
 
 def _why_zero(exercise: ExerciseResult) -> str:
@@ -73,7 +87,7 @@ def _doing(exercise: ExerciseResult) -> tuple[str, str]:
     return " ".join([*words, *differences])[: 2 * _LONGEST_LINE], formula[:_LONGEST_LINE]
 
 
-def _outline(exercise: ExerciseResult) -> ExerciseResult:
+def outline_of_exercise(exercise: ExerciseResult) -> ExerciseResult:
     criteria = tuple(replace(each, summary="", evidence=None) for each in exercise.criteria)
     dropped: dict[str, Any] = {"notes": (), "observations": (), "source": (), "computed": None}
     return replace(exercise, criteria=criteria, definition=None, output="", **dropped)

@@ -75,14 +75,21 @@ def student_labels(students: Mapping[str, str]) -> dict[str, str]:
 
 
 class EntryReader:
-    def __init__(self, assignment: Assignment, students: Mapping[str, str]) -> None:
-        """`students` gives each folder's student."""
+    def __init__(
+        self,
+        assignment: Assignment,
+        students: Mapping[str, str],
+        aliases: Mapping[str, str] | None = None,
+    ) -> None:
+        """`students` gives each folder's student, and `aliases` a folder for other names."""
         self._assignment, self._labels = assignment, student_labels(students)
         self._exact, self._loose = defaultdict(list), defaultdict(list)
         for folder, label in self._labels.items():
             for name in {label, students[folder]}:
                 self._exact[name].append(folder)
                 self._loose[loose_id(name)].append(folder)
+        for name, folder in (aliases or {}).items():
+            self._loose.setdefault(loose_id(name), [folder])
         exercises = {name: each.points for name, each in assignment.spec.exercises.items()}
         self._most = exercises | {QUESTION: assignment.question_points}
         self._most[ADJUSTMENT] = assignment.max_score

@@ -1,5 +1,6 @@
 """`marks.json`: the marks of a results folder, and the merging of new ones into them."""
 
+import copy
 import dataclasses
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
@@ -93,6 +94,23 @@ class Ledger:
         refuse(problems)
         hashes = [digest_of(each.read_bytes()) for each in files]
         self._stored.files = list(dict.fromkeys([*self._stored.files, *hashes]))
+
+    def share(self, sources: Mapping[str, str], students: Mapping[str, str]) -> None:
+        """Give each folder the marks of its source, in place of its own."""
+        folders = self._stored.folders
+        held = {f: folders[f].items for f in {*sources, *sources.values()} if f in folders}
+        for folder, source in sources.items():
+            if folder == source or not (held.get(folder) or held.get(source)):
+                continue
+            items = copy.deepcopy(held.get(source, {}))
+            for name, own in held.get(folder, {}).items():
+                item = items.setdefault(name, _Item())
+                if own.mark and identity(own.mark) != identity(item.mark):
+                    item.earlier.append(own.mark)
+                    about = say("marks.about", students[folder], name)
+                    points = points_in_words(own.mark.points)
+                    self.changes.append(say("marks.not-the-groups", about, points))
+            folders[folder] = _Marked(student=students[folder], items=items)
 
     def _submission(self, folder: str, student: str, marks: Mapping[str, Mark]) -> _Marked:
         folders = self._stored.folders

@@ -77,8 +77,9 @@ def _values(assignment: Assignment, row: Row, label: str, item: str) -> list[Val
     if mark and (row.doubt(item) or (row.digests and not basis and not row.fault)):
         shown = Mark(points=None, comment="" if item == QUESTION else mark.comment)
     most = basis.out_of if basis and item != ADJUSTMENT else None
+    name = say("group", row.group) if row.group else row.name
     return [
-        *(label, row.name, item, _answer(row) if item == QUESTION else "", shown.points),
+        *(label, name, item, _answer(row) if item == QUESTION else "", shown.points),
         *(most, shown.comment, _status(row, item)),
         str(Version.of(assignment.id, row.folder, item, shown, basis)),
     ]

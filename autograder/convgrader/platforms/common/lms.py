@@ -1,19 +1,24 @@
-"""What every LMS shares: its download is sorted into submissions by the files' names alone."""
+"""What every LMS shares: a download that is sorted by its files' names, and the way back."""
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path, PurePosixPath
 
+from convgrader.classroom.run import ClassRun
+from convgrader.classroom.student_folder import FEEDBACK
 from convgrader.classroom.tables import Table, find_table
 from convgrader.course.assignment import Assignment
+from convgrader.files import zipped
 from convgrader.intake.folders import Download, Found
 from convgrader.intake.submission import Submission
-from convgrader.platforms.common.gradebooks import ExportedGradebook, GradebookLayout
-from convgrader.platforms.interface import Gradebook, Platform
-from convgrader.wording import say
+from convgrader.platforms.common.gradebooks import ExportedGradebook
+from convgrader.platforms.common.layouts import GradebookLayout
+from convgrader.platforms.interface import Destinations, Gradebook, Platform, Receipt
+from convgrader.result import Result
+from convgrader.wording import listed, printable, say
 
 LOOKS_LIKE_WORK = re.compile(r"\.(py|ipynb|zip|tar|tgz)\b", re.IGNORECASE)
 _DEEPEST_WRAPPING = 2
@@ -27,16 +32,25 @@ class DownloadedFile:
     name: str = ""
     late: bool = False
     attempt: datetime | None = None
-    prefix: str = ""
+    prefix: str = ""  # of the student's folder
+    address: str = ""  # where there are no folders, what a reply to this file needs to know
     is_description: bool = False  # the LMS wrote it, about an attempt
+    flag: str = ""
 
 
 class Lms(Platform):
     """A platform that names the files of a download, and exports its gradebook as a table."""
 
     rank = 1
+    own_files: Container[str] = ()  # those of a download that are nobody's work
+    names_groups = False  # its download gives a group an id, as if it were a student
+    uploads_add_up = False  # a student's later upload need not be the whole work
+    # Where it takes each file, in its own words. Without a form for feedback, no zip is made.
+    grades_form = feedback_form = ""
 
-    def read_names(self, members: Sequence[str], place: str) -> list[DownloadedFile]:
+    def read_names(
+        self, members: Sequence[str], place: str, known_ids: Container[str]
+    ) -> list[DownloadedFile]:
         """Those of `members` that are named in this platform's way. They lie in `place`."""
         raise NotImplementedError
 
@@ -50,27 +64,101 @@ class Lms(Platform):
     def layout(self, table: Table, titles: Sequence[str], column: str | None) -> GradebookLayout:
         raise NotImplementedError
 
+    def feedback_file(self, result: Result, page: bytes) -> tuple[str, bytes] | None:
+        """The name and content in the zip. None if the platform cannot reach this student."""
+        raise NotImplementedError
+
+    def is_source_of(self, work: Submission | Result) -> bool:
+        return work.platform == self.name
+
     def open_gradebook(
         self, path: Path, assignment: Assignment, column: str | None
     ) -> Gradebook | None:
-        table, titles = find_table(path, self.is_header), (assignment.id, assignment.spec.title)
-        return ExportedGradebook(self.layout(table, titles, column)) if table else None
+        if not (table := find_table(path, self.is_header)):
+            return None
+        layout = self.layout(table, (assignment.id, assignment.spec.title), column)
+        return ExportedGradebook(layout, self.grades_form)
 
     def recognise(self, download: Download) -> Found | None:
         for root, members in _roots(sorted(download.names)):
             place = f"{download.path.name}/{root}"
-            files = [replace(f, member=root + f.member) for f in self.read_names(members, place)]
-            strays = _strays(download.names, root, files) if files else {}
+            named = self.read_names(members, place, download.known_ids)
+            files = [replace(each, member=root + each.member) for each in named]
+            names = [n for n in download.names if n.removeprefix(root) not in self.own_files]
+            strays = _strays(names, root, files) if files else {}
             others = sum(any(map(LOOKS_LIKE_WORK.search, each)) for each in strays.values())
             if files and self.is_download(files, others, place):
                 by_student = defaultdict(list)
                 for each in files:
                     by_student[each.student].append(each)
-                found = [_submission(download, each, self.name) for each in by_student.values()]
+                found = [self._submission(download, each) for each in by_student.values()]
                 return Found(
                     found + [_stray(download, *each, self.name) for each in strays.items()]
                 )
         return None
+
+    def _submission(self, download: Download, files: Sequence[DownloadedFile]) -> Submission:
+        work = [f for f in files if LOOKS_LIKE_WORK.search(f.file) and self.uploads_add_up] or files
+        latest = max((each.attempt for each in work if each.attempt), default=None)
+        attempt = [each for each in files if each.attempt == latest]
+        # A typed answer is only in the description.
+        own = [each for each in attempt if not each.is_description] or attempt
+        flags = [each.flag for each in files if each.flag]
+        if own[0].is_description and not all(each.is_description for each in files):
+            flags.append(say("flag.empty-attempt"))
+        if self.uploads_add_up and (others := _from_other_uploads(own, files)):
+            own += others
+            flags.append(say("flag.other-upload", listed([each.file for each in others])))
+        return Submission(
+            student=own[0].student,
+            locations=tuple(download.locate(each.member, each.file) for each in own),
+            name=own[0].name,
+            submitted=latest,
+            marked_late=any(each.late for each in own),
+            platform=self.name,
+            lms_prefix=printable(own[0].prefix),
+            lms_files=tuple(printable(each.address) for each in own if each.address),
+            may_be_a_groups=self.names_groups,
+            flags=tuple(dict.fromkeys(flags)),
+        )
+
+    @property
+    def _feedback_zip(self) -> str:
+        return f"upload/{self.name.lower()}-feedback.zip"
+
+    def claim_feedback(self, submissions: Sequence[Submission], to: Destinations) -> None:
+        if self.feedback_form and any(map(self.is_source_of, submissions)):
+            to.output.files.require_free(self._feedback_zip)
+
+    def return_feedback(self, run: ClassRun, to: Destinations) -> Receipt | None:
+        rows = [row for row in run.class_rows if self.feedback_form and self.is_source_of(row)]
+        if not rows:
+            return None
+        ready, names, reached = [row for row in rows if not row.obstacle], set(), set()
+
+        def files() -> Iterator[tuple[str, bytes]]:
+            for row in ready:
+                page = (to.output.path / row.folder / FEEDBACK).read_bytes()
+                if file := self.feedback_file(run.result_of(row), page):
+                    reached.add(row.group or row.folder)
+                    yield from [file] * (file[0] not in names)  # a group's members share one
+                    names.add(file[0])
+
+        to.output.files.write(self._feedback_zip, zipped(files()))
+        missed = [r.group or r.student for r in ready if (r.group or r.folder) not in reached]
+        warning = say("upload.unreachable", self.name, listed(list(dict.fromkeys(missed))))
+        path = to.output.path / self._feedback_zip
+        line = say("upload.feedback", path, self.feedback_form, len(names))
+        return Receipt(line, [warning] * bool(missed))
+
+
+def _from_other_uploads(
+    own: Sequence[DownloadedFile], files: Sequence[DownloadedFile]
+) -> list[DownloadedFile]:
+    """What came apart from the code, such as a written answer: the last file of each name."""
+    in_order = sorted(files, key=lambda each: each.attempt or datetime.min)
+    others = {each.file: each for each in in_order if not LOOKS_LIKE_WORK.search(each.file)}
+    return [each for name, each in others.items() if name not in {f.file for f in own}]
 
 
 def _roots(names: Sequence[str]) -> list[tuple[str, list[str]]]:
@@ -91,24 +179,6 @@ def _strays(names: Sequence[str], root: str, files: list[DownloadedFile]) -> dic
         top = root if name.startswith(root) else ""
         strays[top + name.removeprefix(top).split("/")[0]].append(name)
     return strays
-
-
-def _submission(download: Download, files: Sequence[DownloadedFile], platform: str) -> Submission:
-    latest = max((each.attempt for each in files if each.attempt), default=None)
-    attempt = [each for each in files if each.attempt == latest]
-    # A typed answer is only in the description.
-    own = [each for each in attempt if not each.is_description] or attempt
-    has_lost_files = own[0].is_description and not all(each.is_description for each in files)
-    return Submission(
-        student=own[0].student,
-        locations=tuple(download.locate(each.member, each.file) for each in own),
-        name=own[0].name,
-        submitted=latest,
-        marked_late=any(each.late for each in own),
-        platform=platform,
-        lms_prefix=own[0].prefix,
-        flags=(say("flag.empty-attempt"),) if has_lost_files else (),
-    )
 
 
 def _stray(download: Download, entry: str, members: Sequence[str], platform: str) -> Submission:

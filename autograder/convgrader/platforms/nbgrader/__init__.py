@@ -7,14 +7,13 @@ from convgrader.course.assignment import Assignment
 from convgrader.intake.folders import Download, Found, add_entry
 from convgrader.platforms.interface import Gradebook, Platform, Register
 from convgrader.platforms.nbgrader.timestamps import collected_submission
-from convgrader.wording import say
 
 
 class Nbgrader(Platform):
     """Its feedback is the notebook that is written with each grade."""
 
     name, rank = "nbgrader", 3
-    gradebook_name, gradebook_suffix = say("nbgrader.gradebook"), ".db"
+    gradebook_name, gradebook_suffix = "gradebook.db", ".db"
 
     def recognise(self, download: Download) -> Found | None:
         tree, name, found = download.path.resolve(), download.assignment_id, Found()

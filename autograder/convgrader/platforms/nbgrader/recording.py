@@ -21,6 +21,7 @@ from convgrader.files import write_atomically
 from convgrader.grading.grader import fault_text
 from convgrader.intake.submission import Submission
 from convgrader.marks import Mark
+from convgrader.platforms.interface import Receipt
 from convgrader.platforms.nbgrader.gradebook import enter_assignment, find_alembic
 from convgrader.platforms.nbgrader.lateness import LateRules
 from convgrader.platforms.nbgrader.manual_grades import marks_in, write_grades
@@ -137,7 +138,7 @@ class Recorder:
         is_behind = not self._is_writing and (has_more or self._late_rules.is_changed)
         return [say("nbgrader.not-recorded")] * is_behind
 
-    def fill(self, run: ClassRun, replace_grades: bool) -> tuple[str, list[str]]:
+    def fill(self, run: ClassRun, replace_grades: bool) -> Receipt:
         rows, left_out = run.class_rows, []
         counts = Counter(each.student for each in rows)
         present = {each.row.folder: each.submission for each in run.done}
@@ -157,7 +158,7 @@ class Recorder:
                 run.output.ledger.follow(row.folder, row, copied_to=self._source)
         run.output.ledger.save()
         warnings = [say("nbgrader.left-out", listed(left_out))] if left_out else []
-        return say("nbgrader.recorded", self._path, len(rows) - len(left_out)), warnings
+        return Receipt(say("nbgrader.recorded", self._path, len(rows) - len(left_out)), warnings)
 
     def _holds(self, result: Result) -> bool:
         recorded = self.recorded(result.student)

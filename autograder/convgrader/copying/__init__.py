@@ -1,0 +1,1 @@
+"""Finding the pairs of submissions that share what is rare in their class."""

@@ -1,0 +1,129 @@
+"""The few pairs of a class that a person should compare."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from convgrader.copying.rarity import Overlap, Rarity, packed
+from convgrader.copying.traces import phrases_in, traces_by_lines
+from convgrader.files import short_digest
+from convgrader.marks import QUESTION
+
+LONGEST_TEXT = 20_000  # characters of one item that are compared
+# The evidence at which a pair is listed. docs/copying.md says how these were set.
+_ENOUGH_CODE, _ENOUGH_PROSE = 60, 8
+_SHORTEST_VERBATIM = 300  # characters, without spaces
+_FEW = 5
+_PAIRS_FOR_ONE = 2
+
+
+def _traces(item: str, text: str) -> set[int]:
+    if item == QUESTION:
+        return {each.trace for each in phrases_in(text[:LONGEST_TEXT])}
+    return {each for _, traces in traces_by_lines(text[:LONGEST_TEXT]) for each in traces}
+
+
+@dataclass(frozen=True)
+class Profile:
+    """As much of a submission as is needed to compare it."""
+
+    traces: Mapping[str, bytes]  # by item
+    verbatim: str = ""  # a digest of its code, if there is enough of it
+
+    @classmethod
+    def of(cls, texts: Mapping[str, str]) -> Self:
+        """`texts` has the code behind each exercise, and the written answer."""
+        code = "".join("".join(text.split()) for item, text in texts.items() if item != QUESTION)
+        traces = {item: packed(_traces(item, text)) for item, text in texts.items()}
+        return cls(traces, short_digest(code) if len(code) >= _SHORTEST_VERBATIM else "")
+
+
+class SimilarPair(NamedTuple):
+    one: int
+    other: int
+    strength: float  # 1 is just enough to be listed
+    shares: Mapping[str, float]  # for the items that speak for it, the strongest first
+    is_verbatim: bool
+
+
+class ClassComparison:
+    def __init__(self, profiles: Sequence[Profile], code: str, prose: str) -> None:
+        """`code` and `prose` are the handout's."""
+        self._profiles = profiles
+        of_code = {each for _, traces in traces_by_lines(code) for each in traces}
+        given = packed(of_code | {each.trace for each in phrases_in(prose)})
+        items = dict.fromkeys(item for each in profiles for item in each.traces)
+        self._rarity = {
+            item: Rarity([each.traces.get(item, b"") for each in profiles], given) for item in items
+        }
+        copies = Counter(each.verbatim for each in profiles if each.verbatim)
+        self._rare_texts = {t for t, n in copies.items() if n <= max(_FEW, len(profiles) / 20)}
+
+    def pairs(self, owners: Sequence[object]) -> list[SimilarPair]:
+        """The strongest first. Submissions with the same owner are no pair."""
+        found = [self._pair(a, b) for a, b in self._candidates() if owners[a] != owners[b]]
+        listed, pairs = Counter[int](), []
+        for pair in sorted(found, key=lambda each: (-each.strength, each.one, each.other)):
+            # A ring of twenty is shown by some of its 190 pairs.
+            if pair.strength >= 1 and min(listed[pair.one], listed[pair.other]) < _PAIRS_FOR_ONE:
+                listed.update([pair.one, pair.other])
+                pairs.append(pair)
+        return pairs
+
+    def marked(self, pair: SimilarPair, item: str, text: str) -> Iterator[tuple[str, bool]]:
+        """The text of one of the pair, in stretches, each with whether it is rare and shared."""
+        text, rarity = text[:LONGEST_TEXT], self._rarity[item]
+        if item == QUESTION:
+            pieces = list(text)
+            passages = [(range(each.start, each.end), {each.trace}) for each in phrases_in(text)]
+        else:
+            pieces, passages = [f"{line}\n" for line in text.split("\n")], [*traces_by_lines(text)]
+        shared = {
+            at
+            for places, traces in passages
+            if rarity.likeness(pair.one, pair.other, traces) >= 0.5
+            for at in places
+        }
+        for is_shared, stretch in groupby(enumerate(pieces), lambda each: each[0] in shared):
+            yield "".join(piece for _, piece in stretch), is_shared
+
+    def _candidates(self) -> set[tuple[int, int]]:
+        count, candidates = len(self._profiles), set()
+        # Each item has its own list, so that a copied answer is not crowded out by code.
+        for rarity in self._rarity.values():
+            pairs, weights = rarity.leads()
+            distinct, which = np.unique(pairs, return_inverse=True)
+            best = np.argsort(-np.bincount(which, weights), kind="stable")[: 200 + count // 2]
+            candidates |= {divmod(int(each), count) for each in distinct[best]}
+        first: dict[str, int] = {}
+        for number, each in enumerate(self._profiles):
+            if (
+                each.verbatim in self._rare_texts
+                and first.setdefault(each.verbatim, number) != number
+            ):
+                candidates.add((first[each.verbatim], number))
+        return candidates
+
+    def _pair(self, one: int, other: int) -> SimilarPair:
+        overlaps = {item: rarity.overlap(one, other) for item, rarity in self._rarity.items()}
+        signs = {item: _sign(item, each) for item, each in overlaps.items()}
+        texts = {self._profiles[each].verbatim for each in (one, other)}
+        is_verbatim = len(texts) == 1 and texts <= self._rare_texts
+        code = sum(sign for item, sign in signs.items() if item != QUESTION) + is_verbatim
+        strength = round(math.hypot(code, signs.get(QUESTION, 0)), 6)
+        least = max(signs.values()) / 10
+        shares = {
+            item: overlaps[item].share
+            for item in sorted(signs, key=lambda item: -signs[item])
+            if signs[item] > least or (item == QUESTION and signs[item] >= 0.5)
+        }
+        return SimilarPair(one, other, strength, shares, is_verbatim)
+
+
+def _sign(item: str, overlap: Overlap) -> float:
+    return overlap.evidence / (_ENOUGH_PROSE if item == QUESTION else _ENOUGH_CODE)

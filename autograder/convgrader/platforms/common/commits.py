@@ -1,0 +1,87 @@
+"""Fetching one commit of a student's repository as a zip, so that nothing in it can act."""
+
+import os
+import subprocess
+import tempfile
+from collections.abc import Sequence
+from datetime import UTC, datetime, timedelta, timezone
+from pathlib import Path
+from typing import NamedTuple
+
+from convgrader.classroom.dates import show_time
+from convgrader.errors import UsageError, WordedError
+
+_SECONDS = 120
+_GIT_SETTINGS = {"GIT_TERMINAL_PROMPT": "0", "GIT_ALLOW_PROTOCOL": "file:git:http:https:ssh"}
+_FURTHEST_ZONES = timezone(timedelta(hours=14)), timezone(timedelta(hours=-12))
+_LAST_SECOND = datetime(9000, 1, 1, tzinfo=UTC).timestamp()
+
+
+class NotFetched(WordedError):
+    pass
+
+
+class Commit(NamedTuple):
+    hash: str
+    time: datetime  # when it was committed, by the committer's own clock
+    holds_later_work: bool = False  # a commit that it builds on is dated after it
+
+
+def archive(address: str, ref: str | None, before: datetime | None, target: Path) -> Commit:
+    """Write the files at `ref`, as it stood at the end of the minute `before`, to `target`."""
+    if not address:
+        raise NotFetched("git.no-address")
+    with tempfile.TemporaryDirectory(prefix="convgrader-") as store:
+        _git(store, "init", "--bare")
+        # A student's .gitattributes must not decide what is graded.
+        Path(store, "info").mkdir(exist_ok=True)
+        Path(store, "info", "attributes").write_text("* -export-ignore -export-subst -filter\n")
+        depth = [] if before else ["--depth=1"]
+        _git(store, "fetch", *depth, "--no-tags", "--", address, ref or "HEAD")
+        # A side branch's commit, such as a later handout's, may lack the student's work.
+        line = _history(store, "--first-parent", "FETCH_HEAD^{commit}")
+        chosen = _last_before(line, before) if before else line[0]
+        _git(store, "archive", "--format=zip", f"--output={target}", chosen.hash)
+        latest = max(each.time for each in _history(store, chosen.hash))
+    return chosen._replace(holds_later_work=latest - chosen.time > timedelta(minutes=10))
+
+
+def _history(store: str, *selection: str) -> list[Commit]:
+    commits = []
+    for line in _git(store, "rev-list", "--timestamp", *selection).splitlines():
+        seconds, name = line.split()
+        commits.append(Commit(name, datetime.fromtimestamp(min(int(seconds), _LAST_SECOND), UTC)))
+    return commits
+
+
+def _last_before(line: Sequence[Commit], before: datetime) -> Commit:
+    """A date without a zone will do where every zone gives the same commit."""
+    zones = [before.tzinfo] if before.tzinfo else _FURTHEST_ZONES
+    ends = [before.replace(tzinfo=zone) for zone in zones]
+    chosen, *others = {next((c for c in line if c.time.replace(second=0) <= e), None) for e in ends}
+    if others:
+        raise UsageError("before-needs-zone", show_time(before))
+    if not chosen:
+        raise NotFetched("git.none-before", show_time(before))
+    return chosen
+
+
+def _git(store: str, *arguments: str) -> str:
+    try:
+        done = subprocess.run(
+            ["git", f"--git-dir={store}", *arguments],
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+            errors="replace",
+            timeout=_SECONDS,
+            env=os.environ | _GIT_SETTINGS,
+        )
+    except subprocess.TimeoutExpired:
+        raise NotFetched("git.slow", _SECONDS) from None
+    if done.returncode:
+        causes = [line for line in done.stderr.splitlines() if line.startswith("fatal: ")]
+        raise NotFetched(
+            "about", "git", [*causes, done.stderr][0].removeprefix("fatal: ").strip()[:300]
+        )
+    return done.stdout.strip()

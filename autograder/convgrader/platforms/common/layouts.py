@@ -1,0 +1,145 @@
+"""Where things are in an exported gradebook, and which row is whose."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import ClassVar
+
+from convgrader.classroom.tables import Record, Table, loose_id, plain
+from convgrader.intake.submission import Submission
+from convgrader.platforms.common.comments import with_feedback
+from convgrader.reports.summary import Row
+from convgrader.wording import listed, say
+
+Handed = Submission | Row
+
+
+@dataclass(frozen=True)
+class GradebookEntry:
+    """One student's row."""
+
+    record: Record
+    ids: tuple[str, ...]  # the platform's own id first, then the other columns that may be one
+    name: str
+    is_locked: bool = False
+    submitted: datetime | None = None
+    flags: tuple[str, ...] = ()
+
+
+@dataclass
+class GradebookLayout:
+    """A platform's subclass overrides where it differs."""
+
+    table: Table
+    grade_column: int
+    maximum: float
+    entries: Sequence[GradebookEntry]
+    # The columns to upload, and then only the rows that get a grade. None for the whole file.
+    uploaded: Sequence[int] | None = None
+    feedback_column: int | None = None
+
+    # Words in place of a grade, such as EX for excused, that are not ours to replace.
+    protected: ClassVar[re.Pattern[str]] = re.compile(r"[^\W\d]")
+    takes_more_than_the_maximum: ClassVar[bool] = True
+    gives_a_grade_to_the_group: ClassVar[bool] = False
+    separators: ClassVar[str] = ","  # those that its upload takes, the usual one first
+    takes_utf_16: ClassVar[bool] = False
+    is_quoted: ClassVar[bool] = False
+
+    def entries_for(self, works: Sequence[Handed]) -> list[list[GradebookEntry]]:
+        return self.entries_by_id([work.student for work in works])
+
+    def entries_by_id(self, students: Sequence[str]) -> list[list[GradebookEntry]]:
+        column, exact, loose = self.id_column(students), defaultdict(list), defaultdict(list)
+        for entry in self.entries:
+            exact[entry.ids[column]].append(entry)
+            loose[loose_id(entry.ids[column])].append(entry)
+        return [exact[student] or loose[loose_id(student)] for student in students]
+
+    def id_column(self, students: Sequence[str]) -> int:
+        """One serves the whole class, as one student's SIS id may be another's user id."""
+        wanted = set(map(loose_id, students))
+        return max(
+            range(len(self.entries[0].ids)),
+            key=lambda i: len(wanted & {loose_id(entry.ids[i]) for entry in self.entries}),
+        )
+
+    def is_matched_by_name(self, work: Handed) -> bool:
+        return False
+
+    def members_of(self, work: Handed) -> list[GradebookEntry]:
+        """If the work bears the name of a group that the gradebook lists."""
+        return []
+
+    def groups(self, submissions: Sequence[Submission]) -> dict[str, str]:
+        """Each student's group, if the gradebook lists them."""
+        return {}
+
+    def warnings(self) -> list[str]:
+        return []
+
+    def add_feedback(self, cells: list[str], paragraphs: Sequence[str]) -> None:
+        assert self.feedback_column is not None
+        cells[self.feedback_column] = with_feedback(cells[self.feedback_column], paragraphs)
+
+
+def is_number(text: str) -> bool:
+    return bool(re.fullmatch(r"-?\d+([.,]\d+)*", text.strip()))
+
+
+def to_number(text: str) -> float:
+    """The last point or comma is the decimal mark."""
+    return float(re.sub(r"[.,](?=.*[.,])", "", text).replace(",", "."))
+
+
+def assignment_column(
+    table: Table, form: re.Pattern[str], titles: Sequence[str], column: str | None
+) -> int:
+    """The column called `column`, or else after one of `titles`, among those of this `form`."""
+    present = {
+        i: plain(found["title"])
+        for i, heading in enumerate(table.header)
+        if (found := form.fullmatch(heading.strip()))
+    }
+    if not present:
+        raise table.error(say("column.none"))
+    if column is not None:
+        fits = [i for i in present if plain(column) in (present[i], plain(table.header[i]))]
+    else:
+        wanted = [plain(title) for title in titles]
+        fits = (
+            [i for i in present if present[i] in wanted]
+            or [i for i in present if any(f" {each} " in f" {present[i]} " for each in wanted)]
+            or list(present)
+        )
+    if len(fits) == 1:
+        return fits[0]
+    choices = listed([repr(table.header[i]) for i in fits or present])
+    if fits:
+        raise table.error(say("column.unclear", choices))
+    raise table.error(say("column.unknown", column, choices))
+
+
+def read_maximum(table: Table, grade: int, text: str) -> float:
+    column, text = table.header[grade], text.strip()
+    if not is_number(text) or to_number(text) <= 0:
+        raise table.error(say("maximum.missing", column, text))
+    if re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", text):
+        raise table.error(say("maximum.ambiguous", column, text))
+    return to_number(text)
+
+
+def entries_in(table: Table, ids: Sequence[str], names: Sequence[str]) -> Iterator[GradebookEntry]:
+    """The rows that have an id, given the headings of the ids and of the name's parts."""
+    columns = [columns_named(table, *each) for each in (ids, names)]
+    for record in table.records:
+        own_ids, name = (tuple(record.cells[i].strip() for i in each) for each in columns)
+        if any(own_ids):
+            yield GradebookEntry(record, own_ids, " ".join(name))
+
+
+def columns_named(table: Table, *headings: str) -> list[int]:
+    """Those that the table has, in this order."""
+    return [i for i in map(table.column, headings) if i is not None]

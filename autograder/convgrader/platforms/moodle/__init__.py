@@ -1,0 +1,64 @@
+"""Moodle: its download, and its feedback zip."""
+
+import re
+from collections.abc import Container, Sequence
+
+from convgrader.classroom.run import ClassRun
+from convgrader.classroom.tables import Table
+from convgrader.intake.submission import Submission
+from convgrader.platforms.common.layouts import GradebookLayout
+from convgrader.platforms.common.lms import DownloadedFile, Lms
+from convgrader.platforms.interface import Destinations, Receipt
+from convgrader.platforms.moodle.worksheet import is_worksheet_header, read_worksheet
+from convgrader.result import Result
+from convgrader.wording import say
+
+_FILE = r"_assignsubmission_[a-z0-9]+(?:_?/|_)(?P<file>.+)"
+_NAME = re.compile(r"(?P<prefix>(?:[^/]*?_)??(?P<name>[^/_]*)_(?P<id>\d+))" + _FILE)
+_DEFAULT_GROUP = re.compile(r"(?P<name>[^/_]+)_?" + _FILE)
+
+
+class Moodle(Lms):
+    name, gradebook_name, names_groups = "Moodle", "grading worksheet", True
+    grades_form = "Upload grading worksheet"
+    feedback_form = "Upload multiple feedback files in a zip"
+
+    def read_names(
+        self, members: Sequence[str], place: str, known_ids: Container[str]
+    ) -> list[DownloadedFile]:
+        files = []
+        for member in members:
+            if m := _NAME.fullmatch(member):
+                files += [DownloadedFile(member, m["id"], m["file"], m["name"], prefix=m["prefix"])]
+            elif m := _DEFAULT_GROUP.fullmatch(member):
+                flag = say("flag.default-group")
+                files += [DownloadedFile(member, m["name"], m["file"], m["name"], flag=flag)]
+        return files
+
+    def is_header(self, cells: Sequence[str]) -> bool:
+        return is_worksheet_header(cells)
+
+    def layout(self, table: Table, titles: Sequence[str], column: str | None) -> GradebookLayout:
+        return read_worksheet(table, column)
+
+    def is_source_of(self, work: Submission | Result) -> bool:
+        """In format 1, a result may have Moodle's prefix and name no platform."""
+        return super().is_source_of(work) or bool(work.lms_prefix and not work.platform)
+
+    def feedback_file(self, result: Result, page: bytes) -> tuple[str, bytes] | None:
+        if result.lms_prefix:
+            name, _, number = result.lms_prefix.rpartition("_")
+        elif result.sender.isdigit() and result.student.isdigit():
+            name, number = result.name, result.student  # a teammate who handed in nothing
+        else:
+            return None
+        # Moodle takes the second of the parts between underscores, and skips hidden files.
+        name = re.sub(r"[_/\\]", " ", name).lstrip(".~ ") or "Participant"
+        return f"{name}_{number}_assignsubmission_file_feedback.html", page
+
+    def return_feedback(self, run: ClassRun, to: Destinations) -> Receipt | None:
+        receipt = super().return_feedback(run, to)
+        return receipt and receipt._replace(line=f"{receipt.line} {say('moodle.zip-last')}")
+
+
+PLATFORM = Moodle()

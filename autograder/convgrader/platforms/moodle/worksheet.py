@@ -1,0 +1,200 @@
+"""Moodle's grading worksheet, in the teacher's language."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import cached_property
+
+from convgrader.classroom.groups import group_key
+from convgrader.classroom.tables import Record, Table, plain
+from convgrader.intake.submission import Submission
+from convgrader.platforms.common.layouts import (
+    GradebookEntry,
+    GradebookLayout,
+    Handed,
+    is_number,
+    read_maximum,
+)
+from convgrader.platforms.common.local_times import parse_local_time
+from convgrader.platforms.moodle import words
+from convgrader.wording import listed, say
+
+_TIME_COLUMN = re.compile(r".+[(\uff08]\D+[)\uff09]")
+_PARTICIPANT = re.compile(r"\D+(\d+)")
+_BARE_CLOCK = re.compile(r"20\d\d,\s(\d\d?):\d\d(\s*)$")
+_MANY_TIMES = 10
+
+
+@dataclass
+class GradingWorksheet(GradebookLayout):
+    details: range = range(0)  # the columns between the name and the grade
+    unknown_locks: Sequence[str] = field(default_factory=list)  # neither yes nor no, to us
+
+    takes_more_than_the_maximum = False
+    separators = ",;\t"
+
+    @cached_property
+    def _group_column(self) -> int | None:
+        return _headed(self.table, self.details, words.GROUP)
+
+    @cached_property
+    def _members(self) -> Mapping[str, list[tuple[GradebookEntry, str]]]:
+        """By each group's key. Where its heading is not known, any column may be the groups'."""
+        members, column = defaultdict(list), self._group_column
+        for entry in self.entries:
+            for name in (entry.record.cells[i] for i in ([column] if column else self.details)):
+                members[group_key(name)].append((entry, name.strip()))
+        others = ["", *(group_key(entry.name) for entry in self.entries if not column)]
+        return {key: members[key] for key in members.keys() - others}
+
+    def members_of(self, work: Handed) -> list[GradebookEntry]:
+        return [] if work.group else [e for e, _ in self._members.get(group_key(work.name), ())]
+
+    def groups(self, submissions: Sequence[Submission]) -> dict[str, str]:
+        handed_in = {group_key(each.name) for each in submissions if each.may_be_a_groups}
+        return {
+            entry.ids[0]: name
+            for key, members in self._members.items()
+            for entry, name in members
+            if key in handed_in or (self._group_column and not words.NO_GROUP.search(name))
+        }
+
+    def entries_for(self, works: Sequence[Handed]) -> list[list[GradebookEntry]]:
+        """A group's id may be some participant's number."""
+
+        def is_theirs(work: Handed, entry: GradebookEntry) -> bool:
+            if work.group or not (self._group_column and work.lms_prefix):
+                return not self.members_of(work)
+            name = entry.name or entry.record.cells[0].rstrip("0123456789")
+            return plain(work.name).endswith(plain(name)) and not self.members_of(work)
+
+        pairs = zip(works, super().entries_for(works))
+        return [[entry for entry in found if is_theirs(work, entry)] for work, found in pairs]
+
+    def warnings(self) -> list[str]:
+        return [say("moodle.unknown-lock", listed(self.unknown_locks))] * bool(self.unknown_locks)
+
+
+def is_worksheet_header(cells: Sequence[str]) -> bool:
+    in_english = {"identifier", "grade"} <= set(map(plain, cells))
+    return in_english or (len(cells) >= 7 and len(_time_columns(cells)) == 2)
+
+
+def read_worksheet(table: Table, column: str | None) -> GradingWorksheet:
+    identifier = table.column("Identifier") or 0
+    numbers = {
+        record: found[1]
+        for record in table.records
+        if (found := _PARTICIPANT.fullmatch(record.cells[identifier].strip()))
+    }
+    times = _time_columns(table.header)
+    if not numbers or len(times) < 2:
+        raise table.error(say("moodle.incomplete"))
+    # Other languages have the same columns in the same order.
+    submitted = _column_or(table, "Last modified (submission)", times[0])
+    changeable = _column_or(table, "Grade can be changed", submitted - 1)
+    name = _column_or(table, "Full name", identifier + 1)
+    grade, maximum = _grade_and_maximum(table, list(numbers), changeable)
+    if column is not None and plain(column) != plain(table.header[grade]):
+        raise table.error(say("moodle.no-column", table.header[grade]))
+    status = _headed(table, range(len(table.header)), words.STATUS) or grade - 1
+    is_blind = name in (status, grade)
+    locked, unknown = _locks({record.cells[changeable].strip() for record in numbers})
+    dates = {record: _dates_among(record.cells[name:grade]) for record in numbers}
+    counts = Counter(dates.values())
+    usual_dates = max(counts, key=lambda text: (counts[text], not text))
+    lacks_pm = _lacks_pm([record.cells[i] for record in numbers for i in times])
+    entries = []
+    for record, number in numbers.items():
+        cells = [cell.strip() for cell in record.cells]
+        time, flags = _submission_time(cells[submitted], lacks_pm)
+        if words.DRAFT.search(state := cells[status].split(" - ")[0].rstrip(" -")):
+            flags.append(say("flag.draft", state))
+        if dates[record] not in ("", usual_dates):
+            flags.append(say("flag.own-date", dates[record]))
+        ids, full_name = (number, *cells[name + 1 : grade]), "" if is_blind else cells[name]
+        is_locked = cells[changeable] in locked
+        entries.append(GradebookEntry(record, ids, full_name, is_locked, time, tuple(flags)))
+    feedback, details = _feedback_column(table, times[-1]), range(name + 1, grade)
+    return GradingWorksheet(table, grade, maximum, entries, None, feedback, details, unknown)
+
+
+def _locks(answers: set[str]) -> tuple[set[str], list[str]]:
+    """Of the answers to "Grade can be changed": those that mean no, and those that might."""
+    yes, no = ({each for each in answers if plain(each) in some} for some in (words.YES, words.NO))
+    unknown = answers - yes - no - {""}
+    if len(unknown) == 1 and len(yes | no) == 1:
+        return no or unknown, []
+    return no, sorted(unknown)
+
+
+def _lacks_pm(times: Sequence[str]) -> bool:
+    """Where a server's language has no word for p.m., Moodle's 12-hour clock shows none."""
+    clocks = [found for each in set(times) if (found := _BARE_CLOCK.search(each))]
+    if not all(1 <= int(found[1]) <= 12 for found in clocks):
+        return False
+    return len(clocks) >= _MANY_TIMES or any(len(found[1]) == 1 or found[2] for found in clocks)
+
+
+def _submission_time(text: str, lacks_pm: bool) -> tuple[datetime | None, list[str]]:
+    """With a flag, if there is one that cannot be read for certain."""
+    if not text.strip(" -"):
+        return None, []
+    if not (time := parse_local_time(text)):
+        return None, [say("flag.bad-time", text)]
+    if lacks_pm and _BARE_CLOCK.search(text):
+        return time.replace(hour=time.hour % 12), [say("flag.no-pm", text)]
+    return time, []
+
+
+def _feedback_column(table: Table, last_time: int) -> int | None:
+    """It follows the last time, as do the course's outcomes."""
+    later = range(last_time + 1, len(table.header))
+    known = [i for i in later if words.FEEDBACK.search(table.header[i].casefold())]
+    if (english := table.column("Feedback comments")) is not None:
+        return english
+    return known[0] if known else None
+
+
+def _headed(table: Table, columns: range, headings: frozenset[str]) -> int | None:
+    return next((i for i in columns if plain(table.header[i]) in headings), None)
+
+
+def _time_columns(cells: Sequence[str]) -> list[int]:
+    """Last modified (submission) and Last modified (grade), known by their brackets."""
+    return [i for i, cell in enumerate(cells) if _TIME_COLUMN.fullmatch(cell.strip())][-2:]
+
+
+def _grade_and_maximum(
+    table: Table, records: Sequence[Record], changeable: int
+) -> tuple[int, float]:
+    column = table.column("Maximum grade")
+    if column is None:
+        column = _maximum_by_position(table, records, changeable)
+    grade = _column_or(table, "Grade", column - 1)
+    texts = {record.cells[column].strip() for record in records} - {""} or {""}
+    maxima = {read_maximum(table, grade, text) for text in sorted(texts)}
+    if len(maxima) > 1:
+        raise table.error(say("moodle.several-maxima", table.header[column]))
+    return grade, maxima.pop()
+
+
+def _maximum_by_position(table: Table, records: Sequence[Record], changeable: int) -> int:
+    # A marking workflow puts one more column between the maximum and "can be changed".
+    for column in (changeable - 1, changeable - 2):
+        maxima = {record.cells[column].strip() for record in records} - {""}
+        grades = {record.cells[column - 1].strip() for record in records} - {"", "-"}
+        if len(maxima) == 1 and all(map(is_number, maxima | grades)):
+            return column
+    raise table.error(say("moodle.no-points"))
+
+
+def _column_or(table: Table, heading: str, position: int) -> int:
+    found = table.column(heading)
+    return position if found is None else found
+
+
+def _dates_among(cells: Sequence[str]) -> str:
+    return "; ".join(cell for cell in cells if re.search(r"\d:\d\d", cell))

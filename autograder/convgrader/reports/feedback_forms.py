@@ -1,0 +1,104 @@
+"""A student's feedback in the forms that an LMS returns: a comment, or a file of a given kind."""
+
+import gzip
+import io
+import json
+import tarfile
+import textwrap
+from collections.abc import Iterable, Iterator
+
+from convgrader.feedback import markup, text
+from convgrader.feedback.blocks import Block, Code, Heading, Paragraph
+from convgrader.files import zipped
+from convgrader.reports.marks import marked_exercise_blocks, question_blocks
+from convgrader.reports.student_report import feedback_blocks, identity_of, opening_blocks
+from convgrader.reports.summary import outline_of_exercise
+from convgrader.result import Result
+from convgrader.wording import points, printable, say
+
+_LONGEST_COMMENT = 8000
+_LONGEST_PARAGRAPH = 1500
+_PAGE = "feedback.html"
+
+
+def feedback_paragraphs(result: Result) -> list[str]:
+    """Without pictures and tables. If it is long, the cases go, but no score or comment."""
+    score = say("page-title", points(result.score, result.max_score))
+    paragraphs = [score, *_paragraphs(feedback_blocks(result, pictures=0))]
+    if sum(map(len, paragraphs)) > _LONGEST_COMMENT:
+        paragraphs = [score, *_paragraphs(_without_cases(result))]
+    return [" ".join(printable(each).split()) for each in paragraphs]
+
+
+def _without_cases(result: Result) -> Iterator[Block]:
+    yield from opening_blocks(result)
+    explained: dict[str, str] = {}
+    for exercise in map(outline_of_exercise, result.exercises):
+        yield from marked_exercise_blocks(result, exercise, explained)
+    yield from question_blocks(result)
+
+
+def _paragraphs(blocks: Iterable[Block]) -> Iterator[str]:
+    for block in blocks:
+        match block:
+            case Heading():
+                yield text.render([block])
+            case Paragraph(words, lead, tone) if tone != "quiet":
+                yield f"{lead} {words}"
+            case Code(code):
+                yield textwrap.shorten(code, _LONGEST_PARAGRAPH)
+
+
+def feedback_file(name: str, result: Result, page: bytes) -> bytes | None:
+    """One that opens under `name`. None for a kind that cannot be made, such as PDF."""
+    match name.lower().split(".")[1:]:
+        case [*_, "ipynb"] | [*_, "ipynb", "json"]:
+            return _notebook(result)
+        case [*_, "py"]:
+            return "".join(f"# {line}".rstrip() + "\n" for line in _lines(result)).encode()
+        case [*_, "txt" | "md"]:
+            return "".join(f"    {line}".rstrip() + "\n" for line in _lines(result)).encode()
+        case [*_, "html" | "htm"]:
+            return page
+        case [*_, "zip"]:
+            return zipped({_PAGE: page})
+        case [*_, "tar"]:
+            return _tar(page)
+        case [*_, "tgz"] | [*_, "tar", "gz"]:
+            return gzip.compress(_tar(page), mtime=0)
+    return None
+
+
+def _opening(result: Result) -> list[Block]:
+    score = points(result.score, result.max_score)
+    return [Heading(result.title, score, identity_of(result), None)]
+
+
+def _lines(result: Result) -> list[str]:
+    # The first two are fixed, since Python would obey a `coding:` in them.
+    feedback = text.render([*_opening(result), *feedback_blocks(result)])
+    return [say("returned-file"), "", *map(printable, feedback.split("\n"))]
+
+
+def _notebook(result: Result) -> bytes:
+    """The feedback is a cell's output, which is never read as Markdown."""
+    blocks = [*_opening(result), *feedback_blocks(result)]
+    data = {"text/html": markup.fragment(blocks), "text/plain": text.render(blocks)}
+    cell: dict[str, object] = {
+        "cell_type": "code",
+        "execution_count": None,
+        "metadata": {},
+        "source": f"# {say('returned-file')}\n# {say('returned-notebook')}",
+        "outputs": [{"output_type": "display_data", "metadata": {}, "data": data}],
+    }
+    kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
+    notebook = {"nbformat": 4, "nbformat_minor": 4, "metadata": {"kernelspec": kernel}}
+    return json.dumps(notebook | {"cells": [cell]}, indent=1).encode()
+
+
+def _tar(page: bytes) -> bytes:
+    packed, member = io.BytesIO(), tarfile.TarInfo(_PAGE)
+    member.size = len(page)
+    with tarfile.open(fileobj=packed, mode="w") as archive:
+        archive.addfile(member, io.BytesIO(page))
+    return packed.getvalue()

@@ -1,0 +1,82 @@
+"""Fetching students' repositories, and the time of their commits."""
+
+import shutil
+
+import pytest
+
+from convgrader.errors import UsageError
+from convgrader.platforms.git import INDEX, check_out, read_roster
+from convgrader.platforms.registry import discover
+from support.course import CORRECT, FIRST, FLIPPED, ROOT, write_files
+from support.git import commit, git
+from support.marking import Desk
+
+
+@pytest.fixture
+def desk(tmp_path):
+    commit(tmp_path / "a", {"hw.py": FLIPPED}, "2026-10-05T17:00:59+02:00")
+    commit(tmp_path / "a", {"hw.py": CORRECT}, "2026-10-10T12:00:00+02:00")
+    commit(tmp_path / "b", {"hw.py": CORRECT}, "2026-10-08T12:00:00+02:00")
+    return Desk(write_files(tmp_path, {"roster.csv": "student,repository\na,a\nb,b\n"}), ROOT)
+
+
+def fetch(desk, before=None):
+    return list(check_out(desk.path / "roster.csv", desk.path / "class", None, before))
+
+
+def test_a_commits_time_is_the_time_of_submission(desk):
+    fetch(desk)
+    assert desk.grade(due=("2026-10-05 17:00 Europe/Paris", "10%/day")) == {"a": 50, "b": 70}
+    fetch(desk, "2026-10-05 17:00 Europe/Paris")
+    assert desk.grade() == {"a": 86, "b": 0}
+    assert "no commit up to 2026-10-05 17:00 CEST" in desk.result("b").problem
+
+
+def test_a_date_without_a_zone_must_leave_no_doubt(desk):
+    assert fetch(desk, "2026-10-06")[0].time.day == 5
+    with pytest.raises(UsageError, match="depends on the time zone"):
+        fetch(desk, "2026-10-05 17:00")
+    with pytest.raises(UsageError, match="--before"):
+        fetch(desk, "01/02/2026")
+
+
+def test_a_side_branch_is_passed_over_and_backdating_is_flagged(desk):
+    a = desk.path / "a"
+    first = git(a, "rev-parse", "HEAD~")
+    git(a, "switch", "-c", "side", first)
+    commit(a, {"notes.txt": ""}, "2026-10-06T12:00:00Z")
+    git(a, "switch", "main")
+    git(a, "merge", "side", "-m", "Merge", time="2026-10-11T12:00:00Z")
+    commit(desk.path / "b", {"notes.txt": ""}, "2026-10-01T12:00:00Z")
+    assert fetch(desk, "2026-10-07 UTC")[0].commit == first
+    flags = [each.flags for each in discover([desk.path / "class"], FIRST).submissions]
+    assert flags[0] == () and "may not be true" in flags[1][0]
+
+
+@pytest.mark.parametrize(("sample", "year"), [("first", None), ("with-times", 2026)])
+def test_a_stored_index_opens(tmp_path, sample, year):
+    shutil.copy(ROOT / "tests/stored/checkouts-format-1" / f"{sample}.json", tmp_path / INDEX)
+    [work] = discover([tmp_path], FIRST).submissions
+    assert (work.student, len(work.commit), work.submitted and work.submitted.year) == (
+        "a",
+        40,
+        year,
+    )
+
+
+def test_a_roster_as_a_spreadsheet_saves_it(tmp_path):
+    path = tmp_path / "roster.csv"
+    path.write_text("\ufeffClass list\n\nName;Student ID;Repo\nA;007; https://example.org/a \n;;\n")
+    assert read_roster(path) == {"007": "https://example.org/a"}
+    path.write_text("student,repository\na,x\na,y\n")
+    with pytest.raises(UsageError, match="line 3: 'a' already has another repository"):
+        read_roster(path)
+
+
+def test_a_rosters_text_is_never_an_option_or_a_command(tmp_path):
+    touch = f"touch {tmp_path}/ran"
+    roster = f"student,repository\n../a,--upload-pack={touch};:\nb,ext::{touch}\n"
+    write_files(tmp_path, {"roster.csv": roster})
+    with pytest.raises(UsageError, match="no repository could be fetched"):
+        list(check_out(tmp_path / "roster.csv", tmp_path / "out", None))
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["out", "roster.csv"]

@@ -1,0 +1,117 @@
+"""Every member of a group gets its one grade, whatever happens between runs."""
+
+import shutil
+
+import pytest
+
+from convgrader.classroom.groups import read_groups
+from convgrader.classroom.manifest import Manifest
+from convgrader.classroom.student_folder import read_result
+from convgrader.errors import UsageError
+from convgrader.grading.grader import SubmissionGrader
+from support.course import CORRECT, FLIPPED, ROOT, assignment
+from support.marking import Desk, answering, course_with_a_question, fill_in, sheet_rows
+
+STORED = ROOT / "tests" / "stored" / "format-1-with-groups"
+
+
+@pytest.fixture
+def desk(tmp_path):
+    return Desk(tmp_path, ROOT)
+
+
+def grouped(desk, *marks, options=(), **groups):
+    rows = [f"{student},{name}\n" for name, members in groups.items() for student in members]
+    desk.write({"groups.csv": "student,group\n" + "".join(rows)})
+    return desk.grade(*marks, groups="groups.csv", **dict(options))
+
+
+def attempt(student, day, file="hw.py"):
+    return f"class/HW_{student}_attempt_2026-10-{day:02}-10-00-00_{file}"
+
+
+def test_the_work_is_graded_once_and_the_groups_are_remembered(desk, monkeypatch):
+    graded, grade = [], SubmissionGrader.grade
+    monkeypatch.setattr(SubmissionGrader, "grade", lambda *given: graded.append(1) or grade(*given))
+    desk.write({"class/a.py": FLIPPED, "class/Two.py": CORRECT, "class/e.py": CORRECT})
+    scores = grouped(desk, one="Ab", two="cd", idle="fg")
+    assert scores == {"a": 86, "b": 86, "c": 100, "d": 100, "e": 100} and len(graded) == 3
+    assert desk.page("a") == desk.page("b") and "Group: one" in desk.page("b")
+    assert [row["group"] for row in desk.table()] == ["one", "one", "two", "two", ""]
+    files = desk.files()
+    assert desk.grade() == scores and desk.files() == files
+
+
+def test_a_mark_for_any_member_is_the_groups(tmp_path):
+    desk = Desk(tmp_path, course_with_a_question(tmp_path / "course"))
+    desk.write({"class/b.py": answering("Locality is lost.", FLIPPED)})
+    assert desk.mark("b,adjustment,7,\n") == {"b": 93}
+    assert grouped(desk, one="abc") == dict.fromkeys("abc", 93)
+    [question, _] = sheet_rows(desk.out / "marking.xlsx")
+    assert (question["student"], question["name"]) == ("b", "Group: one")
+    for points in (5, 7):  # the marker changes their mind
+        fill_in(desk.out / "marking.xlsx", tmp_path / "mine.xlsx", {"b": (points, "")})
+        assert desk.grade("mine.xlsx") == dict.fromkeys("abc", 93 + points)
+    assert desk.mark("one,adjustment,-3,\n") == dict.fromkeys("abc", 90)
+    with pytest.raises(UsageError, match="no mark was taken"):
+        desk.mark("a,corr1d,1,\nc,corr1d,2,\n")
+    desk.write({"late/c.py": answering("Locality is lost.", FLIPPED + "\n# tidied")})
+    assert desk.grade(paths=["late"]) == desk.grade() == dict.fromkeys("abc", 90)
+    assert desk.result("a").sender == "c"
+
+
+def test_a_wrong_groups_file_can_be_put_right(desk):
+    desk.write({attempt("a", 1): FLIPPED, attempt("b", 2): CORRECT})
+    assert desk.grade() == {"a": 86, "b": 100}
+    assert grouped(desk, one="abc") == dict.fromkeys("abc", 100)
+    assert "What a handed in differs" in desk.result("c").flags[0]
+    assert grouped(desk, one="bd") == {"a": 86, "b": 100, "d": 100}
+    assert not (desk.out / "c").exists()
+    desk.write({"late/e.py": CORRECT})
+    assert grouped(desk, options={"paths": ["late"]}) == {"a": 86, "b": 100, "e": 100}
+    assert desk.result("b").group == ""
+
+
+def test_which_of_a_groups_submissions_counts(desk):
+    same = {attempt("a", 1): FLIPPED, attempt("b", 9): FLIPPED}
+    with_a_report = {attempt("c", 1): CORRECT, attempt("d", 9, "report.pdf"): "%PDF"}
+    unclear = {attempt("e", 1): CORRECT, attempt("f", 1): FLIPPED}
+    extended = {attempt("h", 9): CORRECT, "more.csv": "student,days\ni,7\n"}
+    desk.write(same | with_a_report | unclear | extended)
+    options = {"due": ("2026-10-05", "50%"), "extensions": "more.csv"}
+    scores = grouped(desk, options=options, one="ab", two="cd", three="efg", four="hi")
+    assert scores == {"a": 86, "b": 86, "c": 100, "d": 100, "e": 100, "f": 86, "h": 100, "i": 100}
+    assert desk.result("a").flags == () and "different submissions" in desk.result("e").flags[0]
+
+
+def test_canvas_gets_no_member_of_a_group_in_which_staff_changed_a_grade(desk):
+    desk.write({"class/a.py": CORRECT, "class/c.py": CORRECT})
+    desk.grade(book=desk.export(dict.fromkeys("abcd", "")))
+    desk.write({"class/a.py": FLIPPED, "class/c.py": FLIPPED})
+    # Canvas gave each grade to the teammate too, and then staff raised one.
+    cells = {"a": "110.00", "b": "110.00", "c": "110.00", "d": "115"}
+    grouped(desk, options={"book": desk.export(cells)}, one="ab", two="cd")
+    assert desk.uploaded() == cells | {"a": "94.60", "b": "94.60"}
+
+
+def test_a_groups_file_as_people_save_it(tmp_path):
+    path = tmp_path / "groups.csv"
+    path.write_text("\ufeffTeams\n\nName;Student ID;Team\nA;007; Lab 1\nB;8;lab  1\nC;9;-\n;;\n")
+    assert read_groups(path) == {"007": "Lab 1", "8": "Lab 1"}
+    for text, cause in {
+        "student,group\na,1\nA,2\n": "line 3: 'A' is already in the group '1'",
+        "student,group\n,1\n": "line 2: has a group but no student",
+        "a,1\n": "expected the columns student and group",
+    }.items():
+        path.write_text(text)
+        with pytest.raises(UsageError, match=cause):
+            read_groups(path)
+
+
+def test_stored_groups_open_whole(tmp_path):
+    out = shutil.copytree(STORED, tmp_path / "out")
+    manifest, result = Manifest.read(out / "run.json", assignment()), read_result(out / "1002")
+    assert manifest.groups == {"1001": "Lab", "1002": "Lab"}
+    assert (manifest.folders["1002"].group, manifest.folders["1002"].sender) == ("Lab", "1002")
+    assert (result.group, result.platform, result.score) == ("Lab", "Canvas", 15)
+    assert result.lms_files == ("1002_91002_hw.py",) and list(result.answer_code) == ["corr1d"]
