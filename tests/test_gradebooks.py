@@ -10,8 +10,9 @@ import pytest
 
 from convgrader.errors import UsageError
 from convgrader.intake.submission import Submission
-from convgrader.platforms.moodle import parse_moodle_time
+from convgrader.platforms.common.local_times import parse_local_time
 from convgrader.platforms.registry import open_gradebook
+from convgrader.wording import say
 from support.course import assignment
 from support.results import row
 
@@ -46,6 +47,11 @@ BLACKBOARD = """\
 "A","Student","1001","77","","Needs Grading"
 "C","Student","1003","78","","Exempt"
 """
+BRIGHTSPACE = """\
+Username,Last Name,First Name,Homework Points Grade <Numeric MaxPoints:20>,End-of-Line Indicator
+#1001,A,Student,,#
+#1003,C,Student,,#
+"""
 ROWS = [row("1001", score=87.5), row("1003", score=50)]
 
 
@@ -68,6 +74,10 @@ def grades(filled, separator=","):
     return [record[header.index(filled.column)] for record in records]
 
 
+def ids(filled):
+    return [record[1] for record in cells(filled.content.decode())[1:]]
+
+
 def with_semicolons(text):
     resaved = io.StringIO()
     records = [[re.sub(r"(\d)\.(\d)", r"\1,\2", cell) for cell in each] for each in cells(text)]
@@ -75,17 +85,20 @@ def with_semicolons(text):
     return resaved.getvalue()
 
 
-def test_canvas_changes_in_nothing_but_the_scaled_grades(load):
+def test_canvas_gets_only_our_column_and_the_rows_that_we_graded(load):
     rows = [*ROWS, row("1002"), row("9999", name="Student X")]
     filled = load(CANVAS).filled(rows, entered={"1003": [3]})
-    expected = CANVAS.replace("9.50,,", "9.50,17.50,").replace("3.00", "10.00")
-    assert filled.content.decode() == expected
+    assert filled.content.decode().splitlines() == [
+        "Student,ID,SIS User ID,SIS Login ID,Section,HW 1: The Sliding Window (502)",
+        '"A, Stüdent",1001,00123,sa,Section 1,17.50',
+        '"C, Student",1003,00125,sc,Section 2,10.00',
+    ]
     assert (filled.column, filled.maximum) == ("HW 1: The Sliding Window (502)", 20)
     assert filled.written == 2
     assert filled.warnings() == [
         "Graded, but not in the gradebook: 9999 (Student X)",
-        "A different grade is replaced: 1003 (C, Student) from 3.00 to 10.00",
         "No submission, so no grade is entered: 1004 (D, Student)",
+        "A different grade is replaced: 1003 (C, Student) from 3.00 to 10.00",
         "No grade is entered (the gradebook says EX): 1002 (B, Student)",
     ]
 
@@ -94,7 +107,7 @@ def test_a_fault_or_two_submissions_leave_the_cell_as_it_was(load):
     filled = load(CANVAS).filled(
         [row("1001"), row("1001"), row("1003", score=None, fault="Broke.")]
     )
-    assert filled.content.decode() == CANVAS
+    assert grades(filled) == []
     assert dict(filled.left_alone) == {
         "1001 (A, Stüdent)": "several submissions have this id",
         "1002 (B, Student)": "the gradebook says EX",
@@ -119,12 +132,12 @@ def test_the_zero_of_an_unreadable_file_is_pointed_out(load):
 @pytest.mark.parametrize("students", [("SA", "sd"), ("00123", "126")])
 def test_files_may_be_named_by_login_or_sis_id(load, students):
     filled = load(CANVAS).filled([row(student) for student in students])
-    assert grades(filled)[2:] == ["20.00", "EX", "3.00", "20.00"]
+    assert ids(filled) == ["1001", "1004"]
 
 
 def test_one_column_of_ids_serves_the_whole_class(load):
     filled = load(CANVAS).filled([row("00125"), row("00126"), row("1001")], replace_grades=True)
-    assert grades(filled)[2:] == ["", "EX", "20.00", "20.00"]
+    assert ids(filled) == ["1003", "1004"]
 
 
 @pytest.mark.parametrize(
@@ -133,7 +146,7 @@ def test_one_column_of_ids_serves_the_whole_class(load):
 )
 def test_scaling_rounds_half_up_but_never_past_the_maximum(load, maximum, score, grade):
     filled = load(CANVAS.replace("20.00", maximum)).filled([row("1001", score=score)])
-    assert grades(filled)[2] == grade
+    assert grades(filled) == [grade]
 
 
 def test_a_translated_points_row_is_found_but_a_row_of_averages_is_not(load):
@@ -144,15 +157,10 @@ def test_a_translated_points_row_is_found_but_a_row_of_averages_is_not(load):
 
 @pytest.mark.parametrize("column", ["Quiz (501)", "quiz"])
 def test_the_column_can_be_named(load, column):
-    assert grades(load(CANVAS, column).filled(ROWS, replace_grades=True))[2:] == [
-        "8.75",
-        "8.00",
-        "5.00",
-        "",
-    ]
+    assert grades(load(CANVAS, column).filled(ROWS, replace_grades=True)) == ["8.75", "5.00"]
 
 
-@pytest.mark.parametrize("export", [CANVAS, MOODLE, GERMAN_MOODLE, BLACKBOARD])
+@pytest.mark.parametrize("export", [CANVAS, MOODLE, GERMAN_MOODLE, BLACKBOARD, BRIGHTSPACE])
 @pytest.mark.parametrize(
     "resave",
     [
@@ -173,7 +181,7 @@ def test_separator_decimal_mark_bom_and_line_ends_are_kept(load, export):
     assert filled.content == codecs.BOM_UTF8 + expected.encode()
 
 
-@pytest.mark.parametrize("export", [CANVAS, MOODLE, GERMAN_MOODLE, BLACKBOARD])
+@pytest.mark.parametrize("export", [CANVAS, MOODLE, GERMAN_MOODLE, BLACKBOARD, BRIGHTSPACE])
 def test_letter_case_does_not_matter(load, export):
     expected = load(export).filled(ROWS).content.decode().upper()
     assert load(export.upper()).filled(ROWS).content.decode() == expected
@@ -195,11 +203,49 @@ def test_moodle_in_another_language(load):
 def test_a_moodle_groups_id_is_not_taken_for_a_participants(load):
     filled = load(GERMAN_MOODLE).filled([row("1001", name="Gruppe 2")])
     assert grades(filled) == ["", ""]
-    assert filled.left_alone == [("1001 (Gruppe 2)", "a group's submission")]
+    assert filled.left_alone == [("1001 (Gruppe 2)", say("held.group"))]
+
+
+@pytest.mark.parametrize(
+    ("answers", "entered", "is_warned"),
+    [
+        (("Нет", "Да"), ["", "10,00"], False),
+        (("否", "否"), ["", ""], False),
+        (("Níl", "Ja"), ["", "10,00"], False),
+        (("Nein", "Tá"), ["", "10,00"], False),
+        (("Níl", "Tá"), ["17,50", "10,00"], True),
+    ],
+)
+def test_a_lock_in_any_language_is_read_or_asked_about(load, answers, entered, is_warned):
+    book = load(GERMAN_MOODLE.replace(",Ja,", ",{},").format(*answers))
+    assert (grades(book.filled(ROWS)), bool(book.layout.warnings())) == (entered, is_warned)
+
+
+@pytest.mark.parametrize(
+    "status", ["Entwurf (nicht abgegeben) - 2 Stunden zu spät -  - ", "草稿\uff08未提交\uff09"]
+)
+def test_a_draft_is_flagged_in_any_language(load, status):
+    export = GERMAN_MOODLE.replace("Abgegeben", status, 1).replace("Gruppe 2", "Gruppe (B)")
+    draft, other = load(export).with_times([Submission(each, ()) for each in ("1001", "1003")])
+    assert "It is a draft" in draft.flags[0] and other.flags == ()
+
+
+def test_a_twelve_hour_clock_without_pm_is_flagged(load):
+    export = GERMAN_MOODLE.replace("23:59", "11:59 ").replace("00:05", "12:05 ")
+    [work] = load(export).with_times([Submission("1003", ())])
+    assert work.submitted == datetime(2026, 10, 6, 0, 5) and "12-hour clock" in work.flags[0]
+
+
+@pytest.mark.parametrize("export", [CANVAS, MOODLE, BRIGHTSPACE])
+def test_a_spreadsheets_unicode_text_goes_back_as_the_platform_takes_it(load, export):
+    resaved = io.StringIO()
+    csv.writer(resaved, delimiter="|", lineterminator="\n").writerows(cells(export))
+    filled = load(resaved.getvalue().encode("utf-16")).filled(ROWS)
+    assert filled.content == codecs.BOM_UTF8 + load(export).filled(ROWS).content
 
 
 def test_blackboard(load):
-    assert grades(load(BLACKBOARD).filled(ROWS)) == ["17.50", "Exempt"]
+    assert grades(load(BLACKBOARD).filled(ROWS)) == ["17.50"]
 
 
 def test_moodle_gives_times_and_flags_what_it_cannot_settle(load):
@@ -208,7 +254,7 @@ def test_moodle_gives_times_and_flags_what_it_cannot_settle(load):
     )
     assert (a.submitted, a.flags) == (datetime(2026, 10, 5, 23, 59), ())
     assert b.submitted is None
-    assert b.flags == ("The worksheet's submission time cannot be read: some day",)
+    assert b.flags == ("The submission time cannot be read, so it counts as on time: some day",)
     assert c.submitted == datetime(2026, 10, 6, 0, 5)
     assert "Extension granted until: 9 October" in c.flags[0]
     assert absent == Submission("9999", ())
@@ -232,11 +278,13 @@ def test_moodle_gives_times_and_flags_what_it_cannot_settle(load):
         "Monday, 5 October 2026, 9.07 PM",
         "Pazartesi, 5 Ekim 2026, 9:07 ÖS",
         "2026年10月5日 星期一 下午 9:07",
+        "lunes, 5 de octubre de 2026, 9:07 p.\xa0m.",
+        "Δευτέρα, 5 Οκτωβρίου 2026, 9:07 μ.μ.",
     ],
 )
 def test_moodle_times_in_many_languages(text, monkeypatch):
     monkeypatch.setenv("TZ", "CET-1CEST")  # the machine's zone plays no part
-    assert parse_moodle_time(text) == datetime(2026, 10, 5, 21, 7)
+    assert parse_local_time(text) == datetime(2026, 10, 5, 21, 7)
 
 
 @pytest.mark.parametrize(
@@ -250,19 +298,23 @@ def test_moodle_times_in_many_languages(text, monkeypatch):
         "วันจันทร์, 5 ตุลาคม 2569, 21:07",
         "13.10.26 21:07",
         "yesterday 21:07",
+        "Senin, 5 Oktober 2026, 9:07 malam",
     ],
 )
 def test_a_doubtful_moodle_time_is_not_guessed(text):
-    assert parse_moodle_time(text) is None
+    assert parse_local_time(text) is None
 
 
 @pytest.mark.parametrize(
     ("content", "column", "cause"),
     [
         ("", None, "found no header row"),
-        ("student,score\ns1,3\n", None, "expected one of these: .*a Canvas gradebook export"),
+        ("student,score\ns1,3\n", None, "expected one of these: .*Canvas's gradebook export"),
         (CANVAS.encode("cp1252"), None, 'save it as "CSV UTF-8"'),
-        (BLACKBOARD.encode("utf-16"), None, 'save it as "CSV UTF-8"'),
+        (BLACKBOARD.replace("20 Score] |9001", "20 Percentage] |9001"), None, "as 'Percentage'"),
+        (BLACKBOARD.replace("20 Score] |9001", "20 Letter] |9001"), None, "Display to Score"),
+        (BRIGHTSPACE.replace(" <Numeric MaxPoints:20>", ""), None, "give the assignment points"),
+        (BRIGHTSPACE.replace("Username", "Email"), None, "has no Username column"),
         (CANVAS.replace('"D, Student"', '"D, Student'), None, "line 7: a quotation mark"),
         (CANVAS.replace('"A, Stüdent"', "A, Stüdent"), None, "line 4: more cells"),
         (CANVAS.replace("1003", "1.23E+11"), None, "line 6: a spreadsheet has turned an id"),

@@ -1,16 +1,14 @@
 """Telling a class's download from other folders, and whose each file is."""
 
-import zipfile
 from datetime import datetime
 from pathlib import Path
 
 import pytest
 
-from convgrader.cli.grade import GradeRun
 from convgrader.intake.folders import Download
 from convgrader.intake.submission import Location
 from convgrader.platforms.registry import all_platforms
-from support.course import CORRECT, FIRST, FLIPPED, write_files
+from support.course import FIRST
 
 ZIP = Path("download.zip")
 UUID = "0f8fad5b-d9cb-469f-a165-70867728950e"
@@ -25,8 +23,8 @@ BLACKBOARD = [
 ]
 
 
-def read_download(path, names):
-    download = Download(path, FIRST)
+def read_download(path, names, known_ids=()):
+    download = Download(path, FIRST, known_ids)
     download.names = names
     ranked = sorted(all_platforms(), key=lambda platform: platform.rank)
     found = next(filter(None, (platform.recognise(download) for platform in ranked)), None)
@@ -65,6 +63,12 @@ def test_an_unpacked_download_points_at_its_files(tmp_path):
         ("cétudiant_7_90003_1_hw.py", "7", "1_hw.py", False),
         ("学生_1003_90003_hw.py", "1003", "hw.py", False),
         ("LATE_anon_aB3xZ_90003_hw.py", "aB3xZ", "hw.py", True),
+        ("परीक्षा_1003_90003_hw.py", "1003", "hw.py", False),
+        ("te\u0308st_LATE_1003_90003_hw.py", "1003", "hw.py", True),
+        ("_1003_90003_hw.py", "1003", "hw.py", False),
+        ("lab_2027_1003_90003_hw.py", "1003", "hw.py", False),
+        ("lab_2027_1003_90003_2027_hw.py", "1003", "2027_hw.py", False),
+        ("lab_2027_1003_text.html", "1003", "text.html", False),
         ("cstudent_1003_text.html", "1003", "text.html", False),
         ("cstudent_LATE_1003_link.html", "1003", "link.html", True),
     ],
@@ -72,6 +76,47 @@ def test_an_unpacked_download_points_at_its_files(tmp_path):
 def test_canvas_name_forms(member, student, file, late):
     submission = by_student([*CANVAS, member])[student]
     assert (files(submission), submission.marked_late, submission.flags) == ([file], late, ())
+
+
+@pytest.mark.parametrize(
+    ("known", "student", "is_flagged"),
+    [(["90500"], "90500", False), (["1003"], "1003", False), ([], "90500", True)],
+)
+def test_a_canvas_name_with_two_readings_is_settled_by_the_gradebook(known, student, is_flagged):
+    found = read_download(ZIP, [*CANVAS, "lab_1003_90500_90600_hw.py"], known)[-1]
+    assert (found.student, bool(found.flags)) == (student, is_flagged)
+
+
+@pytest.mark.parametrize(
+    ("member", "name", "time"),
+    [
+        ("7-9 - A-B C - Oct 5, 2026 905 AM/hw.py", "A-B C", datetime(2026, 10, 5, 9, 5)),
+        ("7-9 - C A 101- Oct 5, 2026 1205 AM - hw.py", "C A 101", datetime(2026, 10, 5, 0, 5)),
+        ("7-9 - T 1 - A C - 5 oct. 2026 2359/hw.py", "T 1 - A C", datetime(2026, 10, 5, 23, 59)),
+        ("7-9 - A C - Oct 5, 2026 1159 p.m./hw.py", "A C", datetime(2026, 10, 5, 23, 59)),
+    ],
+)
+def test_brightspace_name_forms(member, name, time):
+    [found] = read_download(ZIP, ["index.html", member])
+    assert (found.student, found.name, found.submitted, files(found)) == (
+        "7",
+        name,
+        time,
+        ["hw.py"],
+    )
+
+
+def test_brightspace_takes_the_last_code_and_what_came_apart_from_it():
+    uploads = {
+        "4, 2026 900 AM": "old.py",
+        "5, 2026 900 AM": "new.py",
+        "6, 2026 900 AM": "answer.txt",
+    }
+    [found] = read_download(
+        ZIP, [f"7-9 - A C - Oct {time}/{file}" for time, file in uploads.items()]
+    )
+    assert (files(found), found.submitted.day) == (["answer.txt", "new.py"], 5)
+    assert "answer.txt" in found.flags[0]
 
 
 @pytest.mark.parametrize(
@@ -173,20 +218,3 @@ def test_strays_are_flagged_submissions_of_their_own(download, wrapping):
 )
 def test_other_folders_are_not_downloads(names):
     assert read_download(ZIP, names) is None
-
-
-def test_the_moodle_feedback_zip_names_each_page_for_its_participant(tmp_path):
-    handed_in = {
-        "Stüdent A_1001_assignsubmission_file/hw.py": CORRECT,
-        "~B_1002_assignsubmission_file/hw.py": FLIPPED,
-        "stray.py": CORRECT,
-    }
-    out = tmp_path / "out"
-    GradeRun(FIRST, [write_files(tmp_path / "in", handed_in)], out, None).grade(unconfined=True)
-    with zipfile.ZipFile(out / "upload" / "moodle-feedback.zip") as archive:
-        assert {name: archive.read(name) for name in archive.namelist()} == {
-            f"{prefix}_assignsubmission_file_feedback.html": (
-                out / prefix[-4:] / "feedback.html"
-            ).read_bytes()
-            for prefix in ("Stüdent A_1001", "B_1002")
-        }
