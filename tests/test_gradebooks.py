@@ -244,6 +244,16 @@ def test_a_spreadsheets_unicode_text_goes_back_as_the_platform_takes_it(load, ex
     assert filled.content == codecs.BOM_UTF8 + load(export).filled(ROWS).content
 
 
+def test_a_worksheets_columns_may_be_in_any_order(load):
+    export = MOODLE.replace("Email address", "Group").replace("Submitted,", "Draft (unsent),", 1)
+    csv.writer(turned := io.StringIO()).writerows(each[::-1] for each in cells(export))
+    works = [Submission(each, ()) for each in ("1001", "1002", "1003")]
+    one, other = (
+        (b.with_times(works), b.groups(works)) for b in map(load, [export, turned.getvalue()])
+    )
+    assert one == other and len(one[1]) == 4
+
+
 def test_blackboard(load):
     assert grades(load(BLACKBOARD).filled(ROWS)) == ["17.50"]
 

@@ -96,11 +96,12 @@ def test_canvas_gets_no_member_of_a_group_in_which_staff_changed_a_grade(desk):
 
 def test_a_groups_file_as_people_save_it(tmp_path):
     path = tmp_path / "groups.csv"
-    path.write_text("\ufeffTeams\n\nName;Student ID;Team\nA;007; Lab 1\nB;8;lab  1\nC;9;-\n;;\n")
+    path.write_text("\ufeffTeams\n\nName;Student ID;Team\nA;007; Lab\xa01\nB;8;lab  1\nC;9;-\n;;\n")
     assert read_groups(path) == {"007": "Lab 1", "8": "Lab 1"}
     for text, cause in {
         "student,group\na,1\nA,2\n": "line 3: 'A' is already in the group '1'",
         "student,group\n,1\n": "line 2: has a group but no student",
+        "student,group\n1.23E+11,1\n": "line 2: a spreadsheet has turned an id",
         "a,1\n": "expected the columns student and group",
     }.items():
         path.write_text(text)

@@ -11,7 +11,7 @@ from convgrader.classroom.tables import STUDENT_HEADINGS, find_table, header_wit
 from convgrader.errors import UsageError
 from convgrader.grading.work import Work
 from convgrader.intake.submission import Submission
-from convgrader.wording import listed, printable, say
+from convgrader.wording import listed, prose, say
 
 # The last of each are those of Canvas's own export of a group set.
 _STUDENT = (*STUDENT_HEADINGS, "canvas user id")
@@ -38,7 +38,8 @@ def read_groups(path: Path) -> dict[str, str]:
     groups: dict[str, tuple[str, str]] = {}
     spellings: dict[str, str] = {}
     for record in table.records:
-        student, name = (printable(record.cells[column].strip()) for column in columns)
+        student, name = (prose(record.cells[column]).strip() for column in columns)
+        table.require_unspoilt(student, record)
         if name and not student:
             raise table.error(say("groups.no-student"), record)
         if re.search(r"\w", name) and name.upper() not in ("N/A", "NONE"):

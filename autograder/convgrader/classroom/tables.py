@@ -16,6 +16,7 @@ from convgrader.wording import say
 STUDENT_HEADINGS = ("student", "student id", "id", "username", "identifier")
 _SEPARATORS = ",;\t|"
 _MOST_ROWS_ABOVE_HEADER = 30
+_FORMATTED_NUMBER = re.compile(r"\d([.,]\d+)?[Ee]\+\d+|\d{1,3}([.,\s]\d{3})+")
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,11 @@ class Table:
     def error(self, cause: str, record: Record | None = None) -> UsageError:
         place = say("line-of", self.path, record.line) if record else self.path
         return UsageError("about", place, cause)
+
+    def require_unspoilt(self, student: str, record: Record) -> None:
+        """A spreadsheet may have formatted an id as a number, and lost its digits."""
+        if _FORMATTED_NUMBER.fullmatch(student):
+            raise self.error(say("table.spoilt-id", student), record)
 
     def written_with(self, rows: Iterable[Sequence[str]], is_quoted: bool = False) -> bytes:
         """A file with this table's conventions. `rows` begin with the header."""

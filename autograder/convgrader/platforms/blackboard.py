@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Container, Sequence
 from dataclasses import replace
 from datetime import datetime
-from itertools import takewhile
 
 from convgrader.classroom.tables import Table, plain
 from convgrader.platforms.common.layouts import (
@@ -85,8 +84,9 @@ class Blackboard(Lms):
         entries = list(entries_in(table, ["Username", "Student ID"], ["First Name", "Last Name"]))
         maximum = read_maximum(table, grade, heading["maximum"])
         # Comments follow the column that they were downloaded with.
-        later = range(grade + 1, len(table.header))
-        own = list(takewhile(lambda i: "|" not in table.header[i], later))
+        graded = [i for i, each in enumerate(table.header) if "|" in each]
+        end = min((i for i in graded if i > grade), default=len(table.header))
+        own = range(grade * (len(graded) > 1), end)
         comments = [i for i in columns_named(table, *_NOTES, _FEEDBACK, _FORMAT) if i in own]
         uploaded = sorted([*columns_named(table, *_IDENTITY), grade, *comments])
         feedback = table.column(_FEEDBACK) if table.column(_FEEDBACK) in own else None

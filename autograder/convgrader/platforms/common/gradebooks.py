@@ -23,7 +23,6 @@ from convgrader.reports.summary import Row
 from convgrader.wording import listed, say
 
 _CENT = Decimal("0.01")
-_FORMATTED_NUMBER = re.compile(r"\d([.,]\d+)?[Ee]\+\d+|\d{1,3}([.,\s]\d{3})+")
 
 Entered = dict[str, list[float]]
 """By a student's id in the gradebook, the grades that we have written there, in order."""
@@ -59,7 +58,7 @@ class _Change:
 
     @property
     def student(self) -> str:
-        return _label(self.entry.ids[0], self.entry.name)
+        return _label(self.entry.id, self.entry.name)
 
     @property
     def replaced(self) -> float | None:
@@ -75,12 +74,10 @@ class ExportedGradebook:
         if not layout.entries:
             raise layout.table.error(say("gradebook.empty"))
         for entry in layout.entries:
-            if _FORMATTED_NUMBER.fullmatch(number := entry.ids[0]):
-                cause = say("gradebook.spoilt-id", number)
-                raise layout.table.error(cause, entry.record)
+            layout.table.require_unspoilt(entry.id, entry.record)
 
     def ids(self) -> set[str]:
-        return {entry.ids[0] for entry in self.layout.entries}
+        return {entry.id for entry in self.layout.entries}
 
     def groups(self, submissions: Sequence[Submission]) -> dict[str, str]:
         return self.layout.groups(submissions)
@@ -121,8 +118,8 @@ class ExportedGradebook:
 
     def _follows_an_upload(self, entered: Entered) -> bool:
         """Unless several cells that the last file changed are all as before, it was uploaded."""
-        changed = [each for each in self.layout.entries if len(entered.get(each.ids[0], ())) > 1]
-        cells = [(each.record.cells[self.layout.grade_column], each.ids[0]) for each in changed]
+        changed = [each for each in self.layout.entries if len(entered.get(each.id, ())) > 1]
+        cells = [(each.record.cells[self.layout.grade_column], each.id) for each in changed]
         arrived = [is_number(held) and to_number(held) == entered[key][-1] for held, key in cells]
         return any(arrived) or len(changed) < 2
 
@@ -164,7 +161,7 @@ class ExportedGradebook:
                 filled.warned["gradebook.not-in-it"].append(_label(row.student, row.name))
         changes, decimal_mark = [], self._decimal_mark()
         for entry in layout.entries:
-            student = _label(entry.ids[0], entry.name)
+            student = _label(entry.id, entry.name)
             held = entry.record.cells[layout.grade_column].strip()
             if why := self._obstacle(entry, held, claims[entry], entry in contested):
                 filled.left_alone.append((student, why))
@@ -224,7 +221,7 @@ def _allowed(
     changes: list[_Change], entered: Entered, whoever_entered_it: bool, filled: Filled
 ) -> list[_Change]:
     """All of them, or none if one would replace someone else's grade. `entered` gains them."""
-    histories = [entered.setdefault(each.entry.ids[0], []) for each in changes]
+    histories = [entered.setdefault(each.entry.id, []) for each in changes]
     for each, ours in zip(changes, histories):
         if is_number(each.held) and (old := to_number(each.held)) in ours:
             del ours[: ours.index(old)]  # if one of those comes back, a person put it there

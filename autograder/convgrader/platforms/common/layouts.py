@@ -27,6 +27,10 @@ class GradebookEntry:
     submitted: datetime | None = None
     flags: tuple[str, ...] = ()
 
+    @property
+    def id(self) -> str:
+        return next(filter(None, self.ids), "")
+
 
 @dataclass
 class GradebookLayout:

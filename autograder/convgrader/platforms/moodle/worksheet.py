@@ -29,22 +29,22 @@ _MANY_TIMES = 10
 
 @dataclass
 class GradingWorksheet(GradebookLayout):
-    details: range = range(0)  # the columns between the name and the grade
+    details: Sequence[int] = ()  # the columns between the name and the grade
     unknown_locks: Sequence[str] = field(default_factory=list)  # neither yes nor no, to us
 
     takes_more_than_the_maximum = False
     separators = ",;\t"
 
     @cached_property
-    def _group_column(self) -> int | None:
-        return _headed(self.table, self.details, words.GROUP)
+    def _group_column(self) -> list[int]:
+        return _headed(self.table, words.GROUP)
 
     @cached_property
     def _members(self) -> Mapping[str, list[tuple[GradebookEntry, str]]]:
         """By each group's key. Where its heading is not known, any column may be the groups'."""
         members, column = defaultdict(list), self._group_column
         for entry in self.entries:
-            for name in (entry.record.cells[i] for i in ([column] if column else self.details)):
+            for name in (entry.record.cells[i] for i in column or self.details):
                 members[group_key(name)].append((entry, name.strip()))
         others = ["", *(group_key(entry.name) for entry in self.entries if not column)]
         return {key: members[key] for key in members.keys() - others}
@@ -55,7 +55,7 @@ class GradingWorksheet(GradebookLayout):
     def groups(self, submissions: Sequence[Submission]) -> dict[str, str]:
         handed_in = {group_key(each.name) for each in submissions if each.may_be_a_groups}
         return {
-            entry.ids[0]: name
+            entry.id: name
             for key, members in self._members.items()
             for entry, name in members
             if key in handed_in or (self._group_column and not words.NO_GROUP.search(name))
@@ -99,10 +99,11 @@ def read_worksheet(table: Table, column: str | None) -> GradingWorksheet:
     grade, maximum = _grade_and_maximum(table, list(numbers), changeable)
     if column is not None and plain(column) != plain(table.header[grade]):
         raise table.error(say("moodle.no-column", table.header[grade]))
-    status = _headed(table, range(len(table.header)), words.STATUS) or grade - 1
+    [status] = _headed(table, words.STATUS) or [grade - 1]
     is_blind = name in (status, grade)
     locked, unknown = _locks({record.cells[changeable].strip() for record in numbers})
-    dates = {record: _dates_among(record.cells[name:grade]) for record in numbers}
+    details = [i for i in range(name + 1, grade) if i not in times]
+    dates = {r: _dates_among([r.cells[i] for i in sorted({status, *details})]) for r in numbers}
     counts = Counter(dates.values())
     usual_dates = max(counts, key=lambda text: (counts[text], not text))
     lacks_pm = _lacks_pm([record.cells[i] for record in numbers for i in times])
@@ -117,7 +118,7 @@ def read_worksheet(table: Table, column: str | None) -> GradingWorksheet:
         ids, full_name = (number, *cells[name + 1 : grade]), "" if is_blind else cells[name]
         is_locked = cells[changeable] in locked
         entries.append(GradebookEntry(record, ids, full_name, is_locked, time, tuple(flags)))
-    feedback, details = _feedback_column(table, times[-1]), range(name + 1, grade)
+    feedback = _feedback_column(table, times[-1])
     return GradingWorksheet(table, grade, maximum, entries, None, feedback, details, unknown)
 
 
@@ -158,8 +159,9 @@ def _feedback_column(table: Table, last_time: int) -> int | None:
     return known[0] if known else None
 
 
-def _headed(table: Table, columns: range, headings: frozenset[str]) -> int | None:
-    return next((i for i in columns if plain(table.header[i]) in headings), None)
+def _headed(table: Table, headings: frozenset[str]) -> list[int]:
+    """The column with one of these headings, if there is one."""
+    return [i for i, each in enumerate(table.header) if plain(each) in headings][:1]
 
 
 def _time_columns(cells: Sequence[str]) -> list[int]:
