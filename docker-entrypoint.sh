@@ -1,9 +1,12 @@
 #!/bin/sh
 # The grader runs as root, to confine student code. What it writes goes to the folder's owner.
 start=$(mktemp)
-trap : INT # Ctrl-C stops the grader, and this script goes on
-convgrader "$@"
-status=$?
+# Docker signals only this script. A shell's background job would ignore Ctrl-C.
+env --default-signal=INT convgrader "$@" &
+grader=$!
+trap 'kill -INT "$grader"; wait "$grader"; stopped=$?' INT TERM
+wait "$grader"
+status=${stopped:-$?}
 # Docker Desktop maps owners itself, and may refuse.
 find . -xdev -user 0 -cnewer "$start" -exec chown --no-dereference --quiet --reference=. {} +
 rm "$start"

@@ -40,15 +40,21 @@ def test_a_date_without_a_zone_must_leave_no_doubt(desk):
         fetch(desk, "01/02/2026")
 
 
-def test_a_side_branch_is_passed_over_and_backdating_is_flagged(desk):
-    a = desk.path / "a"
-    first = git(a, "rev-parse", "HEAD~")
-    git(a, "switch", "-c", "side", first)
-    commit(a, {"notes.txt": ""}, "2026-10-06T12:00:00Z")
-    git(a, "switch", "main")
-    git(a, "merge", "side", "-m", "Merge", time="2026-10-11T12:00:00Z")
+@pytest.mark.parametrize(("day", "is_taken", "flags"), [(7, True, 0), (2, False, 1)])
+def test_work_that_was_on_time_survives_a_late_pull(desk, day, is_taken, flags):
+    base = commit(c := desk.path / "c", {"hw.py": ""}, "2026-10-01T12:00:00Z")
+    on_time = commit(c, {"hw.py": CORRECT}, "2026-10-04T12:00:00Z")
+    git(c, "reset", "--hard", base)
+    commit(c, {"notes.txt": ""}, f"2026-10-0{day}T12:00:00Z")
+    git(c, "merge", on_time, "-m", "Merge", time="2026-10-08T12:00:00Z")
+    desk.write({"roster.csv": "student,repository\nc,c\n"})
+    assert (fetch(desk, "2026-10-05 UTC")[0].commit == on_time) == is_taken
+    assert len(discover([desk.path / "class"], FIRST).submissions[0].flags) == flags
+
+
+def test_careless_backdating_is_flagged(desk):
     commit(desk.path / "b", {"notes.txt": ""}, "2026-10-01T12:00:00Z")
-    assert fetch(desk, "2026-10-07 UTC")[0].commit == first
+    fetch(desk, "2026-10-07 UTC")
     flags = [each.flags for each in discover([desk.path / "class"], FIRST).submissions]
     assert flags[0] == () and "may not be true" in flags[1][0]
 

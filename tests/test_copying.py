@@ -63,6 +63,20 @@ def test_what_many_share_is_no_sign_and_what_few_share_is():
     assert pairs_among([LOOPS, CORRECT, UNUSUAL]) == pairs_among(["return a * b"] * 2) == []
 
 
+def test_most_of_a_class_is_listed_only_if_the_written_answer_is_the_same_too():
+    for answer, count in [("", 0), (ANSWER, 7)]:
+        profiles = [Profile.of({"f": UNUSUAL, "question": answer})] * 7 + [Profile.of({"f": LOOPS})]
+        comparison = ClassComparison(profiles, "", "")
+        listed = {each for pair in comparison.pairs(range(8)) for each in pair[:2]}
+        assert len(listed) == count and comparison.crowds == [list(range(7))]
+
+
+def test_a_stock_apology_in_japanese_is_no_copy():
+    answers = ["すみません、この問題は分かりませんでした。"] * 2 + [ANSWER]
+    profiles = [Profile.of({"question": each}) for each in answers]
+    assert ClassComparison(profiles, "", "").pairs(range(3)) == []
+
+
 def test_a_large_ring_in_a_large_class_is_listed_by_few_pairs():
     found = pairs_among([own(n) for n in range(600)] + [UNUSUAL] * 25)
     assert {each for pair in found for each in pair} == set(range(600, 625)) and len(found) < 50
@@ -70,12 +84,15 @@ def test_a_large_ring_in_a_large_class_is_listed_by_few_pairs():
 
 def test_grade_lists_copies_for_staff_alone_and_changes_no_grade(tmp_path):
     desk = Desk(tmp_path, ROOT)
+    hardly_begun = (
+        released(suffix=".py").read_text().replace("raise NotImplementedError", "return x")
+    )
     renamed = re.sub(r"\b(x|k|i|j)\b(?!=)", r"my_\1", UNUSUAL)
     desk.write(
         {
             "class/=source.ipynb": notebook(UNUSUAL),
-            "class/blank.py": released(suffix=".py").read_text(),
-            "class/untouched.py": released(suffix=".py").read_text(),
+            "class/begun.py": hardly_begun,
+            "class/begun-too.py": hardly_begun,
             "class/writer.py": answering(ANSWER, LOOPS),
             "class/reworder.py": answering(ANSWER.replace("only", "just"), FLIPPED),
             "late/copier.py": renamed,

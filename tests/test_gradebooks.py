@@ -249,7 +249,7 @@ def test_a_worksheets_columns_may_be_in_any_order(load):
     csv.writer(turned := io.StringIO()).writerows(each[::-1] for each in cells(export))
     works = [Submission(each, ()) for each in ("1001", "1002", "1003")]
     one, other = (
-        (b.with_times(works), b.groups(works)) for b in map(load, [export, turned.getvalue()])
+        (b.with_times(works), b.groups(works, ())) for b in map(load, [export, turned.getvalue()])
     )
     assert one == other and len(one[1]) == 4
 

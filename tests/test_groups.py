@@ -4,12 +4,12 @@ import shutil
 
 import pytest
 
-from convgrader.classroom.groups import read_groups
+from convgrader.classroom.groups.members import read_groups
 from convgrader.classroom.manifest import Manifest
 from convgrader.classroom.student_folder import read_result
 from convgrader.errors import UsageError
 from convgrader.grading.grader import SubmissionGrader
-from support.course import CORRECT, FLIPPED, ROOT, assignment
+from support.course import CORRECT, FLIPPED, ROOT, assignment, released
 from support.marking import Desk, answering, course_with_a_question, fill_in, sheet_rows
 
 STORED = ROOT / "tests" / "stored" / "format-1-with-groups"
@@ -72,12 +72,31 @@ def test_a_wrong_groups_file_can_be_put_right(desk):
     assert desk.result("b").group == ""
 
 
+def test_marks_stay_with_the_work_when_groups_change(desk):
+    desk.write({"class/a.py": CORRECT, "class/b.py": CORRECT, "class/c.py": FLIPPED})
+    alone = desk.mark("a,adjustment,-20,\nb,adjustment,5,\n", "first.csv")
+    assert grouped(desk, one="ab")["b"] == 80 and grouped(desk) == alone
+    grouped(desk, one="ad", two="ce")
+    scores = desk.mark("e,adjustment,-6,\n")
+    assert scores == {"a": 80, "d": 80, "b": 105, "c": 80, "e": 80}
+    assert grouped(desk, "marks.csv", two="ad", one="ce") == scores
+    assert grouped(desk, "marks.csv", one="c", three="be") == {"a": 80, "b": 105, "c": 80, "e": 105}
+
+
+def test_a_teammates_resubmission_goes_where_that_teammate_goes(desk):
+    desk.write({"class/a.py": FLIPPED, "class/3.py": FLIPPED, "mail/b.py": CORRECT})
+    grouped(desk, **{"one": "ab", "3": "de"})
+    desk.grade(paths=["mail"])
+    assert grouped(desk, renamed="abc") == {"3": 86} | dict.fromkeys("abc", 100)
+    assert grouped(desk, renamed="ac") == {"3": 86, "a": 86, "b": 100, "c": 86}
+
+
 def test_which_of_a_groups_submissions_counts(desk):
     same = {attempt("a", 1): FLIPPED, attempt("b", 9): FLIPPED}
-    with_a_report = {attempt("c", 1): CORRECT, attempt("d", 9, "report.pdf"): "%PDF"}
+    with_a_blank = {attempt("c", 1): CORRECT, attempt("d", 9): released(suffix=".py").read_text()}
     unclear = {attempt("e", 1): CORRECT, attempt("f", 1): FLIPPED}
     extended = {attempt("h", 9): CORRECT, "more.csv": "student,days\ni,7\n"}
-    desk.write(same | with_a_report | unclear | extended)
+    desk.write(same | with_a_blank | unclear | extended)
     options = {"due": ("2026-10-05", "50%"), "extensions": "more.csv"}
     scores = grouped(desk, options=options, one="ab", two="cd", three="efg", four="hi")
     assert scores == {"a": 86, "b": 86, "c": 100, "d": 100, "e": 100, "f": 86, "h": 100, "i": 100}
@@ -114,5 +133,6 @@ def test_stored_groups_open_whole(tmp_path):
     manifest, result = Manifest.read(out / "run.json", assignment()), read_result(out / "1002")
     assert manifest.groups == {"1001": "Lab", "1002": "Lab"}
     assert (manifest.folders["1002"].group, manifest.folders["1002"].sender) == ("Lab", "1002")
+    assert manifest.folders["1001"].holder == "1002"
     assert (result.group, result.platform, result.score) == ("Lab", "Canvas", 15)
     assert result.lms_files == ("1002_91002_hw.py",) and list(result.answer_code) == ["corr1d"]

@@ -106,19 +106,6 @@ def test_brightspace_name_forms(member, name, time):
     )
 
 
-def test_brightspace_takes_the_last_code_and_what_came_apart_from_it():
-    uploads = {
-        "4, 2026 900 AM": "old.py",
-        "5, 2026 900 AM": "new.py",
-        "6, 2026 900 AM": "answer.txt",
-    }
-    [found] = read_download(
-        ZIP, [f"7-9 - A C - Oct {time}/{file}" for time, file in uploads.items()]
-    )
-    assert (files(found), found.submitted.day) == (["answer.txt", "new.py"], 5)
-    assert "answer.txt" in found.flags[0]
-
-
 @pytest.mark.parametrize(
     ("uploaded", "restored"),
     [
@@ -181,10 +168,9 @@ def test_blackboard_usernames_that_all_begin_alike():
     assert list(by_student(names, download)) == ["s_1", "s_2"]
 
 
-def test_a_blackboard_attempt_without_a_file_is_kept_and_flagged():
-    submission = by_student([*BLACKBOARD, "HW 1_1001_attempt_2026-03-31-10-00-00.txt"])["1001"]
-    assert files(submission) == ["attempt description.txt"]
-    assert submission.flags == ("The latest attempt has no file, but an earlier one does.",)
+def test_a_blackboard_username_is_settled_by_the_known_ones():
+    [found] = read_download(ZIP, ["HW 1_r_roe_attempt_2026-03-30-10-00-00_hw.py"], ["roe", "r_roe"])
+    assert found.student == "r_roe"
 
 
 @pytest.mark.parametrize("download", [CANVAS, MOODLE, BLACKBOARD])

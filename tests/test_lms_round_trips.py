@@ -83,6 +83,8 @@ def test_canvas_anonymous_and_then_by_email(desk):
     desk.write({"class/LATE_anon_aB3xZ_90003_hw.py": FLIPPED, "mail/aB3xZ.py": CORRECT})
     desk.grade()
     desk.grade(paths=["mail"])
+    (desk.path / "class").rename(desk.path / "class (1)")
+    desk.grade(paths=["class (1)"])
     attachments = {("aB3xZ", "90003"): "hw.py"}
     comments = lms.canvas_comments(desk.out / "upload" / "canvas-feedback.zip", attachments)
     assert b"100 / 100" in comments["aB3xZ"][1]
@@ -195,7 +197,7 @@ def test_brightspace(desk, capsys):
     desk.write({"class/index.html": "<table>", "grades.csv": export})
     desk.write({"groups.csv": "student,group\n#ta,A\n#tm,A\n"})
     scores = desk.grade(book="grades.csv", groups="groups.csv")
-    assert scores == {"501": 86, "502": 100, "503": 86, "504": 100, "505": 100, "tm": 86}
+    assert scores == {"501": 86, "502": 100, "503": 86, "504": 100, "505": 100, "#tm": 86}
     assert upload_order(capsys) == ["grades.csv", "brightspace-feedback.zip"]
     uploaded = lms.records((desk.out / "upload" / "grades.csv").read_bytes())
     assert list(uploaded[0]) == ["OrgDefinedId", "Username", column, "End-of-Line Indicator"]
@@ -210,8 +212,63 @@ def test_brightspace(desk, capsys):
     }
 
 
+@pytest.mark.parametrize(
+    "form", ["7-9 - A C - Oct {}, 2026 900 AM/{}", "HW_7_attempt_2026-10-0{}-09-00-00_{}"]
+)
+def test_the_last_upload_with_answers_counts_with_what_came_apart_from_it(desk, form):
+    uploads = {"old.py": CORRECT, "new.py": FLIPPED, "plots.py": "def show(): return 1"}
+    uploads["answer.txt"] = "Locality is lost, and so is translation invariance."
+    desk.write({f"class/{form.format(day, f)}": uploads[f] for day, f in enumerate(uploads, 1)})
+    assert desk.grade(due=("2026-10-02", "50%")) == {"7": 86}
+    result = desk.result("7")
+    assert result.written_answer == uploads["answer.txt"] and "plots.py" in result.flags[0]
+
+
+def test_moodles_times_outlast_a_run_without_the_worksheet(desk):
+    desk.write({"class/Test 11_11_assignsubmission_file/hw.py": CORRECT})
+    sheet = worksheet({11: ("", "Tuesday, 6 October 2026, 9:00 AM", "")})
+    desk.write({"sheet.csv": sheet.replace("Submitted", "Draft (not submitted)")})
+    assert desk.grade(book="sheet.csv", due=("2026-10-05", "50%")) == desk.grade() == {"11": 50}
+    assert "It is a draft" in desk.result("11").flags[0]
+
+
+def test_a_moodle_groups_id_is_never_a_participants(desk):
+    students = {n: (group, "-", "") for n, group in enumerate(["Red", "Red", "Std.", "Std."], 11)}
+    folders = {"Red_13": FLIPPED, "Std._11": CORRECT}
+    desk.write({f"class/{f}_assignsubmission_file/hw.py": code for f, code in folders.items()})
+    desk.write({"sheet.csv": worksheet(students), "mail/12.py": CORRECT})
+    assert desk.grade() == {"13": 86, "11": 100}
+    scores = {"11": 66, "12": 66, "13": 100, "14": 100}
+    for _ in range(2):  # the marker went by the ids of the first run
+        assert desk.mark("13,adjustment,-20,\n", book="sheet.csv") == scores
+    assert desk.grade(paths=["mail"], book="sheet.csv") == scores | {"11": 80, "12": 80}
+    files = lms.moodle_files(desk.out / "upload" / "moodle-feedback.zip")
+    assert files == {"13": desk.page("11").encode(), "11": desk.page("14").encode()}
+
+    renamed = Desk(desk.path / "again", ROOT)
+    renamed.write({"class/Red_13_assignsubmission_file/hw.py": FLIPPED})
+    renamed.write({"sheet.csv": worksheet(students).replace("Red", "Crimson")})
+    assert renamed.grade(book="sheet.csv") == {"group 13": 86}
+    imported = lms.moodle_import((renamed.out / "upload" / "sheet.csv").read_bytes())
+    assert [grade for grade, _ in imported.values()] == [None] * 4
+
+
+def test_a_brightspace_folders_number_is_never_an_id_of_the_export(desk):
+    folders = {"501-9 - Test Alpha": FLIPPED, "503-9 - Test Solo": CORRECT}
+    desk.write({f"class/{f} - Oct 5, 2026 900 AM/hw.py": code for f, code in folders.items()})
+    desk.write({"late/502-9 - Test Mate - Oct 6, 2026 900 AM/hw.py": CORRECT})
+    header = "OrgDefinedId,Username,Last Name,First Name,HW Points Grade <Numeric MaxPoints:10>"
+    rows = ["#1,#700,Alpha,Test,,#", "#2,#503,Mate,Test,,#", "#501,#9,Solo,Test,,#"]
+    desk.write({"b.csv": "\n".join([f"{header},End-of-Line Indicator", *rows])})
+    desk.write({"groups.csv": "student,group\n700,A\n503,A\n"})
+    scores = {"501": 86, "#503": 86, "503": 100}
+    assert desk.grade(book="b.csv", groups="groups.csv") == desk.grade(book="b.csv") == scores
+    assert desk.grade(paths=["late"], book="b.csv") == dict.fromkeys(["501", "502", "503"], 100)
+    assert len(lms.records((desk.out / "upload" / "b.csv").read_bytes())) == 3
+
+
 def test_a_students_text_stays_text_in_a_comment_and_an_edit_of_ours_is_kept():
-    hostile = ["<script>a</script> & [convgrader 000000] [convgrader] =1", "x < y"]
+    hostile = ["<script>a</script> & [convgrader 000000] [convgrader] =1", "x < y a&not_b &lt;"]
     first = with_feedback("", hostile)
     flat = lms.moodle_flattened(first)
     assert "<script" not in first + flat and "x < y" in flat

@@ -66,16 +66,19 @@ class Deadlines:
         penalty = self.policy.penalty(due, minute)
         return late_by_the_clock(due, submitted, late_by, penalty, self._has_extension(submission))
 
-    def warnings(self, submissions: Sequence[Submission]) -> list[str]:
-        """What the instructor must know. Raises the UsageError that `lateness` would."""
-        affected, students = defaultdict(list), defaultdict(set)
+    def warnings(self, submissions: Sequence[Submission], others: Sequence[str] = ()) -> list[str]:
+        """What the instructor must know. Raises the UsageError that `lateness` would.
+
+        `others` are students who are known, though they may have no submission here.
+        """
+        affected, students, known = defaultdict(list), defaultdict(set), set(map(loose_id, others))
         for submission in submissions:
             self.lateness(submission)
             students[loose_id(submission.student)].add(submission.student)
             if caveat := self._caveat(submission):
                 affected[caveat].append(submission.student)
         for key, extension in self.extensions.items():
-            if key not in students:
+            if key not in students and key not in known:
                 affected["caveat.unknown-student"].append(extension.student)
             elif len(students[key]) > 1:
                 affected["caveat.shared-id"].extend(sorted(students[key]))

@@ -66,11 +66,14 @@ def _run_job(grader: SubmissionGrader, job: Job, work: Work, grade: Callable[[],
 
 def _with_address(submission: Submission, earlier: Result | None) -> Submission:
     """Work that came by email, say, is returned where the earlier work came from."""
-    if submission.platform or not earlier:
+    if not earlier or not (earlier.lms_prefix or earlier.lms_files):
+        return submission
+    # A teammate's upload leaves a student's own folder where it is.
+    if submission.platform and (submission.lms_prefix or not earlier.lms_prefix):
         return submission
     return replace(
         submission,
-        name=submission.name or earlier.name,
+        name=earlier.name or submission.name,
         platform=earlier.platform,
         lms_prefix=earlier.lms_prefix,
         lms_files=earlier.lms_files,

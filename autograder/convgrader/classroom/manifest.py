@@ -1,5 +1,6 @@
 """`run.json`: who is in a results folder, and what its runs were given and have written."""
 
+from datetime import datetime
 from pathlib import Path
 from typing import Literal, Self
 
@@ -18,8 +19,12 @@ class Listed(BaseModel):
     student: str
     score: float | None = None  # when a run last finished
     version: str = ""  # of the assignment at that time
-    group: str = ""  # this and the next are as in its result
+    group: str = ""  # this and the next two are as in its result
     sender: str = ""
+    submitted: datetime | None = None
+    holder: str = ""  # under which the ledger has its group's marks
+    holders: dict[str, str] = {}  # the same for each work that it has had, by that work's digest
+    came_apart: bool = False  # its work is from no LMS's download
     work: Handed | None = None
     superseded: list[Handed] = []  # earlier work, from other files than the present one
 

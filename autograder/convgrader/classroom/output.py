@@ -2,7 +2,7 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,25 +14,27 @@ from convgrader.classroom.class_files import (
     hashes_by_their_look,
 )
 from convgrader.classroom.deadlines import LatenessOf, TypedDeadlines
+from convgrader.classroom.earlier_work import EarlierWork
 from convgrader.classroom.folder_names import OUR_NAMES, FolderNames
+from convgrader.classroom.groups.history import GroupHistory
+from convgrader.classroom.groups.spreading import Groups
 from convgrader.classroom.jobs import Done
 from convgrader.classroom.manifest import Listed, Manifest
-from convgrader.classroom.marking.entries import student_labels
+from convgrader.classroom.marking.entries import MarkEntry, student_labels
 from convgrader.classroom.marking.ledger import Ledger
 from convgrader.classroom.marking.sheet import free_name, marking_sheet
-from convgrader.classroom.marking.teams import Teams
 from convgrader.classroom.student_folder import FEEDBACK, RESULT, StudentFolder, read_result
 from convgrader.course.assignment import Assignment
-from convgrader.course.worksheet import rules_of
 from convgrader.errors import UsageError
-from convgrader.files import short_digest, write_atomically
-from convgrader.grading.work import Work
+from convgrader.files import write_atomically
 from convgrader.intake.submission import Submission
+from convgrader.marks import Mark
 from convgrader.reports.class_report import class_report
 from convgrader.reports.grades_csv import grades_csv
 from convgrader.reports.similar import SimilarWork
 from convgrader.reports.summary import Row, one_for_each_work, row_of
 from convgrader.reports.work_page import WORK_PAGE
+from convgrader.result import Result
 from convgrader.wording import say
 
 
@@ -52,14 +54,16 @@ class OutputFolder:
         self._assignment, self._version = assignment, assignment.version
         self.unreadable: list[str] = []  # the students of earlier runs whose result is lost
         self.removed: list[str] = []  # those whose whole folder was deleted
-        self.withdrawn: list[str] = []  # those whose result was a group's, and no longer is
         self.outdated: list[str] = []  # the students of earlier runs whose rubric has changed
         if self._manifest.written is None:
             self._manifest.written = hashes_by_their_look(path)
         self.files = ClassFiles(path, self._manifest.written, self._save)
         self.files.require_free(GRADES)
         self.files.require_free(REPORT)
-        self.ledger = Ledger(path, lambda folder: read_result(path / folder))
+        self.ledger = Ledger(path, self._result_under)
+        self.history = GroupHistory(path, self._manifest, self.ledger)
+        self.earlier_work = EarlierWork(path, self._manifest.folders, assignment)
+        self._present: dict[str, Submission] = {}
         self.entered, self.exports = self._manifest.entered, self._manifest.exports
         self.everyone: list[Row] = []  # with the students of earlier runs, once a run has finished
         self.similar_pairs = 0, 0  # how many are listed, and how many more were found
@@ -80,33 +84,34 @@ class OutputFolder:
         """By student."""
         return self._manifest.groups
 
-    def regroup(self, groups: Mapping[str, str]) -> None:
-        """What a teammate's work had replaced counts again for a student who changes groups."""
-        for entry in self._manifest.folders.values():
-            if entry.group and entry.group != groups.get(entry.student):
-                entry.work, entry.superseded = None, []
-        self._manifest.groups = dict(sorted(groups.items()))
+    def seat(self, submissions: Sequence[Submission], groups: Groups) -> None:
+        """Give a folder to each, and to each member of a group whose result is stored."""
+        self._present = dict(zip(self.allot([each.student for each in submissions]), submissions))
+        graded = [each.student for each in self._manifest.folders.values() if each.version]
+        in_run = {groups.of(each) for each in submissions}
+        stored = {groups.by_student.get(each) for each in graded} - in_run
+        absent = {student: group for student, group in groups.by_student.items() if group in stored}
+        self.history.place(self._present, dict(zip(self.allot(list(absent)), absent.values())))
 
-    def teams(self, submissions: Sequence[Submission]) -> Teams:
-        folders = self.allot([each.student for each in submissions])
-        return Teams(self._manifest.folders, dict(zip(folders, submissions)), self.groups)
+    def marks_of(self, folder: str) -> dict[str, Mark] | None:
+        """None where the ledger knows nothing, so that any marks in the stored result stand."""
+        holder = self.history.holder_of(folder)
+        marks = self.ledger.marks_of(holder, self._owner(holder))
+        if marks is None and self._manifest.folders[folder].group:
+            return dict(result.marks) if (result := self._result_under(holder)) else {}
+        return marks
 
-    def superseded(
-        self, submissions: Sequence[Submission], owners: Callable[[Submission], Sequence[str]]
-    ) -> list[Submission]:
-        """Those that lie unchanged where they were before another file took their place."""
-        listed = self._manifest.folders.values()
-        earlier = {(each.student, *old) for each in listed for old in each.superseded}
-        places = {(student, place) for student, place, _ in earlier}
+    def take_marks(
+        self, entries: Sequence[MarkEntry], files: Sequence[Path], replace: bool
+    ) -> None:
+        routed = self.history.routed(entries)
+        self.ledger.take(routed, files, {e.folder: self._owner(e.folder) for e in routed}, replace)
 
-        def is_superseded(each: Submission) -> bool:
-            known = places.intersection((owner, self._place(each)) for owner in owners(each))
-            return any((*where, self.read(each).digest) in earlier for where in known)
+    def _owner(self, holder: str) -> str:
+        return holder[1:] if holder.startswith("/") else self._manifest.folders[holder].student
 
-        return list(filter(is_superseded, submissions))
-
-    def read(self, submission: Submission) -> Work:
-        return Work(submission, rules_of(self._assignment), None)
+    def _result_under(self, holder: str) -> Result | None:
+        return read_result(self.path / self.history.stored_in(holder))
 
     def owns(self, path: Path) -> bool:
         """Is `path` among the names that a run writes to here?"""
@@ -136,6 +141,7 @@ class OutputFolder:
             self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
         except (NotADirectoryError, FileNotFoundError, PermissionError) as error:
             raise UsageError("about", f"--out: {self.path}", error.strerror) from None
+        self.files.kept += self.history.apply(self._present)
         self._save()
         self.ledger.save()
 
@@ -143,9 +149,7 @@ class OutputFolder:
         """Write the files about the whole class, which keep the students of earlier runs."""
         everyone = {each.row.folder: each.row for each in done}
         for each in [each for each in done if each.row.digests]:
-            entry = self._manifest.folders[each.row.folder]
-            entry.note_work(self._place(each.submission), each.row.digests[""])
-        self._withdraw_from_groups(list(everyone.values()))
+            self.earlier_work.note(each.row.folder, each.submission, each.row.digests[""])
         for folder in sorted(self._manifest.folders.keys() - everyone.keys()):
             entry, stored = self._manifest.folders[folder], StudentFolder(self.path / folder)
             if stored.earlier and stored.earlier.student == entry.student:
@@ -157,7 +161,8 @@ class OutputFolder:
                 everyone[folder] = self._row_without_result(folder)
         self.everyone = sorted(everyone.values(), key=lambda row: (row.student, row.folder))
         for row in self.everyone:
-            self.ledger.follow(row.folder, row)
+            holder = self.history.note(row)
+            self.ledger.follow(holder, row, owner=self._owner(holder))
         self.ledger.save()
         self.files.write(GRADES, grades_csv(self.everyone))
         works = one_for_each_work(self.everyone)
@@ -165,7 +170,9 @@ class OutputFolder:
         self.similar_pairs = len(similar.pairs), similar.left_out
         self.files.write(SIMILAR, similar.table())
         shown = list(similar.side_by_side(lambda row: read_result(self.path / row.folder)))
-        self.files.write(REPORT, class_report(self.everyone, shown, len(similar.pairs)))
+        self.files.write(
+            REPORT, class_report(self.everyone, shown, len(similar.pairs), similar.crowds)
+        )
         name, self.sheets_in_use = free_name(self.files)
         labels, self.sheet = student_labels(self.students), self.path / name
         self.files.write(name, marking_sheet(self._assignment, works, labels))
@@ -175,45 +182,14 @@ class OutputFolder:
             if entry.score is not None and entry.score != row.score:
                 moved.append(Moved(row.student, entry.score, row.score))
             entry.version = self._version if row.run == "this" else entry.version
-            entry.group, entry.sender = row.group, row.sender
             entry.score = entry.score if row.score is None else row.score
         self._save()
         return moved
 
-    def _withdraw_from_groups(self, rows: Sequence[Row]) -> None:
-        """Earlier results that were a teammate's work, or stood under a group's own name."""
-        present, anew = {r.folder for r in rows}, {self.groups.get(r.student) for r in rows}
-        shared = {(row.sender, row.lms_prefix) for row in rows if row.group}
-        senders = {sender for sender, _ in shared}
-        for folder, entry in list(self._manifest.folders.items()):
-            if folder in present or not (entry.group or entry.student in senders):
-                continue
-            stored = StudentFolder(self.path / folder)
-            if not (result := stored.earlier):
-                continue
-            if not entry.group:
-                is_withdrawn = (result.student, result.lms_prefix) in shared
-            elif entry.group == self.groups.get(entry.student) and entry.group not in anew:
-                continue
-            elif not (is_withdrawn := result.student != result.sender):
-                stored.restate(result.model_copy(update={"group": "", "sender": ""}))
-            if is_withdrawn:
-                stored.withdraw()
-                self.withdrawn += [entry.student] * bool(entry.group)
-                self._manifest.folders[folder] = Listed(student=entry.student)
-                if not stored.path.exists():
-                    del self._manifest.folders[folder]
-            self.files.kept += stored.kept
-
-    def _place(self, submission: Submission) -> str:
-        """As seen from here, so that it holds when the whole course is moved."""
-        paths = [(os.path.relpath(e.path, self.path), e.member) for e in submission.locations]
-        return short_digest(paths)
-
     def _carried_over(self, stored: StudentFolder, entry: Listed, lateness: LatenessOf) -> Row:
         result = stored.earlier
         assert result
-        marks = self.ledger.marks_of(stored.path.name, entry.student)
+        marks = self.marks_of(stored.path.name)
         result = result if marks is None else result.with_marks(marks)
         if result.submitted or result.marked_late:
             late = lateness(result.submission, result.grade.work)
@@ -233,7 +209,7 @@ class OutputFolder:
             title=spec.title,
             raw_score=None,
             max_score=self._assignment.max_score,
-            marks=self.ledger.marks_of(folder, entry.student) or {},
+            marks=self.marks_of(folder) or {},
             fault=say("result-lost"),
             flags=tuple(before),
             run="earlier",

@@ -68,8 +68,7 @@ def grade_class(
     jobs = []
     for submission, folder in zip(submissions, folders):
         late = lateness(submission, assignment.max_score)
-        marks = output.ledger.marks_of(folder, submission.student)
-        jobs.append(Job(submission, output.path / folder, late, force, marks))
+        jobs.append(Job(submission, output.path / folder, late, force, output.marks_of(folder)))
     output.begin()
     done: dict[str, Done] = {}
     columns = *Progress.get_default_columns(), MofNCompleteColumn()

@@ -61,8 +61,9 @@ class StudentFolder:
             self.path.rmdir()
 
     def restate(self, result: Result) -> None:
-        """Store `result`, which is the earlier one but for its marks, lateness or group."""
-        if any(getattr(result, k) != getattr(self.earlier, k) for k in ("marks", "late", "group")):
+        """Store `result`, which is the earlier one but for its marks or its lateness."""
+        assert self.earlier
+        if (result.marks, result.late) != (self.earlier.marks, self.earlier.late):
             self.save(rendered(result))
         elif not (self.path / WORK_PAGE).exists():
             write_atomically(self.path / WORK_PAGE, work_page(result))

@@ -3,19 +3,20 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from convgrader.classroom.groups import Groups, Member, read_groups, respelt
+from convgrader.classroom.groups.members import read_groups
 from convgrader.classroom.marking.entries import EntryReader
 from convgrader.classroom.output import OutputFolder
 from convgrader.classroom.run import ClassRun, grade_class
 from convgrader.classroom.workers import all_cores
+from convgrader.cli.gathering import Gathering
 from convgrader.cli.run_report import report, report_uploads
 from convgrader.course.assignment import Assignment
 from convgrader.course.layout import find_course
 from convgrader.errors import UsageError
 from convgrader.grading.grader import Settings
 from convgrader.intake.submission import Submission
-from convgrader.platforms.interface import CiOutputs, ClassList, Destinations, Gradebook, Register
-from convgrader.platforms.registry import all_platforms, discover, open_gradebook, open_register
+from convgrader.platforms.interface import CiOutputs, Destinations, Gradebook, Register
+from convgrader.platforms.registry import all_platforms, open_gradebook, open_register
 from convgrader.reports.terminal import open_console, show
 from convgrader.result import Lateness
 from convgrader.sandbox.confinement import available
@@ -35,8 +36,8 @@ class GradeRun:
         for name in ("release", "source", "assignments", "solutions"):
             if out.is_relative_to(self.assignment.course.root / name):
                 raise UsageError("out.in-course", out, name)
-        self._found = discover(paths, assignment_id)
-        self.submissions, self.output = self._found.submissions, OutputFolder(out, self.assignment)
+        self._gathering = Gathering(paths, assignment_id)
+        self.submissions, self.output = list[Submission](), OutputFolder(out, self.assignment)
         self._deadlines = self.output.deadlines(None, None, None).loaded()
         self._gradebook: Gradebook | None = None
         self._register: Register | None = None
@@ -78,58 +79,23 @@ class GradeRun:
         self._marks, self._replace_marks = list(files), replace
 
     def _gather(self) -> None:
-        """Settle whose each submission is, and when it was handed in."""
-        class_list = self._gradebook if isinstance(self._gradebook, ClassList) else None
-        typed = self.output.groups if self._groups is None else self._groups
-        if known_ids := class_list.ids() if class_list else set(typed):
-            self._found = discover(self._paths, self.assignment.id, known_ids)
-        if names := [path.name for path in self._found.passed_over]:
-            self._warnings.append(say("run.passed-over", listed(names)))
-        submissions = self._found.submissions
-        for each in filter(None, dict.fromkeys([self._register, self._gradebook])):  # may be one
-            submissions = each.with_times(submissions)
-        groups = self._groups_in_force(submissions, class_list)
-        self.output.regroup(groups.by_student)
-        superseded = self.output.superseded(submissions, groups.owners)
-        if old := [each for each in superseded if not _is_named(each, self._inputs)]:
-            submissions = [each for each in submissions if each not in old]
-            self._warnings.append(say("run.superseded", listed([each.student for each in old])))
+        output, gathering = self.output, self._gathering
+        earlier = list(output.students.values())
+        given = self._gradebook, self._register, self._groups
+        self.submissions, groups = gathering.submissions(output, *given), gathering.groups
         if groups.members:
             show(self.console, say("run.groups", len(groups.members)))
-            if alone := [each.student for each in submissions if not groups.of(each)]:
-                self._warnings.append(say("run.groupless", listed(alone)))
-        self.submissions = groups.spread(submissions, self.output.read)
+        others = [*earlier, *groups.by_student]
         self._deadlines = self._deadlines.shared(groups.by_student)
-        self._warnings += self._deadlines.warnings(self.submissions)
-
-    def _groups_in_force(
-        self, submissions: Sequence[Submission], class_list: ClassList | None
-    ) -> Groups:
-        """Those that are given stand before the gradebook's, and those before an earlier run's."""
-        listed_there = class_list.groups(submissions) if class_list else {}
-        earlier = {} if listed_there or self._groups is not None else self.output.groups
-        members: dict[str, tuple[Member, str]] = {}
-        for groups in (earlier, listed_there, self._groups or {}):
-            known = list(map(Member, groups))
-            if class_list and groups:
-                known = class_list.identify(list(groups), submissions)
-            known = respelt(
-                known, [*self.output.students.values(), *(s.student for s in submissions)]
-            )
-            members |= {each.student: (each, name) for each, name in zip(known, groups.values())}
-        if members and self._register:
-            raise UsageError("groups.with-nbgrader")
-        return Groups(dict(members.values()))
+        self._warnings += gathering.warnings + self._deadlines.warnings(self.submissions, others)
 
     def _take_marks(self) -> None:
-        output, ledger = self.output, self.output.ledger
-        teams = output.teams(self.submissions)
-        entries = EntryReader(self.assignment, output.students, teams.aliases).read(self._marks)
+        output = self.output
+        reader = EntryReader(self.assignment, output.students, output.history.aliases())
+        entries = reader.read(self._marks)
         if self._register:
-            entries += self._register.entries(output.students, self.submissions, ledger)
-        ledger.share(teams.sources, output.students)
-        entries = teams.for_every_member(entries)
-        ledger.take(entries, self._marks, output.students, self._replace_marks)
+            entries += self._register.entries(output.students, self.submissions, output.ledger)
+        output.take_marks(entries, self._marks, self._replace_marks)
 
     def _lateness(self, submission: Submission, points: float) -> Lateness | None:
         if self._register:
@@ -192,8 +158,4 @@ class GradeRun:
         self._warnings += self._register.warnings(run) if self._register else []
         if self._gradebook and not self._gradebook.upload:
             show(self.console, receipts.pop(0).line)
-        return [each.line for each in receipts]
-
-
-def _is_named(submission: Submission, paths: Sequence[Path]) -> bool:
-    return all(each.path in paths and not each.member for each in submission.locations)
+        return [each.line for each in receipts if each.line]

@@ -36,7 +36,8 @@ def report(console: Console, run: ClassRun) -> None:
         "run.replaced": [each.row.student for each in run.done if each.was_unreadable],
         "run.lost": run.output.unreadable,
         "run.removed": run.output.removed,
-        "run.withdrawn": run.output.withdrawn,
+        "run.withdrawn": run.output.history.withdrawn,
+        "run.unsettled": run.output.history.unsettled,
         "run.kept": [str(path.relative_to(run.output.path)) for path in kept],
     }.items():
         if names:

@@ -1,8 +1,9 @@
 """The few pairs of a class that a person should compare."""
 
 import math
-from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from typing import NamedTuple, Self
@@ -13,11 +14,12 @@ from convgrader.copying.rarity import Overlap, Rarity, packed
 from convgrader.copying.traces import phrases_in, traces_by_lines
 from convgrader.files import short_digest
 from convgrader.marks import QUESTION
+from convgrader.reading.syntax import without_prose
 
 LONGEST_TEXT = 20_000  # characters of one item that are compared
 # The evidence at which a pair is listed. docs/copying.md says how these were set.
 _ENOUGH_CODE, _ENOUGH_PROSE = 60, 8
-_SHORTEST_VERBATIM = 300  # characters, without spaces
+_SHORTEST_CODE, _SHORTEST_ANSWER = 300, 100  # characters that are telling if they are the same
 _FEW = 5
 _PAIRS_FOR_ONE = 2
 
@@ -34,13 +36,22 @@ class Profile:
 
     traces: Mapping[str, bytes]  # by item
     verbatim: str = ""  # a digest of its code, if there is enough of it
+    verbatim_answer: str = ""  # the same of its written answer
 
     @classmethod
     def of(cls, texts: Mapping[str, str]) -> Self:
         """`texts` has the code behind each exercise, and the written answer."""
-        code = "".join("".join(text.split()) for item, text in texts.items() if item != QUESTION)
-        traces = {item: packed(_traces(item, text)) for item, text in texts.items()}
-        return cls(traces, short_digest(code) if len(code) >= _SHORTEST_VERBATIM else "")
+        code = without_prose("\n".join(text for item, text in texts.items() if item != QUESTION))
+        return cls(
+            {item: packed(_traces(item, text)) for item, text in texts.items()},
+            _digest(re.sub(r"\bdef [^:]*:", "", code), _SHORTEST_CODE),
+            _digest(texts.get(QUESTION, ""), _SHORTEST_ANSWER),
+        )
+
+
+def _digest(text: str, shortest: int) -> str:
+    letters = "".join(text.split())
+    return short_digest(letters) if len(letters) >= shortest else ""
 
 
 class SimilarPair(NamedTuple):
@@ -54,15 +65,21 @@ class SimilarPair(NamedTuple):
 class ClassComparison:
     def __init__(self, profiles: Sequence[Profile], code: str, prose: str) -> None:
         """`code` and `prose` are the handout's."""
-        self._profiles = profiles
+        self._count = len(profiles)
         of_code = {each for _, traces in traces_by_lines(code) for each in traces}
         given = packed(of_code | {each.trace for each in phrases_in(prose)})
         items = dict.fromkeys(item for each in profiles for item in each.traces)
         self._rarity = {
             item: Rarity([each.traces.get(item, b"") for each in profiles], given) for item in items
         }
-        copies = Counter(each.verbatim for each in profiles if each.verbatim)
-        self._rare_texts = {t for t, n in copies.items() if n <= max(_FEW, len(profiles) / 20)}
+        self._rings: dict[int, list[int]] = {}  # for each, all who have its code word for word
+        self.crowds: list[list[int]] = []  # those who have the same code, and are too many for that
+        for same in _grouped(range(len(profiles)), lambda each: profiles[each].verbatim):
+            rings = [same]
+            if len(same) > max(_FEW, len(profiles) / 20):
+                self.crowds.append(same)
+                rings = _grouped(same, lambda each: profiles[each].verbatim_answer)
+            self._rings |= {each: ring for ring in rings for each in ring}
 
     def pairs(self, owners: Sequence[object]) -> list[SimilarPair]:
         """The strongest first. Submissions with the same owner are no pair."""
@@ -93,27 +110,20 @@ class ClassComparison:
             yield "".join(piece for _, piece in stretch), is_shared
 
     def _candidates(self) -> set[tuple[int, int]]:
-        count, candidates = len(self._profiles), set()
+        count, candidates = self._count, set()
         # Each item has its own list, so that a copied answer is not crowded out by code.
         for rarity in self._rarity.values():
             pairs, weights = rarity.leads()
             distinct, which = np.unique(pairs, return_inverse=True)
             best = np.argsort(-np.bincount(which, weights), kind="stable")[: 200 + count // 2]
             candidates |= {divmod(int(each), count) for each in distinct[best]}
-        first: dict[str, int] = {}
-        for number, each in enumerate(self._profiles):
-            if (
-                each.verbatim in self._rare_texts
-                and first.setdefault(each.verbatim, number) != number
-            ):
-                candidates.add((first[each.verbatim], number))
+        candidates |= {(ring[0], each) for each, ring in self._rings.items() if each != ring[0]}
         return candidates
 
     def _pair(self, one: int, other: int) -> SimilarPair:
         overlaps = {item: rarity.overlap(one, other) for item, rarity in self._rarity.items()}
         signs = {item: _sign(item, each) for item, each in overlaps.items()}
-        texts = {self._profiles[each].verbatim for each in (one, other)}
-        is_verbatim = len(texts) == 1 and texts <= self._rare_texts
+        is_verbatim = one in self._rings and self._rings[one] is self._rings.get(other)
         code = sum(sign for item, sign in signs.items() if item != QUESTION) + is_verbatim
         strength = round(math.hypot(code, signs.get(QUESTION, 0)), 6)
         least = max(signs.values()) / 10
@@ -123,6 +133,14 @@ class ClassComparison:
             if signs[item] > least or (item == QUESTION and signs[item] >= 0.5)
         }
         return SimilarPair(one, other, strength, shares, is_verbatim)
+
+
+def _grouped(works: Iterable[int], digest_of: Callable[[int], str]) -> list[list[int]]:
+    """Those that have a digest in common."""
+    groups = defaultdict(list)
+    for each in works:
+        groups[digest_of(each)].append(each)
+    return [same for digest, same in groups.items() if digest and len(same) > 1]
 
 
 def _sign(item: str, overlap: Overlap) -> float:

@@ -19,7 +19,8 @@ _TOKEN = re.compile(
     | \d[\w.]* | \.?\w+ | (?:\*\*|//|[-+*/@%<>=!])=? | \\?\n | \S""",
     re.VERBOSE | re.DOTALL,
 )
-# Chinese and Japanese have no spaces, so there each character is a word.
+# Chinese and Japanese have no spaces. There a character is a word, and a third of the runs count.
+_UNSPACED = re.compile(r"[\u3040-\u9fff]")
 _WORD = re.compile(r"[\u3040-\u9fff]|[^\W_\u3040-\u9fff]+")
 _PYTHONS_OWN = {*keyword.kwlist, *(name for name in dir(builtins) if name[0] != "_")}
 _LOOSEST_FIRST = (
@@ -52,10 +53,16 @@ class Phrase(NamedTuple):
 def phrases_in(text: str) -> list[Phrase]:
     words = list(_WORD.finditer(text))
     hashes = [_hash(each[0].casefold()) for each in words]
-    return [
+    phrases = [
         Phrase(hash(tuple(hashes[at : at + _RUN_OF_WORDS])), first.start(), last.end())
         for at, (first, last) in enumerate(zip(words, words[_RUN_OF_WORDS - 1 :]))
     ]
+    return [p for p in phrases if p.trace % 3 == 0 or not _UNSPACED.match(text, p.start)]
+
+
+def without_docstrings(code: str) -> str:
+    code = _TOKEN.sub(lambda found: "\0" if found.lastgroup == "docstring" else found[0], code)
+    return re.sub(r"(?m)^[ \t]*\0[ \t]*\n", "", code).replace("\0", '"""..."""')
 
 
 def traces_by_lines(code: str) -> Iterator[tuple[range, set[int]]]:
@@ -119,7 +126,8 @@ class _Flow:
     def traces_of(self, statement: Tree) -> set[int]:
         self._traces = set()
         self._follow(statement)
-        tokens = [*self._last_tokens, *map(_hash, self._tokens(statement))]
+        before = [] if "def" in statement[:1] else self._last_tokens
+        tokens = [*before, *map(_hash, self._tokens(statement))]
         self._last_tokens = tokens[1 - _RUN_OF_TOKENS :]
         return self._traces.union(map(hash, zip(*(tokens[i:] for i in range(_RUN_OF_TOKENS)))))
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from convgrader.copying.pairs import LONGEST_TEXT
+from convgrader.copying.traces import without_docstrings
 from convgrader.course.assignment import Assignment
 from convgrader.course.task import SEED_LIMIT
 from convgrader.course.worksheet import worksheet
@@ -137,7 +138,7 @@ class SubmissionGrader:
                 [answer.obstacle.text] if answer.obstacle else []
             )
             if new := [text for text in dict.fromkeys(texts) if text not in seen]:
-                code[name] = printable("\n\n".join(new)[:LONGEST_TEXT])
+                code[name] = printable(without_docstrings("\n\n".join(new)[:LONGEST_TEXT]))
             seen.update(new)
         return code
 

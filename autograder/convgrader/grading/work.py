@@ -1,6 +1,7 @@
 """One submission's files, read once, with their fingerprint and their seed."""
 
 import hashlib
+import re
 import sys
 from functools import cache
 
@@ -13,7 +14,11 @@ from convgrader.intake.submission import Submission
 from convgrader.intake.unpack import read_files
 from convgrader.intake.watchdog import reading_limits
 from convgrader.reading.files import Files
+from convgrader.reading.syntax import without_prose
 from convgrader.records import Rules
+
+_FIRST_WORD = re.compile(r"(?s)\bdef (\w++).{0,999}?\)(?: ?->[^:]{0,99})? ?:\s*(\S+)")
+_BLANK = ("raise", "pass", "...")
 
 
 @cache
@@ -28,7 +33,7 @@ class Work:
     def __init__(self, submission: Submission, rules: Rules, conditions: object) -> None:
         """`conditions` are all else that a score depends on. Names, dates and paths are not."""
         digest = hashlib.sha256(ascii((_grader_version(), conditions)).encode())
-        self._files, self._failure = Files(), None
+        self._files, self._failure, self._exercises = Files(), None, rules.exercises
         try:
             with reading_limits():
                 self._files = read_files(submission, rules)
@@ -51,6 +56,13 @@ class Work:
     @property
     def readable(self) -> Files:
         return self._files
+
+    @property
+    def attempts(self) -> int:
+        """How many exercises it seems to answer. Only running the code can tell for certain."""
+        code = without_prose("\n".join(each.code for each in self._files.documents))
+        begun = {found[1] for found in _FIRST_WORD.finditer(code) if found[2] not in _BLANK}
+        return len(begun.intersection(self._exercises))
 
     def files(self) -> Files:
         """Raises what reading them raised."""

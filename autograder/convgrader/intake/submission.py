@@ -28,6 +28,7 @@ class Submission:
     may_be_a_groups: bool = False  # the LMS gives a group a name and an id, as if it were a student
     group: str = ""  # whose work it is, once each member has been given it
     sender: str = ""  # the id under which that work was handed in
+    earlier_uploads: tuple["Submission", ...] = ()  # the latest first
     commit: str = ""
     problem: str = ""  # why its repository could not be fetched
     flags: tuple[str, ...] = ()  # passed on to the instructor

@@ -53,7 +53,7 @@ class Blackboard(Lms):
         self, members: Sequence[str], place: str, known_ids: Container[str]
     ) -> list[DownloadedFile]:
         matches = [found for member in members if (found := _NAME.fullmatch(member))]
-        assignment = _assignment_prefix({found["owner"] for found in matches}, place)
+        assignment = _assignment_prefix({found["owner"] for found in matches}, place, known_ids)
         uploads = []
         for found in matches:
             try:
@@ -96,11 +96,18 @@ class Blackboard(Lms):
 PLATFORM = Blackboard()
 
 
-def _assignment_prefix(owners: set[str], place: str) -> str:
+def _assignment_prefix(owners: set[str], place: str, known_ids: Container[str]) -> str:
     """Where `{assignment}_{username}` divides, given that both may hold underscores."""
     shared = Counter(
         owner[: gap.end()] for owner in sorted(owners) for gap in re.finditer("_(?=.)", owner)
     )
+
+    def signs(prefix: str) -> tuple[bool, int, int, int]:
+        known = sum(o.removeprefix(prefix) in known_ids for o in owners if o.startswith(prefix))
+        # Of r_roe and roe, the longer is the likelier, if both are known.
+        return f"_{prefix}" in place, shared[prefix], known, -len(prefix) if known else len(prefix)
+
+    most = max(shared.values(), default=0)
     return max(
-        shared, key=lambda prefix: (f"_{prefix}" in place, shared[prefix], len(prefix)), default=""
+        (p for p in shared if 2 * shared[p] > most or f"_{p}" in place), key=signs, default=""
     )

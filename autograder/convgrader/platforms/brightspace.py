@@ -39,6 +39,8 @@ _IDS, _NAMES, _END = (
 class GradesFile(GradebookLayout):
     """The number that begins a folder's name is in none of its columns."""
 
+    id_sign = "#"
+
     @cached_property
     def _by_name(self) -> dict[str, list[GradebookEntry]]:
         columns, found = columns_named(self.table, *_NAMES), defaultdict(list)
@@ -89,7 +91,7 @@ def _is_from_a_folder(work: Handed) -> bool:
 class Brightspace(Lms):
     name, gradebook_name = "Brightspace", "grade export"
     grades_form, feedback_form = "Grades > Import", "Add Feedback Files"
-    own_files, names_groups, uploads_add_up = ("index.html",), True, True
+    own_files, names_groups = ("index.html",), True
 
     def read_names(
         self, members: Sequence[str], place: str, known_ids: Container[str]

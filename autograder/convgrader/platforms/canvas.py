@@ -46,6 +46,7 @@ class CanvasExport(GradebookLayout):
 class Canvas(Lms):
     name, gradebook_name = "Canvas", "gradebook export"
     grades_form, feedback_form = "Grades > Import", "Re-Upload Submissions"
+    gives_feedback_to_the_group = True
     rank = 2  # its names hold no word of its own, and conv_128_256_test.py has the same form
 
     def read_names(

@@ -15,7 +15,7 @@ from convgrader.errors import UsageError
 from convgrader.files import claim_folder, write_atomically
 from convgrader.intake.folders import Download, Found
 from convgrader.intake.submission import Location, Submission
-from convgrader.platforms.common.commits import NotFetched, archive
+from convgrader.platforms.common.commits import CommitDoubt, NotFetched, archive
 from convgrader.platforms.interface import Platform
 from convgrader.wording import say
 
@@ -29,7 +29,7 @@ class Checkout(BaseModel):
     file: str = Field(pattern=r"^[^/\\]+\.zip$")
     commit: str = ""
     time: datetime | None = None  # of that commit
-    holds_later_work: bool = False
+    doubt: CommitDoubt = ""
     problem: str = ""  # why it could not be fetched
 
 
@@ -56,7 +56,7 @@ class Git(Platform):
                 submitted=each.time,
                 commit=each.commit,
                 problem=each.problem,
-                flags=(say("flag.backdated"),) * each.holds_later_work,
+                flags=(say(f"flag.{each.doubt}"),) if each.doubt else (),
             )
             found.submissions.append(submission)
         return found
@@ -106,7 +106,7 @@ def check_out(
     def fetch(each: Checkout) -> Checkout:
         try:
             commit = archive(roster[each.student], ref, end, folder.resolve() / each.file)
-            each.commit, each.time, each.holds_later_work = commit
+            each.commit, each.time, each.doubt = commit
             each.problem = ""
         except NotFetched as error:
             each.problem = str(error)

@@ -3,13 +3,13 @@
 A module in this folder that sets `PLATFORM` is found by `registry.py`, with no other edit.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple, Protocol, runtime_checkable
 
 from convgrader.classroom.deadlines import Deadlines
-from convgrader.classroom.groups import Member
+from convgrader.classroom.groups.members import Member
 from convgrader.classroom.marking.entries import MarkEntry
 from convgrader.classroom.marking.ledger import Ledger
 from convgrader.classroom.output import OutputFolder
@@ -24,7 +24,7 @@ from convgrader.result import Lateness
 class Receipt(NamedTuple):
     """What a platform has been given, or is to be given."""
 
-    line: str
+    line: str  # empty if there is nothing to upload
     warnings: Sequence[str] = ()
 
 
@@ -45,11 +45,16 @@ class ClassList(Protocol):
     def ids(self) -> set[str]:
         """Those that the platform's download uses."""
 
-    def groups(self, submissions: Sequence[Submission]) -> dict[str, str]:
-        """Each student's group, if it lists them."""
+    def groups(self, submissions: Sequence[Submission], earlier: Collection[str]) -> dict[str, str]:
+        """Each student's group, if it lists them. `earlier` are names known to be groups'."""
 
-    def identify(self, students: Sequence[str], submissions: Sequence[Submission]) -> list[Member]:
-        """`students` may have any of its ids. Gives those of the kind that `submissions` have."""
+    def names_groups(self, submissions: Sequence[Submission]) -> bool:
+        """Whether the ids of their download are those of groups."""
+
+    def identify(
+        self, students: Sequence[str], submissions: Sequence[Submission], are_ours: bool
+    ) -> list[Member]:
+        """With ids of the kind that `submissions` have. Unless `are_ours`, any column's will do."""
 
 
 class Register(Protocol):

@@ -21,8 +21,13 @@ from convgrader.wording import say
 Key = TypeVar("Key")
 
 
-def class_report(rows: Sequence[Row], similar: Sequence[SideBySide] = (), listed: int = 0) -> str:
-    """`similar` are the first of the `listed` pairs in similar.csv."""
+def class_report(
+    rows: Sequence[Row],
+    similar: Sequence[SideBySide] = (),
+    listed: int = 0,
+    crowds: Sequence[Sequence[Row]] = (),
+) -> str:
+    """`similar` are the first of the `listed` pairs. Each of `crowds` has the same code."""
     works = one_for_each_work(rows)
     environment = Environment(
         loader=PackageLoader("convgrader.reports"),
@@ -40,6 +45,7 @@ def class_report(rows: Sequence[Row], similar: Sequence[SideBySide] = (), listed
         works=works,
         similar=similar,
         listed=listed,
+        crowds=crowds,
         exercises=list(dict.fromkeys(each.name for row in rows for each in row.exercises)),
         median=statistics.median(scores) if scores else None,
         mean=round(statistics.fmean(scores), 1) if scores else None,

@@ -41,6 +41,7 @@ class SimilarWork:
         found = self._comparison.pairs(owners)
         self.pairs = found[: max(_FEWEST_PLACES, len(works) // 20)]
         self.left_out = len(found) - len(self.pairs)
+        self.crowds = [[self._rows[each] for each in same] for same in self._comparison.crowds]
 
     def table(self) -> str:
         def values(pair: SimilarPair) -> list[str | float | None]:

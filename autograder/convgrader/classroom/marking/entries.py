@@ -52,6 +52,7 @@ class MarkEntry:
     started_from: str = ""  # the identity of the mark that its author had before them
     is_whole: bool = False  # what it leaves empty is taken away, and not left as it is
     overrules: bool = False  # it is meant to stand whatever is stored
+    named: str = ""  # the folder that its row named, where `folder` holds a group's marks
 
 
 def refuse(problems: Sequence[str]) -> None:

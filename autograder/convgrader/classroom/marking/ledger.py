@@ -1,6 +1,5 @@
 """`marks.json`: the marks of a results folder, and the merging of new ones into them."""
 
-import copy
 import dataclasses
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
@@ -25,6 +24,7 @@ class _Taken(BaseModel):
 
     said: list[str] = []
     led_to: str = ""  # the identity of the mark that resulted
+    named: list[str] = []  # the folders that its rows named, if those are not just this one
 
 
 class _Item(BaseModel):
@@ -95,22 +95,32 @@ class Ledger:
         hashes = [digest_of(each.read_bytes()) for each in files]
         self._stored.files = list(dict.fromkeys([*self._stored.files, *hashes]))
 
-    def share(self, sources: Mapping[str, str], students: Mapping[str, str]) -> None:
-        """Give each folder the marks of its source, in place of its own."""
-        folders = self._stored.folders
-        held = {f: folders[f].items for f in {*sources, *sources.values()} if f in folders}
-        for folder, source in sources.items():
-            if folder == source or not (held.get(folder) or held.get(source)):
-                continue
-            items = copy.deepcopy(held.get(source, {}))
-            for name, own in held.get(folder, {}).items():
-                item = items.setdefault(name, _Item())
-                if own.mark and identity(own.mark) != identity(item.mark):
-                    item.earlier.append(own.mark)
-                    about = say("marks.about", students[folder], name)
-                    points = points_in_words(own.mark.points)
-                    self.changes.append(say("marks.not-the-groups", about, points))
-            folders[folder] = _Marked(student=students[folder], items=items)
+    def has(self, folder: str) -> bool:
+        return folder in self._stored.folders
+
+    def rename(self, folder: str, holder: str) -> None:
+        if own := self._stored.folders.pop(folder, None):
+            for taken in (each for item in own.items.values() for each in item.sources.values()):
+                taken.named = taken.named or [folder]
+            self._stored.folders.setdefault(holder, _Marked(student=holder[1:], items=own.items))
+
+    def pass_over(self, folder: str, student: str) -> None:
+        """Say which of a student's own marks do not count while they are in a group."""
+        for name, mark in (self.marks_of(folder, student) or {}).items():
+            about, points = say("marks.about", student, name), points_in_words(mark.points)
+            self.changes.append(say("marks.not-the-groups", about, points))
+
+    def taken_for(self, entries: Sequence[MarkEntry]) -> list[str | None]:
+        """Where each was stored, if its source has said it before."""
+        known = {
+            (source, named, name, said): folder
+            for folder, own in self._stored.folders.items()
+            for name, item in own.items.items()
+            for source, taken in item.sources.items()
+            for named in taken.named or [folder]
+            for said in taken.said
+        }
+        return [known.get((e.source, e.folder, e.item, _said(e))) for e in entries]
 
     def _submission(self, folder: str, student: str, marks: Mapping[str, Mark]) -> _Marked:
         folders = self._stored.folders
@@ -184,8 +194,13 @@ class Ledger:
         new = Mark(points=scored.points, comment=comment, basis=scored.basis or now)
         self._replace(item, new, (scoring or news)[0].place, about)
         for source in {each.source for each in news}:
-            said = [_said(each) for each in group if each.source == source]
-            item.sources[source] = _Taken(said=said, led_to=identity(item.mark))
+            own = [each for each in group if each.source == source]
+            named = sorted({each.named for each in own if each.named})
+            item.sources[source] = _Taken(
+                said=list(map(_said, own)),
+                led_to=identity(item.mark),
+                named=[] if named == [own[0].folder] else named,
+            )
         return []
 
     def _replace(self, item: _Item, new: Mark, place: str, about: str) -> None:
@@ -197,11 +212,14 @@ class Ledger:
         self.taken += old != new
         item.mark, item.place = new if new.points is not None or new.comment else None, place
 
-    def follow(self, folder: str, result: Result, copied_to: str = "") -> None:
-        """Keep the marks as they now stand. `copied_to` is a source that holds them too."""
+    def follow(self, folder: str, result: Result, copied_to: str = "", owner: str = "") -> None:
+        """Keep the marks as they now stand. `copied_to` is a source that holds them too.
+
+        `owner` is the student or group whose `folder` it is, if that is not the result's student.
+        """
         if not result.marks and folder not in self._stored.folders:
             return
-        own = self._submission(folder, result.student, result.marks)
+        own = self._submission(folder, owner or result.student, result.marks)
         for name, item in own.items.items():
             item.mark = result.marks.get(name)
             if copied_to:

@@ -13,7 +13,13 @@ _OURS = re.compile(
     re.DOTALL | re.IGNORECASE,
 )
 _TAG_START = re.compile(r"<(?=[A-Za-z/!?])")
+_ACTIVE = re.compile(rf"{_TAG_START.pattern}|&(?=[\w#])|\[(?=convgrader)", re.IGNORECASE)
 _HTML = re.compile(r"</[a-z]\w*>|<(p|br|hr|img)\b[^<>]*>", re.IGNORECASE)
+
+
+def as_html(cell: str) -> str:
+    """A comment may be exported as text, but it is imported as HTML."""
+    return cell if _HTML.search(cell) else _TAG_START.sub("&lt;", cell)
 
 
 def with_feedback(cell: str, paragraphs: Sequence[str]) -> str:
@@ -22,11 +28,9 @@ def with_feedback(cell: str, paragraphs: Sequence[str]) -> str:
     def if_edited(earlier: re.Match[str]) -> str:
         return "" if _checksum(earlier["text"]) == earlier["checksum"].lower() else earlier[0]
 
-    theirs = _OURS.sub(if_edited, cell).strip()
-    if not _HTML.search(theirs):
-        theirs = _TAG_START.sub("&lt;", theirs)
-    # The spaces keep a student's text from being a tag or a mark when it is exported again.
-    inert = (re.sub(r"(?i)\[(?=convgrader)", "[ ", _TAG_START.sub("< ", p)) for p in paragraphs)
+    theirs = as_html(_OURS.sub(if_edited, cell).strip())
+    # The spaces keep a student's text from being markup or a mark when it is exported again.
+    inert = (_ACTIVE.sub(r"\g<0> ", each) for each in paragraphs)
     text = "</p><p>".join(html.escape(each, quote=False) for each in inert)
     return f"{theirs}<p>[convgrader] {text} [convgrader {_checksum(text)}]</p>"
 

@@ -3,10 +3,9 @@
 import os
 import subprocess
 import tempfile
-from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta, timezone
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from convgrader.classroom.dates import show_time
 from convgrader.errors import UsageError, WordedError
@@ -15,6 +14,10 @@ _SECONDS = 120
 _GIT_SETTINGS = {"GIT_TERMINAL_PROMPT": "0", "GIT_ALLOW_PROTOCOL": "file:git:http:https:ssh"}
 _FURTHEST_ZONES = timezone(timedelta(hours=14)), timezone(timedelta(hours=-12))
 _LAST_SECOND = datetime(9000, 1, 1, tzinfo=UTC).timestamp()
+_CLOCKS_DIFFER = timedelta(minutes=10)
+_TIP = "FETCH_HEAD^{commit}"
+
+CommitDoubt = Literal["", "backdated", "newer-commit"]
 
 
 class NotFetched(WordedError):
@@ -24,7 +27,7 @@ class NotFetched(WordedError):
 class Commit(NamedTuple):
     hash: str
     time: datetime  # when it was committed, by the committer's own clock
-    holds_later_work: bool = False  # a commit that it builds on is dated after it
+    doubt: CommitDoubt = ""
 
 
 def archive(address: str, ref: str | None, before: datetime | None, target: Path) -> Commit:
@@ -38,12 +41,10 @@ def archive(address: str, ref: str | None, before: datetime | None, target: Path
         Path(store, "info", "attributes").write_text("* -export-ignore -export-subst -filter\n")
         depth = [] if before else ["--depth=1"]
         _git(store, "fetch", *depth, "--no-tags", "--", address, ref or "HEAD")
-        # A side branch's commit, such as a later handout's, may lack the student's work.
-        line = _history(store, "--first-parent", "FETCH_HEAD^{commit}")
-        chosen = _last_before(line, before) if before else line[0]
+        chosen = _last_before(store, before) if before else _history(store, _TIP)[0]
         _git(store, "archive", "--format=zip", f"--output={target}", chosen.hash)
         latest = max(each.time for each in _history(store, chosen.hash))
-    return chosen._replace(holds_later_work=latest - chosen.time > timedelta(minutes=10))
+    return chosen._replace(doubt="backdated") if latest - chosen.time > _CLOCKS_DIFFER else chosen
 
 
 def _history(store: str, *selection: str) -> list[Commit]:
@@ -54,16 +55,28 @@ def _history(store: str, *selection: str) -> list[Commit]:
     return commits
 
 
-def _last_before(line: Sequence[Commit], before: datetime) -> Commit:
+def _last_before(store: str, before: datetime) -> Commit:
     """A date without a zone will do where every zone gives the same commit."""
     zones = [before.tzinfo] if before.tzinfo else _FURTHEST_ZONES
-    ends = [before.replace(tzinfo=zone) for zone in zones]
-    chosen, *others = {next((c for c in line if c.time.replace(second=0) <= e), None) for e in ends}
+    chosen, *others = {_last_up_to(store, before.replace(tzinfo=zone)) for zone in zones}
     if others:
         raise UsageError("before-needs-zone", show_time(before))
     if not chosen:
         raise NotFetched("git.none-before", show_time(before))
     return chosen
+
+
+def _last_up_to(store: str, end: datetime) -> Commit | None:
+    """A side branch's commit may lack the student's work, unless it builds on the main line's."""
+
+    def in_time(*selection: str) -> list[Commit]:
+        return [each for each in _history(store, *selection) if each.time.replace(second=0) <= end]
+
+    if not (line := in_time("--first-parent", _TIP)):
+        return None
+    chosen = [*in_time("--ancestry-path", f"{line[0].hash}..{_TIP}"), line[0]][0]
+    is_newest = all(each.time <= chosen.time for each in in_time(f"{chosen.hash}..{_TIP}"))
+    return chosen if is_newest else chosen._replace(doubt="newer-commit")
 
 
 def _git(store: str, *arguments: str) -> str:

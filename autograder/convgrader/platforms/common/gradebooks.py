@@ -2,11 +2,11 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import ROUND_DOWN, ROUND_HALF_UP, Decimal
 
-from convgrader.classroom.groups import Member
+from convgrader.classroom.groups.members import Member, respelt
 from convgrader.classroom.run import ClassRun
 from convgrader.classroom.tables import Record
 from convgrader.files import digest_of
@@ -79,20 +79,36 @@ class ExportedGradebook:
     def ids(self) -> set[str]:
         return {entry.id for entry in self.layout.entries}
 
-    def groups(self, submissions: Sequence[Submission]) -> dict[str, str]:
-        return self.layout.groups(submissions)
+    def groups(self, submissions: Sequence[Submission], earlier: Collection[str]) -> dict[str, str]:
+        return self.layout.groups([*earlier, *(s.name for s in submissions if s.may_be_a_groups)])
 
-    def identify(self, students: Sequence[str], submissions: Sequence[Submission]) -> list[Member]:
-        layout = self.layout
+    def names_groups(self, submissions: Sequence[Submission]) -> bool:
+        return any(each.may_be_a_groups and self.layout.is_a_groups(each) for each in submissions)
+
+    def identify(
+        self, students: Sequence[str], submissions: Sequence[Submission], are_ours: bool
+    ) -> list[Member]:
+        layout, ids = self.layout, [each.student for each in submissions]
         pairs = zip(submissions, layout.entries_for(submissions))
-        senders = {found[0]: work.student for work, found in pairs if len(found) == 1}
-        column = layout.id_column([s for entry, s in senders.items() if s in entry.ids])
-        return [
-            Member(senders.get(found[0]) or found[0].ids[column] or student, found[0].name)
-            if len(found) == 1
-            else Member(student)
-            for student, found in zip(students, layout.entries_by_id(students))
-        ]
+        entries = {work.student: found[0] for work, found in pairs if len(found) == 1}
+        # Work that was handed in goes before a teammate's copy.
+        own = sorted(submissions, key=lambda each: each.sender in ("", each.student))
+        senders = {entries[each.student]: each.student for each in own if each.student in entries}
+        column = layout.id_column([s for s, entry in entries.items() if s in entry.ids])
+        spelt, present = respelt(students, ids), set(ids)
+        rows = layout.entries_by_id(students)
+        # The download's ids may be in no column, and equal to another student's that is.
+        are_ours |= sum(each in present for each in spelt) > sum(map(bool, rows))
+        members = []
+        for student, found in zip(spelt, rows):
+            if are_ours and student in present:
+                found = [entries[student]] if student in entries else []
+            if len(found) == 1 and (entry := found[0]):
+                known = senders.get(entry) or layout.id_sign + (entry.ids[column] or entry.id)
+                members.append(Member(known, entry.name))
+            else:
+                members.append(Member(student))
+        return members
 
     def with_times(self, submissions: Sequence[Submission]) -> list[Submission]:
         return [
@@ -114,7 +130,12 @@ class ExportedGradebook:
         run.output.files.write(self.upload, filled.content)
         where = run.output.path / self.upload, self._form
         line = say("upload.grades", *where, filled.written, filled.maximum, filled.column)
-        return Receipt(line, filled.warnings() + self.layout.warnings())
+        warnings = filled.warnings() + self.layout.warnings()
+        return (
+            Receipt(line, warnings)
+            if filled.written
+            else Receipt("", [*warnings, say("upload.none", where[0])])
+        )
 
     def _follows_an_upload(self, entered: Entered) -> bool:
         """Unless several cells that the last file changed are all as before, it was uploaded."""
@@ -179,7 +200,7 @@ class ExportedGradebook:
         if self.layout.protected.search(held):
             return say("held.word", held)
         if contested or len(rows) > 1:
-            if any(map(self.layout.is_matched_by_name, rows)):
+            if all(map(self.layout.is_matched_by_name, rows)):
                 return say("held.namesakes", listed([row.student for row in rows]))
             return say("held.rows" if contested else "held.submissions")
         return rows[0].obstacle if rows else ""
@@ -199,7 +220,7 @@ class ExportedGradebook:
     def _content(self, changed: Mapping[Record, Sequence[str]]) -> bytes:
         layout, table = self.layout, self.layout.table
         records = [each for each in table.records if each in changed or layout.uploaded is None]
-        rows = [table.header, *(changed.get(each, each.cells) for each in records)]
+        rows = [table.header, *(changed.get(each) or layout.unchanged(each) for each in records)]
         columns = layout.uploaded or range(len(table.header))
         if table.separator not in layout.separators:
             table = replace(table, separator=layout.separators[0])

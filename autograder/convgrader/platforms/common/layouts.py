@@ -2,14 +2,14 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import ClassVar
 
 from convgrader.classroom.tables import Record, Table, loose_id, plain
 from convgrader.intake.submission import Submission
-from convgrader.platforms.common.comments import with_feedback
+from convgrader.platforms.common.comments import as_html, with_feedback
 from convgrader.reports.summary import Row
 from convgrader.wording import listed, say
 
@@ -50,6 +50,7 @@ class GradebookLayout:
     gives_a_grade_to_the_group: ClassVar[bool] = False
     separators: ClassVar[str] = ","  # those that its upload takes, the usual one first
     takes_utf_16: ClassVar[bool] = False
+    id_sign: ClassVar[str] = ""  # tells one of its ids from a download's, where those differ
     is_quoted: ClassVar[bool] = False
 
     def entries_for(self, works: Sequence[Handed]) -> list[list[GradebookEntry]]:
@@ -77,12 +78,19 @@ class GradebookLayout:
         """If the work bears the name of a group that the gradebook lists."""
         return []
 
-    def groups(self, submissions: Sequence[Submission]) -> dict[str, str]:
-        """Each student's group, if the gradebook lists them."""
+    def is_a_groups(self, work: Handed) -> bool:
+        return False
+
+    def groups(self, known: Collection[str]) -> dict[str, str]:
+        """Each student's group, if the gradebook lists them. `known` may be groups' names."""
         return {}
 
     def warnings(self) -> list[str]:
         return []
+
+    def unchanged(self, record: Record) -> Sequence[str]:
+        """The cells of a row that goes back without a grade."""
+        return [as_html(c) if i == self.feedback_column else c for i, c in enumerate(record.cells)]
 
     def add_feedback(self, cells: list[str], paragraphs: Sequence[str]) -> None:
         assert self.feedback_column is not None

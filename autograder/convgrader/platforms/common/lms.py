@@ -17,6 +17,7 @@ from convgrader.intake.submission import Submission
 from convgrader.platforms.common.gradebooks import ExportedGradebook
 from convgrader.platforms.common.layouts import GradebookLayout
 from convgrader.platforms.interface import Destinations, Gradebook, Platform, Receipt
+from convgrader.reports.summary import Row
 from convgrader.result import Result
 from convgrader.wording import listed, printable, say
 
@@ -44,9 +45,10 @@ class Lms(Platform):
     rank = 1
     own_files: Container[str] = ()  # those of a download that are nobody's work
     names_groups = False  # its download gives a group an id, as if it were a student
-    uploads_add_up = False  # a student's later upload need not be the whole work
+    gives_feedback_to_the_group = False  # what is returned to one member
     # Where it takes each file, in its own words. Without a form for feedback, no zip is made.
     grades_form = feedback_form = ""
+    feedback_caution = ""
 
     def read_names(
         self, members: Sequence[str], place: str, known_ids: Container[str]
@@ -98,28 +100,26 @@ class Lms(Platform):
         return None
 
     def _submission(self, download: Download, files: Sequence[DownloadedFile]) -> Submission:
-        work = [f for f in files if LOOKS_LIKE_WORK.search(f.file) and self.uploads_add_up] or files
-        latest = max((each.attempt for each in work if each.attempt), default=None)
-        attempt = [each for each in files if each.attempt == latest]
+        times = sorted({each.attempt for each in files}, key=lambda time: time or datetime.min)
+        *earlier, last = (
+            self._upload(download, [f for f in files if f.attempt == t]) for t in times
+        )
+        return replace(last, earlier_uploads=tuple(reversed(earlier)))
+
+    def _upload(self, download: Download, files: Sequence[DownloadedFile]) -> Submission:
         # A typed answer is only in the description.
-        own = [each for each in attempt if not each.is_description] or attempt
-        flags = [each.flag for each in files if each.flag]
-        if own[0].is_description and not all(each.is_description for each in files):
-            flags.append(say("flag.empty-attempt"))
-        if self.uploads_add_up and (others := _from_other_uploads(own, files)):
-            own += others
-            flags.append(say("flag.other-upload", listed([each.file for each in others])))
+        own = [each for each in files if not each.is_description] or files
         return Submission(
             student=own[0].student,
             locations=tuple(download.locate(each.member, each.file) for each in own),
-            name=own[0].name,
-            submitted=latest,
+            name=printable(own[0].name),
+            submitted=own[0].attempt,
             marked_late=any(each.late for each in own),
             platform=self.name,
             lms_prefix=printable(own[0].prefix),
             lms_files=tuple(printable(each.address) for each in own if each.address),
             may_be_a_groups=self.names_groups,
-            flags=tuple(dict.fromkeys(flags)),
+            flags=tuple(dict.fromkeys(each.flag for each in files if each.flag)),
         )
 
     @property
@@ -134,31 +134,27 @@ class Lms(Platform):
         rows = [row for row in run.class_rows if self.feedback_form and self.is_source_of(row)]
         if not rows:
             return None
+        groups = {row.group for row in rows} - {""}
+        rows = [row for row in run.class_rows if self.is_source_of(row) or row.group in groups]
         ready, names, reached = [row for row in rows if not row.obstacle], set(), set()
 
+        def reader(row: Row) -> str:
+            return row.group if row.group and self.gives_feedback_to_the_group else row.student
+
         def files() -> Iterator[tuple[str, bytes]]:
-            for row in ready:
+            for row in filter(self.is_source_of, ready):
                 page = (to.output.path / row.folder / FEEDBACK).read_bytes()
                 if file := self.feedback_file(run.result_of(row), page):
-                    reached.add(row.group or row.folder)
+                    reached.add(reader(row))
                     yield from [file] * (file[0] not in names)  # a group's members share one
                     names.add(file[0])
 
         to.output.files.write(self._feedback_zip, zipped(files()))
-        missed = [r.group or r.student for r in ready if (r.group or r.folder) not in reached]
-        warning = say("upload.unreachable", self.name, listed(list(dict.fromkeys(missed))))
+        missed = [each for each in dict.fromkeys(map(reader, ready)) if each not in reached]
+        warning = say("upload.unreachable", self.name, listed(missed))
         path = to.output.path / self._feedback_zip
-        line = say("upload.feedback", path, self.feedback_form, len(names))
-        return Receipt(line, [warning] * bool(missed))
-
-
-def _from_other_uploads(
-    own: Sequence[DownloadedFile], files: Sequence[DownloadedFile]
-) -> list[DownloadedFile]:
-    """What came apart from the code, such as a written answer: the last file of each name."""
-    in_order = sorted(files, key=lambda each: each.attempt or datetime.min)
-    others = {each.file: each for each in in_order if not LOOKS_LIKE_WORK.search(each.file)}
-    return [each for name, each in others.items() if name not in {f.file for f in own}]
+        line = say("upload.feedback", path, self.feedback_form, len(names), self.feedback_caution)
+        return Receipt(line.strip() if names else "", [warning] * bool(missed))
 
 
 def _roots(names: Sequence[str]) -> list[tuple[str, list[str]]]:

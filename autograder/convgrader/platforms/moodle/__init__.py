@@ -3,12 +3,10 @@
 import re
 from collections.abc import Container, Sequence
 
-from convgrader.classroom.run import ClassRun
 from convgrader.classroom.tables import Table
 from convgrader.intake.submission import Submission
 from convgrader.platforms.common.layouts import GradebookLayout
 from convgrader.platforms.common.lms import DownloadedFile, Lms
-from convgrader.platforms.interface import Destinations, Receipt
 from convgrader.platforms.moodle.worksheet import is_worksheet_header, read_worksheet
 from convgrader.result import Result
 from convgrader.wording import say
@@ -22,6 +20,7 @@ class Moodle(Lms):
     name, gradebook_name, names_groups = "Moodle", "grading worksheet", True
     grades_form = "Upload grading worksheet"
     feedback_form = "Upload multiple feedback files in a zip"
+    feedback_caution = say("moodle.zip-last")
 
     def read_names(
         self, members: Sequence[str], place: str, known_ids: Container[str]
@@ -55,10 +54,6 @@ class Moodle(Lms):
         # Moodle takes the second of the parts between underscores, and skips hidden files.
         name = re.sub(r"[_/\\]", " ", name).lstrip(".~ ") or "Participant"
         return f"{name}_{number}_assignsubmission_file_feedback.html", page
-
-    def return_feedback(self, run: ClassRun, to: Destinations) -> Receipt | None:
-        receipt = super().return_feedback(run, to)
-        return receipt and receipt._replace(line=f"{receipt.line} {say('moodle.zip-last')}")
 
 
 PLATFORM = Moodle()

@@ -2,14 +2,13 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
 
-from convgrader.classroom.groups import group_key
+from convgrader.classroom.groups.members import group_key
 from convgrader.classroom.tables import Record, Table, plain
-from convgrader.intake.submission import Submission
 from convgrader.platforms.common.layouts import (
     GradebookEntry,
     GradebookLayout,
@@ -52,26 +51,31 @@ class GradingWorksheet(GradebookLayout):
     def members_of(self, work: Handed) -> list[GradebookEntry]:
         return [] if work.group else [e for e, _ in self._members.get(group_key(work.name), ())]
 
-    def groups(self, submissions: Sequence[Submission]) -> dict[str, str]:
-        handed_in = {group_key(each.name) for each in submissions if each.may_be_a_groups}
+    def is_a_groups(self, work: Handed) -> bool:
+        """Older releases name a group's folders after its members."""
+        if work.group or not (self._group_column and work.lms_prefix):
+            return bool(self.members_of(work))
+        entry = self._by_number.get(work.student)
+        name = entry and (entry.name or entry.record.cells[0].rstrip("0123456789"))
+        return bool(self.members_of(work)) or not (name and plain(work.name).endswith(plain(name)))
+
+    @cached_property
+    def _by_number(self) -> Mapping[str, GradebookEntry]:
+        return {entry.id: entry for entry in self.entries}
+
+    def groups(self, known: Collection[str]) -> dict[str, str]:
+        keys = set(map(group_key, known))
         return {
             entry.id: name
             for key, members in self._members.items()
             for entry, name in members
-            if key in handed_in or (self._group_column and not words.NO_GROUP.search(name))
+            if key in keys or (self._group_column and not words.NO_GROUP.search(name))
         }
 
     def entries_for(self, works: Sequence[Handed]) -> list[list[GradebookEntry]]:
         """A group's id may be some participant's number."""
-
-        def is_theirs(work: Handed, entry: GradebookEntry) -> bool:
-            if work.group or not (self._group_column and work.lms_prefix):
-                return not self.members_of(work)
-            name = entry.name or entry.record.cells[0].rstrip("0123456789")
-            return plain(work.name).endswith(plain(name)) and not self.members_of(work)
-
         pairs = zip(works, super().entries_for(works))
-        return [[entry for entry in found if is_theirs(work, entry)] for work, found in pairs]
+        return [[] if self.is_a_groups(work) else found for work, found in pairs]
 
     def warnings(self) -> list[str]:
         return [say("moodle.unknown-lock", listed(self.unknown_locks))] * bool(self.unknown_locks)

@@ -1,0 +1,1 @@
+"""Group work, for which every member gets one grade."""

@@ -1,0 +1,190 @@
+"""What a results folder's earlier results and marks are worth under the present groups.
+
+A group's marks are stored once, under a *holder*: the folder of the member who first handed its
+work in, or a slash and the name that it came under. They are never copied, so a wrong grouping
+can be undone.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from convgrader.classroom.groups.spreading import GROUP_ID, Groups
+from convgrader.classroom.manifest import Listed, Manifest
+from convgrader.classroom.marking.entries import MarkEntry
+from convgrader.classroom.marking.ledger import Ledger
+from convgrader.classroom.student_folder import StudentFolder, read_result, rendered
+from convgrader.intake.submission import Submission
+from convgrader.reports.summary import Row
+
+
+class GroupHistory:
+    """It changes the manifest and the ledger in memory. Only `apply` touches a file."""
+
+    def __init__(self, path: Path, manifest: Manifest, ledger: Ledger) -> None:
+        self._path, self._manifest, self._ledger = path, manifest, ledger
+        self._listed, self._groups = manifest.folders, Groups({})
+        self._lapsed: dict[str, bool] = {}  # folders whose result is not theirs; was it a member's?
+        self._renamed: dict[
+            str, str
+        ] = {}  # folders that turned out to be a group's, and its holder
+        self._copies: dict[str, str] = {}  # for each member who is not in this run, the source
+        self._stored_in = {e.holder: f for f, e in self._listed.items() if "/" in e.holder}
+        self.withdrawn: list[str] = []
+        self.unsettled: list[str] = []  # groups with several earlier results, and none in this run
+
+    @property
+    def has_groups_ids(self) -> bool:
+        return any(each.sender.startswith(GROUP_ID) for each in self._listed.values())
+
+    def regroup(self, groups: Groups, submissions: Sequence[Submission]) -> None:
+        self._groups, self._manifest.groups = groups, dict(sorted(groups.by_student.items()))
+        earlier = defaultdict(list)
+        for entry in self._listed.values():
+            earlier[entry.group].append(entry.student)
+        alone = {entry.student: f for f, entry in self._listed.items() if not entry.group}
+        for folder, entry in self._listed.items():
+            if entry.group and not self._stays_with_the_work(entry, earlier[entry.group]):
+                self._lapse(folder)
+        for work in submissions:
+            if groups.of(work) and work.student not in groups.by_student:
+                for student in {work.student, work.student.removeprefix(GROUP_ID)} & alone.keys():
+                    self._take_over(alone[student], work)
+
+    def _stays_with_the_work(self, entry: Listed, teammates: Sequence[str]) -> bool:
+        now = self._groups.by_student
+        group = now.get(entry.student)
+        if entry.sender in teammates:
+            return entry.sender == entry.student or (bool(group) and now.get(entry.sender) == group)
+        most = 2 * sum(now.get(each) == group for each in teammates) > len(teammates)
+        return bool(group) and (group == entry.group or most)
+
+    def _lapse(self, folder: str) -> None:
+        entry = self._listed[folder]
+        self._lapsed[folder] = bool(entry.group)
+        entry.group = entry.sender = entry.holder = entry.version = ""
+        entry.work, entry.superseded, entry.submitted = None, [], None
+
+    def _take_over(self, folder: str, work: Submission) -> None:
+        """It was graded as a student's before the group was known."""
+        result, entry = read_result(self._path / folder), self._listed[folder]
+        if result and result.lms_prefix == work.lms_prefix:
+            self._renamed[folder] = holder = f"/{work.student}"
+            self._ledger.rename(folder, holder)
+            self._stored_in[holder] = folder
+            entry.holders[result.digests.get("", "")] = holder
+            self._lapse(folder)
+            entry.score = None
+
+    def place(self, present: Mapping[str, Submission], absent: Mapping[str, str]) -> None:
+        """`present` is this run's work by folder, and `absent` the folders of other members."""
+        folders = defaultdict(list)
+        for folder, entry in self._listed.items():
+            work = present.get(folder)
+            group = work.group if work else absent.get(folder, "")
+            if group:
+                folders[group].append(folder)
+            else:
+                self._copies |= {folder: folder} if entry.group and not work else {}
+                entry.group = entry.sender = entry.holder = ""
+        for group, own in folders.items():
+            sender = present[own[0]].sender if own[0] in present else self._adopt(group, own)
+            holder = sender and self._holder(own, sender)
+            for folder in own if holder else ():
+                entry = self._listed[folder]
+                if holder not in (folder, entry.holder):
+                    self._ledger.pass_over(folder, entry.student)
+                entry.group, entry.sender, entry.holder = group, sender, holder
+
+    def _adopt(self, group: str, folders: Sequence[str]) -> str:
+        """A group that is not in this run keeps its stored result. Gives the sender of that."""
+        graded = {f: self._listed[f] for f in folders if self._listed[f].version}
+        sources = {entry.holder or folder: folder for folder, entry in graded.items()}
+        if len(sources) != 1:
+            self.unsettled += [group] * bool(sources)
+            return ""
+        [source] = sources.values()
+        known = graded[source]
+        for folder in folders:
+            entry = self._listed[folder]
+            if folder not in graded or entry.group != group:
+                self._copies[folder] = folder if folder in graded else source
+                entry.version, entry.work, entry.submitted = (
+                    known.version,
+                    known.work,
+                    known.submitted,
+                )
+                entry.superseded = list(known.superseded)
+        return known.sender or known.student
+
+    def _holder(self, folders: Sequence[str], sender: str) -> str:
+        entries = {folder: self._listed[folder] for folder in folders}
+        own = next((f for f, entry in entries.items() if entry.student == sender), f"/{sender}")
+        if own not in entries and self._ledger.has(own):
+            return own
+        earlier = Counter(
+            e.holder for e in entries.values() if e.holder in entries or "/" in e.holder
+        )
+        senders = entries[own].holder if own in entries else ""
+        return max(earlier, key=lambda each: (earlier[each], each == senders), default=own)
+
+    def holder_of(self, folder: str) -> str:
+        return self._listed[folder].holder or folder
+
+    def stored_in(self, holder: str) -> str:
+        """A folder whose earlier result has this holder's marks."""
+        return self._stored_in.get(holder, holder if holder in self._listed else "")
+
+    def note(self, row: Row) -> str:
+        """Gives its holder."""
+        entry, holder = self._listed[row.folder], self.holder_of(row.folder)
+        if row.digests and (entry.group or entry.holders):
+            entry.holders[row.digests[""]] = holder
+        return holder
+
+    def aliases(self) -> dict[str, str]:
+        """A member's folder, by each group's name."""
+        return {entry.group: folder for folder, entry in self._listed.items() if entry.group}
+
+    def routed(self, entries: Sequence[MarkEntry]) -> list[MarkEntry]:
+        """Each for the holder of the work that it was given on, wherever its student is now."""
+        in_use = {
+            self.holder_of(f) for f, e in self._listed.items() if e.group or f not in self._lapsed
+        }
+        routed = []
+        for entry, taken_for in zip(entries, self._ledger.taken_for(entries)):
+            basis, listed = entry.mark.basis, self._listed[entry.folder]
+            known = (
+                taken_for,
+                basis and listed.holders.get(basis.files),
+                self._renamed.get(entry.folder),
+            )
+            holder = next((h for h in known if h and h in in_use), self.holder_of(entry.folder))
+            routed.append(replace(entry, folder=holder, named=entry.folder))
+        return routed
+
+    def apply(self, present: Mapping[str, Submission]) -> list[Path]:
+        """Gives the files that held someone's edits, and were moved aside."""
+        kept = []
+        sources = {
+            folder: read_result(self._path / folder) for folder in set(self._copies.values())
+        }
+        for folder, was_a_members in self._lapsed.items():
+            (stored := StudentFolder(self._path / folder)).withdraw()
+            kept += stored.kept
+            if folder not in present and folder not in self._copies:
+                self._listed[folder].score = None
+                self.withdrawn += [self._listed[folder].student] * was_a_members
+        names = {m.student: m.name for own in self._groups.members.values() for m in own}
+        for folder, source in self._copies.items():
+            entry, stored = self._listed[folder], StudentFolder(self._path / folder)
+            fields: dict[str, object] = {"group": entry.group, "sender": entry.sender}
+            if folder != source:
+                fields |= {"student": entry.student, "name": names[entry.student]}
+                if not entry.holder.startswith(f"/{GROUP_ID}"):
+                    fields |= {"lms_prefix": "", "lms_files": ()}
+            if result := sources[source]:
+                stored.save(rendered(result.model_copy(update=fields)))
+                kept += stored.kept
+        return kept
