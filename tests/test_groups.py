@@ -91,6 +91,37 @@ def test_a_teammates_resubmission_goes_where_that_teammate_goes(desk):
     assert grouped(desk, renamed="ac") == {"3": 86, "a": 86, "b": 100, "c": 86}
 
 
+def test_a_leaver_takes_no_marks_along_even_if_they_handed_in_first(desk):
+    desk.write({"class/a.py": FLIPPED, "mail/b.py": CORRECT})
+    grouped(desk, one="abc")
+    assert desk.mark("b,adjustment,-20,\n", paths=["mail"]) == dict.fromkeys("abc", 80)
+    desk.write({"class/c.py": FLIPPED})
+    assert grouped(desk, two="cd") == {"a": 86, "b": 80, "c": 86, "d": 86}
+
+
+def test_a_mark_on_the_same_work_counts_whoever_handed_that_in(desk):
+    desk.write({"class/a.py": CORRECT, "again/b.py": CORRECT, "late/z.py": CORRECT})
+    desk.mark("a,adjustment,-20,\n")
+    assert grouped(desk, options={"paths": ["again"]}, one="ab") == {"a": 80, "b": 80}
+    shutil.rmtree(desk.out / "a")
+    assert desk.grade(paths=["late"])["b"] == 80
+
+
+def test_a_teammates_report_adds_to_the_work_and_never_replaces_it(desk):
+    report = {attempt("b", 2, "answer.txt"): "Locality is lost, and so is translation invariance."}
+    desk.write({attempt("a", 1): CORRECT} | {f"only-{name}": text for name, text in report.items()})
+    assert grouped(desk, one="ab") == desk.grade(paths=["only-class"]) == {"a": 100, "b": 100}
+    desk.write(report)
+    assert desk.grade()["b"] == 100 and "Locality" in desk.result("a").written_answer
+
+
+def test_no_member_keeps_a_grade_once_it_is_unclear_which_work_counts(desk):
+    desk.write({"class/a.py": CORRECT})
+    grouped(desk, one="abc")
+    desk.write({"class/b.py": FLIPPED})
+    assert desk.grade() == {"a": 100, "b": 86}
+
+
 def test_which_of_a_groups_submissions_counts(desk):
     same = {attempt("a", 1): FLIPPED, attempt("b", 9): FLIPPED}
     with_a_blank = {attempt("c", 1): CORRECT, attempt("d", 9): released(suffix=".py").read_text()}

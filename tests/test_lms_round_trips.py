@@ -9,6 +9,7 @@ import zipfile
 import nbformat
 import pytest
 
+from convgrader.errors import UsageError
 from convgrader.files import zipped
 from convgrader.platforms.common.comments import with_feedback
 from convgrader.reports.feedback_forms import feedback_file, feedback_paragraphs
@@ -224,6 +225,14 @@ def test_the_last_upload_with_answers_counts_with_what_came_apart_from_it(desk, 
     assert result.written_answer == uploads["answer.txt"] and "plots.py" in result.flags[0]
 
 
+def test_a_new_attempt_counts_even_if_its_work_was_replaced_before(desk):
+    name = "class/HW_a_attempt_2026-10-0{}-09-00-00_hw.py"
+    desk.write({name.format(1): CORRECT, "mail/a.py": FLIPPED})
+    assert [desk.grade(paths=[each])["a"] for each in ("class", "mail", "class")] == [100, 86, 86]
+    desk.write({name.format(3): CORRECT})
+    assert desk.grade() == {"a": 100}
+
+
 def test_moodles_times_outlast_a_run_without_the_worksheet(desk):
     desk.write({"class/Test 11_11_assignsubmission_file/hw.py": CORRECT})
     sheet = worksheet({11: ("", "Tuesday, 6 October 2026, 9:00 AM", "")})
@@ -238,6 +247,8 @@ def test_a_moodle_groups_id_is_never_a_participants(desk):
     desk.write({f"class/{f}_assignsubmission_file/hw.py": code for f, code in folders.items()})
     desk.write({"sheet.csv": worksheet(students), "mail/12.py": CORRECT})
     assert desk.grade() == {"13": 86, "11": 100}
+    with pytest.raises(UsageError, match="Grade the whole download"):
+        desk.grade(paths=["mail"], book="sheet.csv")
     scores = {"11": 66, "12": 66, "13": 100, "14": 100}
     for _ in range(2):  # the marker went by the ids of the first run
         assert desk.mark("13,adjustment,-20,\n", book="sheet.csv") == scores

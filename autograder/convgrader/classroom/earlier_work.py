@@ -19,9 +19,9 @@ from convgrader.intake.submission import Submission
 class EarlierWork:
     def __init__(self, path: Path, listed: Mapping[str, Listed], assignment: Assignment) -> None:
         self._path, self._listed, self._rules = path, listed, rules_of(assignment)
-        self._folders = defaultdict(list)
+        self._folders: dict[str, list[str]] = defaultdict(list)
         for folder, entry in listed.items():
-            self._folders[entry.student].append(folder)
+            self._folders[entry.student] += [folder] * (path / folder).exists()
 
     def read(self, submission: Submission) -> Work:
         return Work(submission, self._rules, None)
@@ -29,12 +29,13 @@ class EarlierWork:
     def note(self, folder: str, submission: Submission, digest: str) -> None:
         entry = self._listed[folder]
         entry.note_work(self._place(submission), digest)
-        entry.submitted, entry.came_apart = submission.submitted, not submission.platform
+        entry.came_apart = not submission.platform
+        entry.submitted = submission.submitted or (entry.submitted if entry.came_apart else None)
 
     def besides(self, submissions: Sequence[Submission]) -> list[Submission]:
         """Those of the students who are not among `submissions`, without their files."""
-        others = self._folders.keys() - {each.student for each in submissions}
-        results = (read_result(self._path / self._folders[each][0]) for each in sorted(others))
+        others = sorted(self._folders.keys() - {each.student for each in submissions})
+        results = (read_result(self._path / f) for each in others for f in self._folders[each][:1])
         return [result.submission for result in results if result]
 
     def with_its_time(self, work: Submission, groups: Groups) -> Submission:
@@ -49,16 +50,25 @@ class EarlierWork:
 
     def superseded(self, submissions: Sequence[Submission], groups: Groups) -> list[Submission]:
         """Those whose place another file has taken."""
-        senders = {"", *(each.student for each in submissions)}
+        senders: dict[str, Submission | None] = {"": None} | {s.student: s for s in submissions}
 
         def is_superseded(work: Submission, entry: Listed) -> bool:
             times = [each.timestamp() for each in (work.submitted, entry.submitted) if each]
-            if entry.sender not in senders and len(times) == 2 and times[0] < times[1]:
-                return True  # by a teammate's
+            later_by = times[0] - times[1] if len(times) == 2 else 0
+            if entry.sender not in senders:  # the stored work is a teammate's
+                if later_by < 0 or (entry.score and not self.read(work).attempts):
+                    return True
+            elif (
+                (rival := senders[entry.sender])
+                and rival is not work
+                and rival.submitted
+                and work.submitted
+            ):
+                return False  # both are here to be compared
             # A browser gives each download another name.
             anywhere = bool(work.platform) and entry.came_apart
             digests = [d for place, d in entry.superseded if anywhere or place == self._place(work)]
-            return bool(digests) and self.read(work).digest in digests
+            return bool(digests) and later_by <= 0 and self.read(work).digest in digests
 
         return [
             work

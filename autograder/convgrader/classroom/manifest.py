@@ -19,9 +19,9 @@ class Listed(BaseModel):
     student: str
     score: float | None = None  # when a run last finished
     version: str = ""  # of the assignment at that time
-    group: str = ""  # this and the next two are as in its result
+    group: str = ""  # this and the next are as in its result
     sender: str = ""
-    submitted: datetime | None = None
+    submitted: datetime | None = None  # of its work, or of that which an emailed file replaced
     holder: str = ""  # under which the ledger has its group's marks
     holders: dict[str, str] = {}  # the same for each work that it has had, by that work's digest
     came_apart: bool = False  # its work is from no LMS's download

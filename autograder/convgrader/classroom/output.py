@@ -34,7 +34,6 @@ from convgrader.reports.grades_csv import grades_csv
 from convgrader.reports.similar import SimilarWork
 from convgrader.reports.summary import Row, one_for_each_work, row_of
 from convgrader.reports.work_page import WORK_PAGE
-from convgrader.result import Result
 from convgrader.wording import say
 
 
@@ -60,8 +59,8 @@ class OutputFolder:
         self.files = ClassFiles(path, self._manifest.written, self._save)
         self.files.require_free(GRADES)
         self.files.require_free(REPORT)
-        self.ledger = Ledger(path, self._result_under)
-        self.history = GroupHistory(path, self._manifest, self.ledger)
+        self.ledger = Ledger(path, lambda holder: self.history.stored_result(holder))
+        self.history: GroupHistory = GroupHistory(path, self._manifest, self.ledger)
         self.earlier_work = EarlierWork(path, self._manifest.folders, assignment)
         self._present: dict[str, Submission] = {}
         self.entered, self.exports = self._manifest.entered, self._manifest.exports
@@ -87,31 +86,26 @@ class OutputFolder:
     def seat(self, submissions: Sequence[Submission], groups: Groups) -> None:
         """Give a folder to each, and to each member of a group whose result is stored."""
         self._present = dict(zip(self.allot([each.student for each in submissions]), submissions))
-        graded = [each.student for each in self._manifest.folders.values() if each.version]
+        graded = [each for folder, each in self.students.items() if self.history.has_result(folder)]
         in_run = {groups.of(each) for each in submissions}
         stored = {groups.by_student.get(each) for each in graded} - in_run
         absent = {student: group for student, group in groups.by_student.items() if group in stored}
-        self.history.place(self._present, dict(zip(self.allot(list(absent)), absent.values())))
+        others = dict(zip(self.allot(list(absent)), absent.values()))
+        self.history.place(self._present, others, self.earlier_work.read)
 
     def marks_of(self, folder: str) -> dict[str, Mark] | None:
         """None where the ledger knows nothing, so that any marks in the stored result stand."""
         holder = self.history.holder_of(folder)
-        marks = self.ledger.marks_of(holder, self._owner(holder))
-        if marks is None and self._manifest.folders[folder].group:
-            return dict(result.marks) if (result := self._result_under(holder)) else {}
-        return marks
+        marks = self.ledger.marks_of(holder, self.history.owner_of(holder))
+        return {} if marks is None and self._manifest.folders[folder].group else marks
 
     def take_marks(
         self, entries: Sequence[MarkEntry], files: Sequence[Path], replace: bool
     ) -> None:
         routed = self.history.routed(entries)
-        self.ledger.take(routed, files, {e.folder: self._owner(e.folder) for e in routed}, replace)
-
-    def _owner(self, holder: str) -> str:
-        return holder[1:] if holder.startswith("/") else self._manifest.folders[holder].student
-
-    def _result_under(self, holder: str) -> Result | None:
-        return read_result(self.path / self.history.stored_in(holder))
+        self.ledger.take(
+            routed, files, {e.folder: self.history.owner_of(e.folder) for e in routed}, replace
+        )
 
     def owns(self, path: Path) -> bool:
         """Is `path` among the names that a run writes to here?"""
@@ -162,7 +156,7 @@ class OutputFolder:
         self.everyone = sorted(everyone.values(), key=lambda row: (row.student, row.folder))
         for row in self.everyone:
             holder = self.history.note(row)
-            self.ledger.follow(holder, row, owner=self._owner(holder))
+            self.ledger.follow(holder, row, owner=self.history.owner_of(holder))
         self.ledger.save()
         self.files.write(GRADES, grades_csv(self.everyone))
         works = one_for_each_work(self.everyone)

@@ -27,16 +27,22 @@ def with_all_uploads(submission: Submission, read: Read) -> Submission:
     uploads = [replace(submission, earlier_uploads=()), *submission.earlier_uploads]
     works = list(map(read, uploads))
     main = _serious(works)[0]
-    files, flags = {each.name: each for each in uploads[main].locations}, list(uploads[main].flags)
-    own = set(files)
-    for upload, work in zip(uploads, works):
-        if works[main].attempts and not work.attempts:
-            files = {each.name: each for each in upload.locations} | files
-    if added := sorted(files.keys() - own):
-        flags.append(say("flag.other-upload", listed(added)))
-    if main:
-        flags.append(say("flag.later-upload"))
-    return replace(uploads[main], locations=tuple(files.values()), flags=tuple(flags))
+    counted = _with_loose_files(uploads[main], uploads, works)
+    return replace(counted, flags=counted.flags + (say("flag.later-upload"),) * bool(main))
+
+
+def _with_loose_files(
+    main: Submission, handed_in: Sequence[Submission], works: Sequence[Work]
+) -> Submission:
+    """Those of the uploads that hold no answers, such as a helper or a written answer."""
+    files = own = {each.name or each.path.name: each for each in main.locations}
+    for upload, work in zip(handed_in, works) if works[handed_in.index(main)].attempts else ():
+        if not work.attempts:
+            files = {each.name or each.path.name: each for each in upload.locations} | files
+    if not (added := sorted(files.keys() - own.keys())):
+        return main
+    flag = say("flag.other-upload", listed(added))
+    return replace(main, locations=tuple(files.values()), flags=(*main.flags, flag))
 
 
 def groups_work(handed_in: Sequence[Submission], read: Read) -> Submission | None:
@@ -51,7 +57,10 @@ def groups_work(handed_in: Sequence[Submission], read: Read) -> Submission | Non
         return None
     same = [each for each, digest in rivals if digest in last]
     counted = min(same, key=lambda each: (each.marked_late, _seconds(each.submitted)))
-    if others := [each.student for each, work in zip(handed_in, works) if work.digest not in last]:
+    counted, pairs = _with_loose_files(counted, handed_in, works), zip(handed_in, works)
+    if others := [
+        each.student for each, work in pairs if work.attempts and work.digest not in last
+    ]:
         flag = say("flag.group-chose", counted.student, listed(others))
         return replace(counted, flags=(*counted.flags, flag))
     return counted

@@ -48,13 +48,16 @@ class Gathering:
         are_groups = bool(class_list and class_list.names_groups(works))
         works = groups.told_apart(works, are_groups or output.history.has_groups_ids)
         output.history.regroup(groups, works)
+        if class_list and groups.members and class_list.names_groups(output.history.graded_alone()):
+            raise UsageError("groups.whole-download")
         if not class_list:
             works = [earlier.with_its_time(each, groups) for each in works]
 
         named = {path.resolve() for path in self._paths}
         old = [each for each in earlier.superseded(works, groups) if not _is_named(each, named)]
         self._warn("run.superseded", [each.student for each in old])
-        works = [each for each in works if each not in old]
+        passed_over = set(old)
+        works = [each for each in works if each not in passed_over]
         if groups.members:
             self._warn("run.groupless", [each.student for each in works if not groups.of(each)])
         works = groups.spread(works, earlier.read)

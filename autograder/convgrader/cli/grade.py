@@ -9,7 +9,7 @@ from convgrader.classroom.output import OutputFolder
 from convgrader.classroom.run import ClassRun, grade_class
 from convgrader.classroom.workers import all_cores
 from convgrader.cli.gathering import Gathering
-from convgrader.cli.run_report import report, report_uploads
+from convgrader.cli.run_report import report, report_changes, report_uploads
 from convgrader.course.assignment import Assignment
 from convgrader.course.layout import find_course
 from convgrader.errors import UsageError
@@ -131,6 +131,7 @@ class GradeRun:
                 *(jobs or all_cores(), self.console, force),
             )
         except KeyboardInterrupt:
+            report_changes(self.console, self.output)
             show(self.console, say("run.stopped"))
             return 130
         report(self.console, run)

@@ -25,8 +25,7 @@ def report(console: Console, run: ClassRun) -> None:
         show(console, say("run.flag", student, flag), "yellow")
     if len(flagged) > _MOST_FLAGGED:
         show(console, say("run.more-flags", len(flagged) - _MOST_FLAGGED))
-    for change in run.output.ledger.changes:
-        show(console, change)
+    report_changes(console, run.output)
     for each in run.moved:
         after = say("no-score") if each.after is None else f"{each.after:g}"
         show(console, say("run.moved", each.student, each.before, after))
@@ -36,7 +35,6 @@ def report(console: Console, run: ClassRun) -> None:
         "run.replaced": [each.row.student for each in run.done if each.was_unreadable],
         "run.lost": run.output.unreadable,
         "run.removed": run.output.removed,
-        "run.withdrawn": run.output.history.withdrawn,
         "run.unsettled": run.output.history.unsettled,
         "run.kept": [str(path.relative_to(run.output.path)) for path in kept],
     }.items():
@@ -52,6 +50,14 @@ def report(console: Console, run: ClassRun) -> None:
         key = "run.similar-and-more" if more else "run.similar"
         show(console, say(key, count, run.output.path / "similar.csv", more))
     _report_marking(console, run.output, sum(bool(row.unmarked) for row in run.class_rows))
+
+
+def report_changes(console: Console, output: OutputFolder) -> None:
+    """Those that are stored before anyone is graded, and which a second run would not repeat."""
+    for change in output.ledger.changes:
+        show(console, change)
+    if output.history.withdrawn:
+        show(console, say("run.withdrawn", listed(output.history.withdrawn)), "yellow")
 
 
 def _report_marking(console: Console, output: OutputFolder, waiting: int) -> None:

@@ -5,6 +5,7 @@ work in, or a slash and the name that it came under. They are never copied, so a
 can be undone.
 """
 
+import itertools
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -14,9 +15,11 @@ from convgrader.classroom.groups.spreading import GROUP_ID, Groups
 from convgrader.classroom.manifest import Listed, Manifest
 from convgrader.classroom.marking.entries import MarkEntry
 from convgrader.classroom.marking.ledger import Ledger
+from convgrader.classroom.rivals import Read
 from convgrader.classroom.student_folder import StudentFolder, read_result, rendered
 from convgrader.intake.submission import Submission
 from convgrader.reports.summary import Row
+from convgrader.result import Result
 
 
 class GroupHistory:
@@ -30,7 +33,7 @@ class GroupHistory:
             str, str
         ] = {}  # folders that turned out to be a group's, and its holder
         self._copies: dict[str, str] = {}  # for each member who is not in this run, the source
-        self._stored_in = {e.holder: f for f, e in self._listed.items() if "/" in e.holder}
+        self._stored_in: dict[str, str] = {}  # by holder, a folder with its earlier result
         self.withdrawn: list[str] = []
         self.unsettled: list[str] = []  # groups with several earlier results, and none in this run
 
@@ -51,6 +54,14 @@ class GroupHistory:
             if groups.of(work) and work.student not in groups.by_student:
                 for student in {work.student, work.student.removeprefix(GROUP_ID)} & alone.keys():
                     self._take_over(alone[student], work)
+        self._stored_in = {e.holder: f for f, e in self._listed.items() if "/" in e.holder}
+        self._stored_in |= {holder: folder for folder, holder in self._renamed.items()}
+
+    def graded_alone(self) -> list[Submission]:
+        """The earlier work that still counts as one student's, under an LMS's number."""
+        alone = [f for f, e in self._listed.items() if e.student.isdigit() and not e.group]
+        results = (read_result(self._path / f) for f in alone if f not in self._lapsed)
+        return [result.submission for result in results if result and result.lms_prefix]
 
     def _stays_with_the_work(self, entry: Listed, teammates: Sequence[str]) -> bool:
         now = self._groups.by_student
@@ -63,21 +74,31 @@ class GroupHistory:
     def _lapse(self, folder: str) -> None:
         entry = self._listed[folder]
         self._lapsed[folder] = bool(entry.group)
+        if entry.holder == folder:  # the marks stay with a teammate's later work
+            names = (f"/{entry.group}{' ' * n}" for n in itertools.count(1))
+            self._move_marks(folder, next(each for each in names if not self._ledger.has(each)))
         entry.group = entry.sender = entry.holder = entry.version = ""
         entry.work, entry.superseded, entry.submitted = None, [], None
+
+    def _move_marks(self, folder: str, holder: str) -> None:
+        self._ledger.rename(folder, holder)
+        for entry in self._listed.values():
+            entry.holder = holder if entry.holder == folder else entry.holder
+            entry.holders |= {work: holder for work, old in entry.holders.items() if old == folder}
 
     def _take_over(self, folder: str, work: Submission) -> None:
         """It was graded as a student's before the group was known."""
         result, entry = read_result(self._path / folder), self._listed[folder]
         if result and result.lms_prefix == work.lms_prefix:
             self._renamed[folder] = holder = f"/{work.student}"
-            self._ledger.rename(folder, holder)
-            self._stored_in[holder] = folder
-            entry.holders[result.digests.get("", "")] = holder
+            entry.holders[result.digests.get("", "")] = folder
+            self._move_marks(folder, holder)
             self._lapse(folder)
             entry.score = None
 
-    def place(self, present: Mapping[str, Submission], absent: Mapping[str, str]) -> None:
+    def place(
+        self, present: Mapping[str, Submission], absent: Mapping[str, str], read: Read
+    ) -> None:
         """`present` is this run's work by folder, and `absent` the folders of other members."""
         folders = defaultdict(list)
         for folder, entry in self._listed.items():
@@ -85,12 +106,16 @@ class GroupHistory:
             group = work.group if work else absent.get(folder, "")
             if group:
                 folders[group].append(folder)
+            elif entry.group and entry.sender != entry.student:
+                self._lapse(folder)  # there is no telling which of the group's works counts
             else:
                 self._copies |= {folder: folder} if entry.group and not work else {}
                 entry.group = entry.sender = entry.holder = ""
         for group, own in folders.items():
             sender = present[own[0]].sender if own[0] in present else self._adopt(group, own)
-            holder = sender and self._holder(own, sender)
+            holder = sender and self._holder(own, sender, present.get(own[0]), read)
+            if holder and not self._ledger.has(holder) and (result := self.stored_result(holder)):
+                self._ledger.follow(holder, result, owner=self.owner_of(holder))
             for folder in own if holder else ():
                 entry = self._listed[folder]
                 if holder not in (folder, entry.holder):
@@ -99,7 +124,7 @@ class GroupHistory:
 
     def _adopt(self, group: str, folders: Sequence[str]) -> str:
         """A group that is not in this run keeps its stored result. Gives the sender of that."""
-        graded = {f: self._listed[f] for f in folders if self._listed[f].version}
+        graded = {f: self._listed[f] for f in folders if self.has_result(f)}
         sources = {entry.holder or folder: folder for folder, entry in graded.items()}
         if len(sources) != 1:
             self.unsettled += [group] * bool(sources)
@@ -118,7 +143,9 @@ class GroupHistory:
                 entry.superseded = list(known.superseded)
         return known.sender or known.student
 
-    def _holder(self, folders: Sequence[str], sender: str) -> str:
+    def _holder(
+        self, folders: Sequence[str], sender: str, work: Submission | None, read: Read
+    ) -> str:
         entries = {folder: self._listed[folder] for folder in folders}
         own = next((f for f, entry in entries.items() if entry.student == sender), f"/{sender}")
         if own not in entries and self._ledger.has(own):
@@ -126,15 +153,29 @@ class GroupHistory:
         earlier = Counter(
             e.holder for e in entries.values() if e.holder in entries or "/" in e.holder
         )
+        if not (earlier or self._ledger.has(own)):  # a teammate may have been marked on this work
+            marked = {f: e.work[1] for f, e in entries.items() if e.work and self._ledger.has(f)}
+            return next(
+                (folder for folder in marked if work and marked[folder] == read(work).digest), own
+            )
         senders = entries[own].holder if own in entries else ""
         return max(earlier, key=lambda each: (earlier[each], each == senders), default=own)
 
     def holder_of(self, folder: str) -> str:
         return self._listed[folder].holder or folder
 
-    def stored_in(self, holder: str) -> str:
-        """A folder whose earlier result has this holder's marks."""
-        return self._stored_in.get(holder, holder if holder in self._listed else "")
+    def owner_of(self, holder: str) -> str:
+        entry = self._listed.get(holder)
+        return entry.student if entry else self._ledger.student_of(holder) or holder.lstrip("/")
+
+    def has_result(self, folder: str) -> bool:
+        return bool(self._listed[folder].version) and (self._path / folder).exists()
+
+    def stored_result(self, holder: str) -> Result | None:
+        """Of an earlier run, with this holder's marks."""
+        folder = self._stored_in.get(holder, holder)
+        is_gone = "/" in folder or (folder in self._lapsed and folder == holder)
+        return None if is_gone else read_result(self._path / folder)
 
     def note(self, row: Row) -> str:
         """Gives its holder."""

@@ -98,11 +98,16 @@ class Ledger:
     def has(self, folder: str) -> bool:
         return folder in self._stored.folders
 
+    def student_of(self, folder: str) -> str:
+        return own.student if (own := self._stored.folders.get(folder)) else ""
+
     def rename(self, folder: str, holder: str) -> None:
         if own := self._stored.folders.pop(folder, None):
             for taken in (each for item in own.items.values() for each in item.sources.values()):
                 taken.named = taken.named or [folder]
-            self._stored.folders.setdefault(holder, _Marked(student=holder[1:], items=own.items))
+            self._stored.folders.setdefault(
+                holder, _Marked(student=holder.strip("/ "), items=own.items)
+            )
 
     def pass_over(self, folder: str, student: str) -> None:
         """Say which of a student's own marks do not count while they are in a group."""

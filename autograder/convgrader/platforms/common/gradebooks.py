@@ -83,7 +83,7 @@ class ExportedGradebook:
         return self.layout.groups([*earlier, *(s.name for s in submissions if s.may_be_a_groups)])
 
     def names_groups(self, submissions: Sequence[Submission]) -> bool:
-        return any(each.may_be_a_groups and self.layout.is_a_groups(each) for each in submissions)
+        return any(each.platform and self.layout.is_a_groups(each) for each in submissions)
 
     def identify(
         self, students: Sequence[str], submissions: Sequence[Submission], are_ours: bool
