@@ -29,7 +29,7 @@ from support.golden import assert_pinned
 
 HOSTILE = "<script>alert(1)</script><img src=x onerror=alert(1)>[bold]\x1b[2J\u202e"
 RAISING = "\n\ndef corr1d(x, k):\n    return helper(x, k)\n\ndef helper(x, k):\n    return x[99]\n"
-OWN_CODE = {"code": True, "exercises": {"__all__": {"source"}}}
+OWN_CODE = {"answer_code": True, "code": True, "exercises": {"__all__": {"source"}}}
 TYPICAL = {
     "correct": (FIRST, CORRECT),
     "empty": (FIRST, ""),

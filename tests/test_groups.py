@@ -122,6 +122,14 @@ def test_no_member_keeps_a_grade_once_it_is_unclear_which_work_counts(desk):
     assert desk.grade() == {"a": 100, "b": 86}
 
 
+def test_a_resubmission_replaces_all_that_the_group_handed_in(desk):
+    desk.write(
+        {attempt("a", 1): FLIPPED + "# mine", attempt("b", 2): FLIPPED, "mail/b.py": CORRECT}
+    )
+    assert grouped(desk, one="ab")["a"] == 86
+    assert desk.grade(paths=["mail"]) == desk.grade() == {"a": 100, "b": 100}
+
+
 def test_which_of_a_groups_submissions_counts(desk):
     same = {attempt("a", 1): FLIPPED, attempt("b", 9): FLIPPED}
     with_a_blank = {attempt("c", 1): CORRECT, attempt("d", 9): released(suffix=".py").read_text()}
@@ -131,6 +139,10 @@ def test_which_of_a_groups_submissions_counts(desk):
     options = {"due": ("2026-10-05", "50%"), "extensions": "more.csv"}
     scores = grouped(desk, options=options, one="ab", two="cd", three="efg", four="hi")
     assert scores == {"a": 86, "b": 86, "c": 100, "d": 100, "e": 100, "f": 86, "h": 100, "i": 100}
+    desk.write({attempt("c", 3): FLIPPED, attempt("d", 2): CORRECT})
+    assert desk.grade()["d"] == 86
+    (desk.path / attempt("c", 3)).unlink()
+    assert desk.grade()["d"] == 100
     assert desk.result("a").flags == () and "different submissions" in desk.result("e").flags[0]
 
 

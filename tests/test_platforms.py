@@ -24,6 +24,8 @@ from support.course import (
 )
 from support.git import commit, git
 
+pytestmark = pytest.mark.xdist_group("workflows")
+
 
 def run_job(repository, platform, tmp_path, inputs=(), expect=0):
     """Run a workflow's shell steps, but for the one that installs; give the log and the summary."""

@@ -21,18 +21,19 @@ class Listed(BaseModel):
     version: str = ""  # of the assignment at that time
     group: str = ""  # this and the next are as in its result
     sender: str = ""
-    submitted: datetime | None = None  # of its work, or of that which an emailed file replaced
+    latest: datetime | None = None  # time of submission that any of its work has had
     holder: str = ""  # under which the ledger has its group's marks
     holders: dict[str, str] = {}  # the same for each work that it has had, by that work's digest
     came_apart: bool = False  # its work is from no LMS's download
     work: Handed | None = None
+    rivals: list[Handed] = []  # all that its group handed in at that time, if there were several
     superseded: list[Handed] = []  # earlier work, from other files than the present one
 
-    def note_work(self, place: str, digest: str) -> None:
-        self.superseded = [each for each in self.superseded if each[1] != digest]
-        if self.work and self.work[0] != place and self.work[1] != digest:
-            self.superseded.append(self.work)
-        self.work = place, digest
+    def note_work(self, work: Handed, rivals: list[Handed]) -> None:
+        places, digests = zip(work, *rivals)
+        replaced = [each for each in [self.work, *self.rivals] if each and each[0] not in places]
+        self.superseded = [each for each in [*self.superseded, *replaced] if each[1] not in digests]
+        self.work, self.rivals = work, rivals
 
 
 class Manifest(BaseModel):

@@ -60,6 +60,7 @@ class Gathering:
         works = [each for each in works if each not in passed_over]
         if groups.members:
             self._warn("run.groupless", [each.student for each in works if not groups.of(each)])
+        earlier.note_rivals(works, groups)
         works = groups.spread(works, earlier.read)
         output.seat(works, groups)
         return works

@@ -29,9 +29,7 @@ class GroupHistory:
         self._path, self._manifest, self._ledger = path, manifest, ledger
         self._listed, self._groups = manifest.folders, Groups({})
         self._lapsed: dict[str, bool] = {}  # folders whose result is not theirs; was it a member's?
-        self._renamed: dict[
-            str, str
-        ] = {}  # folders that turned out to be a group's, and its holder
+        self._renamed: dict[str, str] = {}  # the holder of each that turned out to be a group's
         self._copies: dict[str, str] = {}  # for each member who is not in this run, the source
         self._stored_in: dict[str, str] = {}  # by holder, a folder with its earlier result
         self.withdrawn: list[str] = []
@@ -50,6 +48,8 @@ class GroupHistory:
         for folder, entry in self._listed.items():
             if entry.group and not self._stays_with_the_work(entry, earlier[entry.group]):
                 self._lapse(folder)
+            elif entry.rivals and not self._are_together(earlier[entry.group]):
+                entry.rivals = []  # a leaver's work is not this group's to replace
         for work in submissions:
             if groups.of(work) and work.student not in groups.by_student:
                 for student in {work.student, work.student.removeprefix(GROUP_ID)} & alone.keys():
@@ -71,6 +71,9 @@ class GroupHistory:
         most = 2 * sum(now.get(each) == group for each in teammates) > len(teammates)
         return bool(group) and (group == entry.group or most)
 
+    def _are_together(self, students: Sequence[str]) -> bool:
+        return len({self._groups.by_student.get(each, (each,)) for each in students}) == 1
+
     def _lapse(self, folder: str) -> None:
         entry = self._listed[folder]
         self._lapsed[folder] = bool(entry.group)
@@ -78,7 +81,7 @@ class GroupHistory:
             names = (f"/{entry.group}{' ' * n}" for n in itertools.count(1))
             self._move_marks(folder, next(each for each in names if not self._ledger.has(each)))
         entry.group = entry.sender = entry.holder = entry.version = ""
-        entry.work, entry.superseded, entry.submitted = None, [], None
+        entry.work, entry.rivals, entry.superseded, entry.latest = None, [], [], None
 
     def _move_marks(self, folder: str, holder: str) -> None:
         self._ledger.rename(folder, holder)
@@ -135,12 +138,10 @@ class GroupHistory:
             entry = self._listed[folder]
             if folder not in graded or entry.group != group:
                 self._copies[folder] = folder if folder in graded else source
-                entry.version, entry.work, entry.submitted = (
-                    known.version,
-                    known.work,
-                    known.submitted,
-                )
-                entry.superseded = list(known.superseded)
+                entry.version, entry.latest = known.version, known.latest
+                entry.work, entry.came_apart = known.work, known.came_apart
+                entry.rivals = known.rivals
+                entry.superseded = list(dict.fromkeys([*entry.superseded, *known.superseded]))
         return known.sender or known.student
 
     def _holder(
@@ -196,11 +197,8 @@ class GroupHistory:
         routed = []
         for entry, taken_for in zip(entries, self._ledger.taken_for(entries)):
             basis, listed = entry.mark.basis, self._listed[entry.folder]
-            known = (
-                taken_for,
-                basis and listed.holders.get(basis.files),
-                self._renamed.get(entry.folder),
-            )
+            shown_under = basis and listed.holders.get(basis.files)
+            known = taken_for, shown_under, self._renamed.get(entry.folder)
             holder = next((h for h in known if h and h in in_use), self.holder_of(entry.folder))
             routed.append(replace(entry, folder=holder, named=entry.folder))
         return routed
