@@ -230,6 +230,15 @@ stride-ignored:
       hint: >-
         After a layer of stride 2, how many input pixels apart are neighbouring outputs?
       instruction: Let each stride spread out the layers after it.
+    conv_transpose2d:
+      title: >-
+        The stamps move by one, whatever the stride
+      explanation: >-
+        Your stamps start on neighbouring pixels.
+      hint: >-
+        With a stride of 2, in which column does the second stamp start?
+      instruction: >-
+        Move each stamp by the stride.
 
 dilation-ignored:
   title: The kernel's taps are not spread out
@@ -358,6 +367,15 @@ overwrites-gradient:
         last survives.
       hint: >-
         Pick a pixel that two windows share. What happens to it the second time?
+    conv_transpose2d:
+      title: >-
+        Stamps overwrite each other
+      explanation: >-
+        Where two stamps overlap, only one of them is in your result.
+      hint: >-
+        Pick an output entry that two stamps cover. What happens to it the second time?
+      instruction: >-
+        Add each stamp to what is there already.
 
 empty-crop:
   title: A slice is empty when the padding is 0
@@ -425,6 +443,12 @@ gradient-ascent:
   hint: >-
     Check two signs: that of the error, and that of the update.
   instruction: Step against the gradient.
+  within:
+    Conv2D:
+      explanation: >-
+        Your step moves the weights with their gradient, and not against it.
+      hint: >-
+        The gradient points to where the loss grows. Which sign does your update have?
 
 stale-gradient:
   title: Every step uses the first gradient
@@ -545,6 +569,16 @@ padding-on-one-side:
   hint: >-
     Print your padded image. At which row and column does the real one start?
   instruction: Pad both sides of each axis.
+  within:
+    conv_transpose2d:
+      title: >-
+        The border is removed from one side only
+      explanation: >-
+        Your code cuts rows and columns from one end of each axis, and leaves the other.
+      hint: >-
+        At which row of the stamped map should your result start, and at which should it end?
+      instruction: >-
+        Cut the padding from both ends of each axis.
 
 fixed-padding:
   title: A padding of 1 is taken for granted
@@ -1126,3 +1160,79 @@ shapes-disagree:
   hint: >-
     Print the shape of each operand there, and work out what it should be.
   instruction: Make the shapes agree in the line that raises the error.
+
+border-kept:
+  title: The border is not removed
+  explanation: Your result is the whole stamped map, whatever the padding.
+  hint: Put the case below into the docstring's formula for the size. Where should the extra rows go?
+  instruction: Cut as many rows and columns from each side as the padding says.
+
+border-added:
+  title: The padding is added instead of removed
+  explanation: Your code puts a border of zeros around the result.
+  hint: This layer reverses a convolution. What does a backward pass do with the padding?
+  instruction: Cut the padding off, where you now add it.
+
+channels-mixed-too-early:
+  title: The depthwise step adds up the channels
+  explanation: >-
+    Your code sums over the channels before it applies the pointwise weights, so all of a filter's
+    weights meet the same map.
+  hint: What shape does your array have between the two steps? It should still have C channels.
+  instruction: Keep one map for each channel until the pointwise step.
+
+kernel-shared-by-channels:
+  title: Every channel uses the first kernel
+  explanation: Your code filters all the channels with the first of the depthwise kernels.
+  hint: Which index picks the kernel, and which picks the channel?
+  instruction: Give each channel its own kernel.
+
+gradients-not-accumulated:
+  title: backward replaces a gradient instead of adding to it
+  explanation: After two calls of backward, dw, db or both hold only the second call's gradient.
+  hint: What should dw be after the same backward has run twice?
+  instruction: Add to dw and db, and leave the clearing to zero_grad.
+
+gradients-cleared-by-forward:
+  title: forward clears the gradients
+  explanation: What an earlier backward added to dw and db is gone after the next forward.
+  hint: A batch may be fed in pieces, each with its own forward. Which method alone may clear them?
+  instruction: Leave dw and db alone in forward.
+
+gradients-not-cleared:
+  title: zero_grad leaves a gradient standing
+  explanation: After zero_grad, dw, db or both still hold what an earlier backward added.
+  hint: Does zero_grad change both of the layer's own arrays, and not just local names?
+  instruction: Set both self.dw and self.db to zeros.
+
+stale-input:
+  title: backward uses the wrong input
+  explanation: >-
+    Your dw comes from the input of another call than this layer's latest forward: an earlier one,
+    or another layer's.
+  hint: Where does forward store its input? Does each call replace it, and has each layer its own?
+  instruction: Store the input on self, in every call of forward.
+
+weights-not-copied:
+  title: The layer shares its weights with the caller
+  explanation: When the array that was passed as w or b is changed later, your layer changes too.
+  hint: Assigning an array to a name does not copy it, and np.asarray does not either.
+  instruction: Copy both w and b in __init__.
+
+learning-rate-ignored:
+  title: The learning rate plays no part
+  explanation: Your step moves the weights by the whole gradient, whatever lr is.
+  hint: Follow lr through step. What is it multiplied by?
+  instruction: Scale each gradient by lr.
+
+bias-not-trained:
+  title: step leaves the biases as they are
+  explanation: Your step moves w, but not b.
+  hint: The layer has two kinds of parameter. Which of them does step change?
+  instruction: Move b too.
+
+attribute-missing:
+  title: The layer lacks a method or an attribute
+  explanation: Your layer is asked for a name that it does not have at that moment.
+  hint: Compare the name in the error with the skeleton's. Is it set on self before it is read?
+  instruction: Give the layer the name that the error mentions, before it is used.

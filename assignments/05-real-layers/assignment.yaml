@@ -6,6 +6,11 @@ slip_shares: [0.6, 0.35] # the least that an exercise keeps with one known slip,
 forbidden:
   - numpy.correlate
   - numpy.convolve
+  - numpy.ma.correlate
+  - numpy.ma.convolve
+  - numpy.polymul
+  - numpy.poly1d
+  - numpy.polynomial.polynomial.polymul
   - numpy._core.multiarray.correlate
   - numpy._core.multiarray.correlate2
   - scipy

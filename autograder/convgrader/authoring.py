@@ -77,10 +77,21 @@ class Behaviour:
 
 
 @dataclass(frozen=True)
+class Vectorised:
+    """A criterion that needs right results, and no line that runs more often on a larger input.
+
+    Each of `larger` changes `small`, and lengthens an axis by 100 or more.
+    """
+
+    small: Shape
+    larger: Sequence[Shape]
+
+
+@dataclass(frozen=True)
 class Exercise:
     """The cases of one exercise. Points and titles are in `assignment.yaml`."""
 
-    criteria: Mapping[str, Shapes | Examples | Behaviour]
+    criteria: Mapping[str, Shapes | Examples | Behaviour | Vectorised]
     make: Callable[..., tuple[Any, ...]] | None = None
     """`make(values, **shape)` gives the arguments of one case."""
     sums: object = False
@@ -100,6 +111,12 @@ class Exercise:
     """Given the arguments: whether each of some clauses holds, such as "the padding is 0"."""
     smaller: Callable[[Shape], Iterable[Shape]] | None = None
     """Valid shapes to show a failure on, in place of the one that failed."""
+    scenario: str = ""
+    """A function in the public `assignments/<id>/scenarios.py`, which is called for each case.
+
+    Its first parameters are named after exercises, and get the student's classes or functions.
+    The rest are the case's arguments. It returns the result, or a dict of some of its parts.
+    """
 
 
 @dataclass(frozen=True)
@@ -142,6 +159,7 @@ class Mistakes:
 
         Use it for mistakes in the middle of a computation. A slip is a mistake's id, or
         "id/form" where a mistake has several forms. With no slip made it must be right.
+        For an exercise with a scenario, `wrong(made)` gives the wrong class or function itself.
         """
 
         def register(function: Function) -> Function:

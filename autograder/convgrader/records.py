@@ -15,6 +15,9 @@ ARGUMENTS_UNCHANGED = "arguments-unchanged"
 MUTATES_INPUT = "mutates-input"
 """The mistake that is observed directly instead of being inferred."""
 
+SCENARIOS = "scenarios.py"
+"""The public file whose functions drive a student's class or functions."""
+
 Judge = Callable[..., "tuple[str, Mapping[str, Any]] | None"]
 Index = tuple[int, ...]
 Margins = tuple[tuple[int, int], tuple[int, int]]
@@ -141,6 +144,8 @@ class Outcome:
     changed: Sequence[int] = ()  # the positions of the arguments that the call changed
     variables: Sequence[Variable] = ()  # of the student's function that raised
     arrays: Sequence[Variable] = ()  # of the exercise's own function, at that moment
+    # How often each line of the student's ran, where that was asked. Empty if counting was stopped.
+    line_counts: Mapping[Frame, int] | None = None
 
 
 @dataclass(frozen=True)
@@ -150,6 +155,7 @@ class Criterion:
     points: float
     judge: Judge | None = None
     all_parts: bool = False  # one wrong part loses all of it
+    counts_lines: bool = False  # its first case is small, and the others must take no more Python
 
     def result(self, score: float, status: Status, summary: str = "") -> CriterionResult:
         return CriterionResult(self.name, self.title, score, self.points, status, summary)
@@ -238,9 +244,19 @@ class Suite:
     by_value: Collection[int] = ()  # the variants whose numbers give them away, wherever they land
     shares: Sequence[float] = ()  # of the points, kept with one slip, with two, and so on
     unshared: Collection[int] = ()  # the variants that skip the exercise's point
+    scenario: str = ""  # the function that the cases are given to, if not the student's own
 
     def __post_init__(self) -> None:
         self.judges = {each.name: each.judge for each in self.criteria if each.judge}
+
+
+class Driver(NamedTuple):
+    """How an exercise's answer is called, and its result taken apart."""
+
+    scenario: str = ""  # a function in `SCENARIOS`
+    uses: Sequence[str] = ()  # the exercises that it is given before a case's arguments
+    keys: Sequence[str] = ()  # of the parts, which a scenario gives in a dict
+    counted: Sequence[str] = ()  # the criteria on whose cases lines are counted
 
 
 @dataclass(frozen=True)
@@ -260,6 +276,12 @@ class Rules:
     result_mb: float
     scratch_mb: float
     submission_mb: float
+    given_cells: Sequence[str] = ()  # code that answers may call
+    scenarios: str = ""  # the text of that file
+    drivers: Mapping[str, Sequence[Any]] = field(default_factory=dict)
+
+    def driver(self, exercise: str) -> Driver:
+        return Driver(*self.drivers.get(exercise, ()))
 
 
 def worth_naming(forbidden: Sequence[str]) -> list[str]:

@@ -19,6 +19,7 @@ _SHORTEST = 24  # characters without spaces; shorter statements are common to al
 def refuse_leaks(assignment: Assignment) -> None:
     """Raise UsageError if a file that goes into the release quotes a solution."""
     paths = [assignment.public / "handout.md", *assignment.public_modules, *assignment.public_data]
+    paths += filter(Path.exists, [assignment.scenarios_file])
     for finding in _search(assignment, {str(path): path.read_bytes() for path in paths}):
         raise UsageError("leak-refused", *finding)
 
@@ -34,6 +35,8 @@ def _search(assignment: Assignment, files: Mapping[str, bytes]) -> Iterator[Find
     hidden = assignment.hidden.parent
     sources = [*hidden.glob("*/reference.py"), *hidden.glob("*/samples/*.py")]
     passages = {text: path for path in sorted(sources) for text in _passages(path)}
+    given = _squeezed("".join(cell.source for cell in assignment.handout if cell.role == "given"))
+    passages = {text: path for text, path in passages.items() if text not in given}
     own = [path for path in assignment.hidden.glob("*.py") if path not in sources]
     passages |= {_squeezed(text): path for path in own if len(text := path.read_text("utf-8")) > 80}
     for path in hidden.glob(f"*/{assignment.marking_guide.name}"):
@@ -54,7 +57,8 @@ def _passages(path: Path) -> Iterator[str]:
     except SyntaxError:
         return  # grading the sample reports this
     lines = source.split("\n")
-    for function in [node for node in tree.body if isinstance(node, ast.FunctionDef)]:
+    methods = [each for node in tree.body if isinstance(node, ast.ClassDef) for each in node.body]
+    for function in [node for node in [*tree.body, *methods] if isinstance(node, ast.FunctionDef)]:
         body = function.body[1:] if ast.get_docstring(function) else function.body
         spans = [body] if body else []
         if path.name == "reference.py":

@@ -76,7 +76,7 @@ def _variant_findings(task: Task, variant: int, suites: dict[int, Suite]) -> Ite
         judgement = _judged(suite, outcomes)
         score = total(judgement.criteria)
         seeds_by_score[score].append(seed)
-        if score == task.spec.points:
+        if all(each.status == "correct" for each in judgement.criteria):
             yield Finding(say("variant-uncaught", task.name, label, seed), say("mend-uncaught"))
         elif (named := judgement.diagnosis.mistakes) != [mistake]:
             errors = {outcome.errors[0] for outcome in outcomes if outcome.errors}
@@ -94,6 +94,8 @@ def _variant_findings(task: Task, variant: int, suites: dict[int, Suite]) -> Ite
 
 
 def _zeros(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _zeros(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
         return type(value)(map(_zeros, value))
     return np.zeros_like(value) if isinstance(value, np.ndarray) else type(value)()

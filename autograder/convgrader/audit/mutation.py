@@ -44,9 +44,18 @@ class Mutant:
 
 def mutants(source: str) -> Iterator[Mutant]:
     tree = ast.parse(source)
-    for function in [node for node in tree.body if isinstance(node, ast.FunctionDef)]:
-        for parent in [node for statement in function.body for node in ast.walk(statement)]:
+    for function in [
+        node for node in tree.body if isinstance(node, ast.FunctionDef | ast.ClassDef)
+    ]:
+        for parent in [node for statement in _statements(function) for node in ast.walk(statement)]:
             yield from _of_node(tree, function.name, parent)
+
+
+def _statements(definition: ast.FunctionDef | ast.ClassDef) -> list[ast.stmt]:
+    """Those of a class's methods. Signatures are the handout's, and are left alone."""
+    if isinstance(definition, ast.FunctionDef):
+        return definition.body
+    return [s for each in definition.body if isinstance(each, ast.FunctionDef) for s in each.body]
 
 
 def _of_node(tree: ast.Module, function: str, node: ast.AST) -> Iterator[Mutant]:

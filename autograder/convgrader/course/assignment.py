@@ -1,25 +1,23 @@
 """One assignment, loaded, with its public and its hidden files checked against each other."""
 
-import ast
 import hashlib
-import inspect
 import json
 import re
-import textwrap
 from collections.abc import Callable, Collection
 from functools import cached_property
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from convgrader.authoring import Behaviour, Exercise, Mistakes, Shapes
+from convgrader.authoring import Behaviour, Exercise, Mistakes, Shapes, Vectorised
 from convgrader.course.descriptions import check_descriptions
-from convgrader.course.handout import read_handout
+from convgrader.course.handout import read_handout, titled
 from convgrader.course.layout import Course, import_course_file
 from convgrader.course.spec import AssignmentSpec, MistakeSpec, Name, load_yaml
+from convgrader.course.subjects import Subject, check_signatures, stub_of, subject_of
 from convgrader.course.task import Task
 from convgrader.errors import UsageError
-from convgrader.records import ARGUMENTS_UNCHANGED, Advice, Criterion
+from convgrader.records import ARGUMENTS_UNCHANGED, SCENARIOS, Advice, Criterion
 from convgrader.running.wire import encode
 
 
@@ -33,12 +31,14 @@ class Assignment:
         self.hidden = course.root / "solutions" / assignment_id
         self.version = self._hash_files()
         self._spec_file = self.public / "assignment.yaml"
-        self.spec = load_yaml(self._spec_file, AssignmentSpec)
+        self.spec = load_yaml(self._spec_file, AssignmentSpec).reweighted()
         for path in self.public_data:
             if not path.is_file():
                 raise UsageError("missing-data", self._spec_file, path)
         self._exercises = self._load_exercises()
-        self.handout = read_handout(self.public / "handout.md", self.spec.exercises, self._stub)
+        cells = read_handout(self.public / "handout.md", self.spec.exercises, self._stub)
+        self.handout = titled(cells, self.spec.title)
+        self.scenarios_file = self.public / SCENARIOS
         self._mistakes, self._advice = self._load_mistakes()
         self.tasks = {name: self._task(name) for name in self.spec.exercises}
 
@@ -108,13 +108,7 @@ class Assignment:
         return {**self._attribute(self.hidden / "cases.py", "EXERCISES", dict), **beside}
 
     def _stub(self, name: str) -> str | None:
-        """A skeleton made of the reference's signature and docstring, if it has one."""
-        reference = self._function(self.hidden / "reference.py", name)
-        if not (description := inspect.getdoc(reference)):
-            return None
-        docstring = description.replace("\\", "\\\\").replace('"""', "'''")
-        body = textwrap.indent(f'"""{docstring}\n"""\nraise NotImplementedError', "    ")
-        return f"def {name}({', '.join(_parameters(reference))}):\n{body}"
+        return stub_of(name, self._function(self.hidden / "reference.py", name))
 
     def _import(self, path: Path) -> ModuleType:
         return import_course_file(self.course.root, path, self.version)
@@ -144,21 +138,21 @@ class Assignment:
             # An exercise that was dropped from the assignment is simply never answered.
             if callee in self.spec.exercises or callee not in self._exercises:
                 _require(callee, earlier, "callee-not-earlier", where, callee)
+            if getattr(self._exercises.get(callee), "scenario", ""):
+                raise UsageError("scenario.callee", where, callee)
         criteria = []
         for key, criterion in spec.criteria.items():
             kind, judge = exercise.criteria.get(key), None
             if kind is None and key != ARGUMENTS_UNCHANGED:
                 raise UsageError("no-cases", where, key, cases)
-            if isinstance(kind, Shapes) and exercise.make is None:
+            if isinstance(kind, Shapes | Vectorised) and exercise.make is None:
                 raise UsageError("no-make", cases, name)
             if isinstance(kind, Behaviour):
                 judge = self._function(self.public / "behaviour.py", kind.judge)
-            criteria.append(
-                Criterion(key, criterion.title, criterion.points, judge, criterion.all_parts)
-            )
-        reference = self._function(self.hidden / "reference.py", name)
-        self._check_signature(name, reference)
-        task = Task(name, spec, criteria, exercise, reference, self._mistakes, self.hidden)
+            rules = judge, criterion.all_parts, isinstance(kind, Vectorised)
+            criteria.append(Criterion(key, criterion.title, criterion.points, *rules))
+        subject = self._subject(name, exercise)
+        task = Task(name, spec, criteria, exercise, subject, self._mistakes, self.hidden)
         for mistake in task.mistake_ids:
             wording = self.hidden.parent / "mistakes.yaml"
             _require(mistake, self._advice, "no-wording", wording, mistake, name)
@@ -174,30 +168,20 @@ class Assignment:
         check_descriptions(task)
         return task
 
+    def _subject(self, name: str, exercise: Exercise) -> Subject:
+        file, assigned = self.hidden / "reference.py", self.spec.exercises
+        skeleton = next(c.skeleton for c in self.handout if c.skeleton and c.skeleton.name == name)
+        check_signatures(skeleton, self._function(file, name), file, self.public / "handout.md")
+        if exercise.scenario:
+            self._import(self.scenarios_file)  # which names the line of any slip in it
+        references = vars(self._import(file))
+        return subject_of(name, exercise, assigned[name], references, assigned, self.scenarios_file)
+
     def _function(self, path: Path, name: str) -> Callable[..., Any]:
         function: Callable[..., Any] | None = getattr(self._import(path), name, None)
         if not callable(function):
             raise UsageError("not-defined", path, name)
         return function
-
-    def _check_signature(self, name: str, reference: Callable[..., Any]) -> None:
-        skeleton = next(c.skeleton for c in self.handout if c.skeleton and c.skeleton.name == name)
-        defaults = [f"={ast.unparse(default)}" for default in skeleton.args.defaults]
-        defaults[:0] = [""] * (len(skeleton.args.args) - len(defaults))
-        shown = [argument.arg + default for argument, default in zip(skeleton.args.args, defaults)]
-        hidden = _parameters(reference)
-        if shown != hidden:
-            file, handout = self.hidden / "reference.py", self.public / "handout.md"
-            raise UsageError(
-                "signature-differs", file, name, *map(", ".join, (hidden, shown)), handout
-            )
-
-
-def _parameters(function: Callable[..., Any]) -> list[str]:
-    return [
-        each.name + ("" if each.default is each.empty else f"={each.default!r}")
-        for each in inspect.signature(function).parameters.values()
-    ]
 
 
 def _require(name: str, known: Collection[str], key: str, *values: object) -> None:

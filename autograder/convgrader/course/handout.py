@@ -4,15 +4,17 @@ import ast
 import re
 import textwrap
 from collections.abc import Callable, Collection, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from convgrader.errors import UsageError
 
-_ROLES = ("", "rules", "helpers", "figure", "question")
+_ROLES = ("", "rules", "helpers", "given", "figure", "question")
 _FRONT_MATTER = re.compile(r"\A---\n.*?\n---\n", re.DOTALL)
 _OPENING = re.compile(r"^(?:```python\b(.*)|<!-- #region\b(.*)--> *)\n", re.MULTILINE)
 _OPTION = re.compile(r"""(\w+)=(["']?)((?<=["'])[^"']*|\S*)\2""")
+
+Skeleton = ast.FunctionDef | ast.ClassDef
 
 
 @dataclass(frozen=True)
@@ -20,7 +22,7 @@ class HandoutCell:
     is_code: bool
     source: str
     role: str = ""
-    skeleton: ast.FunctionDef | None = None
+    skeleton: Skeleton | None = None
 
 
 def read_handout(
@@ -58,6 +60,15 @@ def read_handout(
     return cells
 
 
+def titled(cells: list[HandoutCell], title: str) -> list[HandoutCell]:
+    """Headed by the assignment's title, unless it has a main heading of its own."""
+    first, *rest = cells
+    if first.role:
+        return [HandoutCell(False, f"# {title}"), *cells]
+    is_headed = first.source.startswith("# ")
+    return cells if is_headed else [replace(first, source=f"# {title}\n\n{first.source}"), *rest]
+
+
 def split_cells(path: Path, text: str) -> Iterator[tuple[bool, str, dict[str, str]]]:
     """(is code, source, options), as Jupytext reads it. Importing that would take two seconds."""
     text = _FRONT_MATTER.sub("", text)
@@ -85,16 +96,18 @@ def _check_as_a_function(path: Path, source: str) -> None:
         raise UsageError("handout.syntax", path, error.msg, source.split("\n")[0]) from None
 
 
-def _skeleton(path: Path, source: str) -> ast.FunctionDef | None:
+def _skeleton(path: Path, source: str) -> Skeleton | None:
     try:
         statements = ast.parse(source).body
     except SyntaxError as error:
         raise UsageError("handout.syntax", path, error.msg, (error.text or "").strip()) from None
-    if len(statements) == 1 and isinstance(statements[0], ast.FunctionDef):
+    if len(statements) == 1 and isinstance(statements[0], Skeleton):
         return statements[0] if is_unfinished(statements[0]) else None
     return None
 
 
-def is_unfinished(function: ast.FunctionDef) -> bool:
-    body = function.body[1:] if ast.get_docstring(function) else function.body
+def is_unfinished(node: Skeleton) -> bool:
+    body = node.body[1:] if ast.get_docstring(node) else node.body
+    if isinstance(node, ast.ClassDef):
+        return bool(body) and all(isinstance(m, ast.FunctionDef) and is_unfinished(m) for m in body)
     return len(body) == 1 and ast.unparse(body[0]).startswith("raise NotImplementedError")

@@ -24,14 +24,16 @@ class LiveOracle:
         reference: Callable[..., Any],
         part_count: int,
         mistakes: Mistakes,
+        signature: inspect.Signature,
+        driving: Callable[[Any], Callable[..., Any]] | None,
     ) -> None:
         self._exercise, self._reference, self._part_count = exercise, reference, part_count
         self._model, self._wrappers = mistakes.models.get(name), mistakes.wrappers.get(name, [])
         self._slips = self._model.slips if self._model else ()
         self.labels = [*self._slips, *(wrapper.mistake for wrapper in self._wrappers)]
         self.mistakes = [label.partition("/")[0] for label in self.labels]
-        signature = inspect.signature(reference).parameters
-        self._defaults = [parameter.default for parameter in signature.values()]
+        self._defaults = [parameter.default for parameter in signature.parameters.values()]
+        self._driving = driving
         self._magnitudes: WeakKeyDictionary[Case, Sequence[float]] = WeakKeyDictionary()
         self._formulas: dict[tuple[str, int, Index], Formula | None] = {}
         self._reader: tuple[str, FormulaReader | None] = "", None  # for the latest layout
@@ -44,11 +46,17 @@ class LiveOracle:
     def function(self, variants: frozenset[int]) -> Callable[..., Any]:
         """The exercise, written with these mistakes."""
         slips = frozenset(self._slips[v] for v in variants if v < len(self._slips))
-        wrong = partial(self._model.function, slips) if self._model and slips else self._reference
+        wrong = partial(self._modelled, slips) if slips else self._reference
         for variant in sorted(variants):
             if variant >= len(self._slips):
                 wrong = partial(self._wrappers[variant - len(self._slips)].function, wrong)
         return lambda *arguments: wrong(*arguments, *self._defaults[len(arguments) :])
+
+    def _modelled(self, slips: frozenset[str], *arguments: Any) -> Any:
+        assert self._model
+        if self._driving:
+            return self._driving(self._model.function(slips))(*arguments)
+        return self._model.function(slips, *arguments)
 
     def mistaken(self, variants: frozenset[int], case: Case) -> Outcome:
         outcome = call(self.function(variants), [copy_of(value) for value in case.arguments])
@@ -62,7 +70,7 @@ class LiveOracle:
                 sizes = [self._exercise.magnitude(*case.arguments)] * self._part_count
             elif self._exercise.sums and case.expected.ending == "returned":
                 absolute = [np.abs(v) if isinstance(v, np.ndarray) else v for v in case.arguments]
-                sizes = [float(np.max(part, initial=0)) for part in self._parts(absolute)]
+                sizes = list(map(_largest, self._parts(absolute)))
             self._magnitudes[case] = sizes
         return self._magnitudes[case]
 
@@ -92,3 +100,9 @@ class LiveOracle:
 
     def _parts(self, arguments: Sequence[Any]) -> list[Any]:
         return split(self._reference(*arguments), self._part_count) or []
+
+
+def _largest(part: Any) -> float:
+    if isinstance(part, dict):
+        return max(map(_largest, part.values()), default=0)
+    return 0 if part is None else float(np.max(part, initial=0))

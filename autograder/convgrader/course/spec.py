@@ -2,7 +2,8 @@
 
 import difflib
 import math
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
+from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import Annotated, Any, Self, TypeVar
 
@@ -18,6 +19,7 @@ Identifier = Annotated[str, Field(pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")]
 DottedName = Annotated[str, Field(pattern=r"^[A-Za-z_]\w*(\.\w+)*$")]
 FileName = Annotated[str, Field(pattern=r"^\w[^/\\]*$")]
 Positive = Annotated[float, Field(gt=0, allow_inf_nan=False)]
+Points = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 Share = Annotated[float, Field(ge=0, le=0.9)]
 Loaded = TypeVar("Loaded")
 
@@ -63,13 +65,14 @@ class Limits(_Strict):
 
 
 class CriterionSpec(_Strict):
-    points: Positive
+    points: Points  # with none, it only gives feedback
     title: str
     all_parts: bool = False  # one wrong part loses all its points
 
 
 class ExerciseSpec(_Strict):
     criteria: dict[Name, CriterionSpec] = Field(min_length=1)
+    total_points: Positive | None = None  # to which its criteria are scaled
     parts: dict[Identifier, Positive] = {}
     may_call: list[Identifier] = []
     no_share_for: list[str] = []  # mistakes, or forms of them, that skip the exercise's point
@@ -82,7 +85,7 @@ class ExerciseSpec(_Strict):
 class AssignmentSpec(_Strict):
     title: str
     total_points: Positive
-    question_points: float = Field(default=0, ge=0, allow_inf_nan=False)
+    question_points: Points = 0
     charge_once: bool = True
     slip_shares: list[Share] = []  # of an exercise, kept with one slip, with two, and so on
     forbidden: list[DottedName] = []
@@ -94,16 +97,37 @@ class AssignmentSpec(_Strict):
     def builds_on(self, name: str) -> list[str]:
         return [each for each in self.exercises[name].may_call if each in self.exercises]
 
+    def reweighted(self) -> Self:
+        """With each criterion's points scaled to its exercise's total, and those to the whole."""
+        weights = [each.total_points or each.points for each in self.exercises.values()]
+        exercises = {}
+        for (name, each), total in zip(self.exercises.items(), _scaled(weights, self.total_points)):
+            shares = _scaled([criterion.points for criterion in each.criteria.values()], total)
+            criteria = {
+                key: criterion.model_copy(update={"points": share})
+                for (key, criterion), share in zip(each.criteria.items(), shares)
+            }
+            exercises[name] = each.model_copy(update={"criteria": criteria})
+        return self.model_copy(update={"exercises": exercises})
+
     @model_validator(mode="after")
-    def _points_add_up(self) -> Self:
-        total = sum(exercise.points for exercise in self.exercises.values())
-        if not math.isclose(total, self.total_points):
-            raise ValueError(say("yaml.total", self.total_points, total))
+    def _is_consistent(self) -> Self:
+        for name in [name for name, each in self.exercises.items() if not each.points]:
+            raise ValueError(say("yaml.no-points", name))
         for name in self.exercises.keys() & {QUESTION, ADJUSTMENT}:
             raise ValueError(say("yaml.reserved", name))
         if self.slip_shares != sorted(self.slip_shares, reverse=True):
             raise ValueError(say("yaml.shares"))
         return self
+
+
+def _scaled(weights: Sequence[float], total: float) -> list[float]:
+    """They add up to `total` exactly, in hundredths unless one would then be nothing."""
+    if math.isclose(whole := sum(weights), total):
+        return list(weights)
+    digits = 2 if min(filter(None, weights)) * total / whole >= 0.05 else 4
+    ends = [round(total * each / whole, digits) for each in accumulate(weights, initial=0)]
+    return [round(end - start, digits) for start, end in pairwise(ends)]
 
 
 class _Loader(yaml.CSafeLoader):

@@ -1,19 +1,29 @@
 """One exercise on the trusted side: it draws cases and knows their answers."""
 
-import inspect
 import re
 import zlib
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from convgrader.authoring import Examples, Exercise, Mistakes, Rng, Shape, Shapes, Values
+from convgrader.authoring import (
+    Examples,
+    Exercise,
+    Mistakes,
+    Rng,
+    Shape,
+    Shapes,
+    Values,
+    Vectorised,
+)
 from convgrader.course.layout import locate
 from convgrader.course.oracle import LiveOracle
 from convgrader.course.spec import ExerciseSpec
+from convgrader.course.subjects import Subject
 from convgrader.errors import UsageError
 from convgrader.judging.compare import split
 from convgrader.records import ARGUMENTS_UNCHANGED, Advice, Case, Criterion, Outcome, Suite
@@ -26,6 +36,7 @@ PUBLIC_SEED = SEED_LIMIT  # the self-check's cases, which no grading run can dra
 
 _SIMPLE_TWINS = 2
 _SHRINK_DRAWS = 12
+_LEAST_LENGTHENING = 100
 
 
 class Task:
@@ -35,15 +46,23 @@ class Task:
         spec: ExerciseSpec,
         criteria: Sequence[Criterion],
         exercise: Exercise,
-        reference: Callable[..., Any],
+        subject: Subject,
         mistakes: Mistakes,
         folder: Path,
     ) -> None:
         self.name, self.spec, self.criteria = name, spec, criteria
-        self.exercise, self.reference, self._folder = exercise, reference, folder
-        self.signature = inspect.signature(reference)
+        self.exercise, self.reference, self._folder = exercise, subject.reference, folder
+        self.signature, self.driver = subject.signature, subject.driver
         self.parts: Mapping[str, float] = spec.parts or {"": 1}
-        self.oracle = LiveOracle(name, exercise, reference, len(self.parts), mistakes)
+        self.oracle = LiveOracle(
+            name,
+            exercise,
+            self.reference,
+            len(self.parts),
+            mistakes,
+            self.signature,
+            subject.driving,
+        )
         self.patterns = mistakes.patterns.get(name, [])
         for pattern in self.patterns:
             for key in {*pattern.fails, *pattern.passes} - set(exercise.criteria):
@@ -89,11 +108,14 @@ class Task:
             self._by_value,
             self.shares,
             self.oracle.variants_of(self.spec.no_share_for),
+            self.driver.scenario,
         )
 
     def simpler_cases(self, failing: Case, seed: int) -> list[Case]:
         """Cases of the same kind with simple values: the same shape, and some smaller ones."""
         kind = self.exercise.criteria[failing.criterion]
+        if isinstance(kind, Vectorised):
+            failing, kind = replace(failing, shape=kind.small), Shapes([kind.small])
         if not isinstance(kind, Shapes) or failing.shape is None:
             return []
         values = Values(self._rng(seed, failing.criterion), simple=True)
@@ -138,6 +160,9 @@ class Task:
         if criterion.name == ARGUMENTS_UNCHANGED:
             return
         kind = self.exercise.criteria[criterion.name]
+        if isinstance(kind, Vectorised):
+            yield from self._growing(criterion.name, kind, Values(rng, simple=False))
+            return
         if not (kind.fixed if isinstance(kind, Shapes) else kind.arguments):
             raise ValueError(say("case.none", criterion.name))
         if not isinstance(kind, Shapes):
@@ -154,6 +179,14 @@ class Task:
         for _ in range(kind.count):
             if kind.draw:
                 yield self._case(criterion.name, real, kind.draw(rng), drawn=True)
+
+    def _growing(self, criterion: str, kind: Vectorised, values: Values) -> list[Case]:
+        """The larger ones count as random, so that no mistake's results are stored for them."""
+        small = self._case(criterion, values, kind.small)
+        larger = [self._case(criterion, values, {**kind.small, **e}, True) for e in kind.larger]
+        if not larger or any(_longest(e) - _longest(small) < _LEAST_LENGTHENING for e in larger):
+            raise ValueError(say("case.hardly-larger", criterion, _LEAST_LENGTHENING))
+        return [small, *larger]
 
     def _case(self, criterion: str, values: Values, shape: Shape, drawn: bool = False) -> Case:
         assert self.exercise.make is not None
@@ -177,7 +210,11 @@ class Task:
         return outcome
 
 
+def _longest(case: Case) -> int:
+    return max((n for each in case.arguments for n in getattr(each, "shape", ())), default=0)
+
+
 def _is_finite(value: Any) -> bool:
-    if isinstance(value, list | tuple):
-        return all(map(_is_finite, value))
+    if isinstance(value, list | tuple | dict):
+        return all(map(_is_finite, value.values() if isinstance(value, dict) else value))
     return not isinstance(value, float | np.ndarray) or bool(np.isfinite(value).all())

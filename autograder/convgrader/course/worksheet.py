@@ -9,6 +9,7 @@ from typing import Literal
 
 from convgrader.course.assignment import Assignment
 from convgrader.course.spec import ExerciseSpec
+from convgrader.course.subjects import read_scenarios
 from convgrader.records import Rules, worth_naming
 from convgrader.wording import joined, say
 
@@ -42,13 +43,15 @@ from selfcheck import show_figure"""
 
 @dataclass(frozen=True)
 class WorksheetCell:
-    kind: Literal["text", "code", "helpers", "answer", "rubric", "check", "question", "written"]
+    kind: Literal[
+        "text", "code", "helpers", "given", "answer", "rubric", "check", "question", "written"
+    ]
     source: str
     exercise: str = ""
 
     @property
     def is_code(self) -> bool:
-        return self.kind in ("code", "helpers", "answer", "check")
+        return self.kind in ("code", "helpers", "given", "answer", "check")
 
 
 def answer_id(exercise: str) -> str:
@@ -71,7 +74,10 @@ def worksheet(assignment: Assignment) -> Iterator[WorksheetCell]:
         if cell.skeleton:
             name = cell.skeleton.name
             yield WorksheetCell("answer", cell.source, name)
-            yield WorksheetCell("rubric", _rubric(name, assignment.spec.exercises[name]), name)
+            rubric = _rubric(name, assignment.spec.exercises[name])
+            if scenario := scenario_of(assignment, name):
+                rubric += f"\n\n{say('rubric.scenario', name)}\n\n```python\n{scenario}\n```"
+            yield WorksheetCell("rubric", rubric, name)
             yield WorksheetCell("check", f"check({name})", name)
         elif cell.role == "rules":
             yield WorksheetCell("text", "\n\n".join([cell.source, *_rules(assignment)]))
@@ -83,10 +89,22 @@ def worksheet(assignment: Assignment) -> Iterator[WorksheetCell]:
             yield WorksheetCell("written", NO_ANSWER)
         elif cell.role == "helpers":
             yield WorksheetCell("helpers", cell.source)
+        elif cell.role == "given" and cell.is_code:
+            yield WorksheetCell("given", cell.source)
         else:
             yield WorksheetCell("code" if cell.is_code else "text", cell.source)
     yield WorksheetCell("text", f"## {say('last-check.title')}\n\n{say('last-check')}")
     yield WorksheetCell("code", "check()")
+
+
+def scenario_of(assignment: Assignment, exercise: str) -> str:
+    """Its source, if it has one."""
+    source, name = (
+        read_scenarios(assignment.scenarios_file),
+        assignment.tasks[exercise].driver.scenario,
+    )
+    nodes = [each for each in ast.parse(source).body if getattr(each, "name", None) == name]
+    return "".join(ast.get_source_segment(source, each) or "" for each in nodes[-1:])
 
 
 def _set_up(assignment: Assignment) -> str:
@@ -166,4 +184,7 @@ def rules_of(assignment: Assignment) -> Rules:
         handout_modules=[path.stem for path in assignment.public_modules],
         handout_cells=cells,
         **spec.limits.model_dump(),
+        given_cells=[cell.source for cell in worksheet(assignment) if cell.kind == "given"],
+        scenarios=read_scenarios(assignment.scenarios_file),
+        drivers={name: task.driver for name, task in assignment.tasks.items() if any(task.driver)},
     )

@@ -32,7 +32,7 @@ def brief(sample: TrialPart, mismatch: Mismatch | None = None) -> Evidence:
     arguments = [n if isinstance(value, np.ndarray) else f"{n}={value!r}" for n, value in named]
     is_about_part = name and mismatch.kind not in ("no-value", "changed")
     return Evidence(
-        f"{suite.name}({', '.join(arguments)})",
+        f"{suite.scenario or suite.name}({', '.join(arguments)})",
         f"{name}: {mismatch.message}" if is_about_part else mismatch.message,
         traceback=tuple(trial.outcome.traceback),
         sizes=tuple(_sizes(trial)),

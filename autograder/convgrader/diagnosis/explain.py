@@ -18,6 +18,7 @@ from ..running.runner import Runner
 from ..wording import printable, say
 from .failures import explain_failures
 from .findings import named_by
+from .loops import loop_notes
 from .no_result import failed_statements, left_out, why_no_result
 from .observation import seen
 from .read_back import Caller
@@ -103,6 +104,10 @@ def explain_trials(
         verdict.result = _naming(verdict.result, judgement.diagnosis.mistakes, suite)
         verdict.has_slips = bool(verdict.result.mistakes)
         verdict.result = explain_failures(verdict.result, judgement.diagnosis, call, source)
+    if notes := list(loop_notes(judgement)):
+        verdict.note(*notes)
+        if not any(trial.failed or trial.outcome.changed for trial in trials):
+            verdict.result = replace(verdict.result, instruction=say("loops.fix", suite.name))
     errors = "\n".join(trial.outcome.message for trial in trials if trial.failed)
     for key in [key for error, key in _NUMPY_1_ERRORS.items() if re.search(error, errors)][:1]:
         verdict.note(say(key))

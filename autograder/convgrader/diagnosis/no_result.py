@@ -31,7 +31,7 @@ def why_no_result(runner: Runner, judged: JudgedRun) -> tuple[Status, str, str]:
     status: Status = "crashed" if run.outcomes[0].errors and not judged.is_undefined else "wrong"
     if not judged.is_undefined:
         has_return = not definition or bool(re.search(r"\b(return|lambda)\b", definition.text))
-        note = unfinished_note(name, run.outcomes[0], is_begun, has_return)
+        note = unfinished_note(name, run.outcomes[0], is_begun, has_return, bool(suite.scenario))
     elif definition:
         note = say("no-function", where(definition.at), definition.at.code, name)
     else:
@@ -39,8 +39,12 @@ def why_no_result(runner: Runner, judged: JudgedRun) -> tuple[Status, str, str]:
     return status if is_begun else "not-attempted", note, ""
 
 
-def unfinished_note(name: str, outcome: Outcome, is_begun: bool, has_return: bool) -> str:
+def unfinished_note(
+    name: str, outcome: Outcome, is_begun: bool, has_return: bool, is_driven: bool
+) -> str:
     frames = outcome.traceback
+    if is_driven and frames:
+        return say("part-unfinished", frames[-1].function, where(frames[-1]))
     if outcome.ending != "raised" and has_return:
         return say("returns-none", name)
     if outcome.ending != "raised":

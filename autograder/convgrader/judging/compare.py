@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from ..records import Case, Outcome, Suite
 from ..running.wire import Opaque
-from ..wording import say
+from ..wording import printable, say
 
 RELATIVE_TOLERANCE = 1e-5
 """Of the summed magnitudes of the terms. Adding n terms in float32 errs by at most 6e-8 * n of
@@ -41,6 +41,8 @@ def describe(value: Any) -> str:
         len(value) > 8 or set(map(type, value)) - {int, float}
     ):
         return say("value.sequence", type(value).__name__, len(value))
+    if isinstance(value, dict):
+        return say("value.dict", printable(repr(list(value))[:80]))
     return repr(value)[:80]
 
 
@@ -85,6 +87,8 @@ def compare(expected: Any, actual: Any, magnitude: Callable[[], float]) -> Misma
                 whole = Mismatch("values", _contrast(expected, tuple(items)))
                 return mismatch if detailed else whole
         return None
+    if isinstance(expected, dict):
+        return _compare_by_key(expected, actual, magnitude)
     if isinstance(actual, np.ndarray) and actual.ndim == 0:
         actual = actual.item()
     if type(expected) is float and type(actual) in (int, float):
@@ -95,6 +99,17 @@ def compare(expected: Any, actual: Any, magnitude: Callable[[], float]) -> Misma
     if type(actual) is not type(expected) or isinstance(expected, Opaque):
         return Mismatch("type", _contrast(expected, actual))
     return None if actual == expected else Mismatch("values", _contrast(expected, actual))
+
+
+def _compare_by_key(
+    expected: dict[str, Any], actual: Any, magnitude: Callable[[], float]
+) -> Mismatch | None:
+    if not isinstance(actual, dict) or actual.keys() != expected.keys():
+        return Mismatch("type", _contrast(expected, actual))
+    for key, wanted in expected.items():
+        if mismatch := compare(wanted, actual[key], magnitude):
+            return Mismatch(mismatch.kind, say("wrong.at-key", key, mismatch.message))
+    return None
 
 
 def _contrast(expected: Any, actual: Any) -> str:
@@ -129,8 +144,23 @@ def _energy(array: NDArray[Any]) -> float:
     return float(np.vdot(array, array)) if array.dtype == float else 0.0
 
 
+def parts_asked_for(suite: Suite, case: Case) -> list[bool]:
+    """A case may leave some out, as a scenario does that stops before the backward pass."""
+    values = split(case.expected.value, len(suite.parts)) if len(suite.parts) > 1 else None
+    return [each is not None for each in values or suite.parts]
+
+
 def mismatches(suite: Suite, case: Case, outcome: Outcome, expected: Outcome) -> Mismatches:
     """How `outcome` departs from `expected`: the reference's outcome, or a mistake's."""
+    found = _mismatches(suite, case, outcome, expected)
+    if len(found) == 1 or not any(found):
+        return found
+    return tuple(
+        each if is_asked else None for each, is_asked in zip(found, parts_asked_for(suite, case))
+    )
+
+
+def _mismatches(suite: Suite, case: Case, outcome: Outcome, expected: Outcome) -> Mismatches:
     count = len(suite.parts)
     if expected.ending == "raised":
         if outcome.ending == "raised" and expected.errors[0] in outcome.errors:

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from ..records import ARGUMENTS_UNCHANGED, Criterion, CriterionResult, Suite
 from .naming import Diagnosis, diagnose
-from .scoring import Trial, score_criterion, total
+from .scoring import Trial, has_loops, score_criterion, total, with_points
 
 
 class Judgement:
@@ -33,11 +33,12 @@ class Judgement:
 
     @cached_property
     def _results(self) -> dict[str, CriterionResult]:
-        suite, trials = self.suite, self.trials
+        suite, trials = self.suite, with_points(self.suite, self.trials)
         results = {each.name: each for each in self.by_criteria}
         if not (suite.shares and any(trial.failed for trial in trials)):
             return results
-        diagnosis, unchanged = self.diagnosis, results.get(ARGUMENTS_UNCHANGED)
+        diagnosis = self.diagnosis if len(trials) == len(self.trials) else diagnose(suite, trials)
+        unchanged = results.get(ARGUMENTS_UNCHANGED)
         is_changed = any(trial.outcome.changed for trial in trials)
         # Where changing an argument has a criterion, it is charged there.
         slips = diagnosis.slips and diagnosis.slips + (is_changed and not unchanged)
@@ -46,7 +47,11 @@ class Judgement:
         if unchanged and not is_changed:
             kept = replace(unchanged, score=unchanged.max_score, status="correct", summary="")
             results[ARGUMENTS_UNCHANGED] = kept
-        own = [each for each in results.values() if each.name != ARGUMENTS_UNCHANGED]
+        apart = [
+            ARGUMENTS_UNCHANGED,
+            *(c.name for c in suite.criteria if has_loops(c, self.trials)),
+        ]
+        own = [each for each in results.values() if each.name not in apart]
         return results | {each.name: each for each in _raised_to(suite.shares[slips - 1], own)}
 
 

@@ -9,7 +9,8 @@ import numpy as np
 
 from ..records import ARGUMENTS_UNCHANGED, Case, Criterion, CriterionResult, Outcome, Status, Suite
 from ..wording import joined, say
-from .compare import Mismatch, Mismatches, judge_case
+from .compare import Mismatch, Mismatches, judge_case, parts_asked_for
+from .growth import Growth, growth_of
 
 
 @dataclass(eq=False)
@@ -48,6 +49,12 @@ def gives_a_result(trials: Sequence[Trial]) -> bool:
     return any(each.ending != "returned" or each.value is not None for each in outcomes)
 
 
+def with_points(suite: Suite, trials: Sequence[Trial]) -> Sequence[Trial]:
+    """A criterion without points gives feedback, and has no say in those of the others."""
+    free = {criterion.name for criterion in suite.criteria if not criterion.points}
+    return [each for each in trials if each.case.criterion not in free] if free else trials
+
+
 def total(criteria: Sequence[CriterionResult]) -> float:
     return round(sum(criterion.score for criterion in criteria), 4)
 
@@ -63,23 +70,38 @@ def status_of(trials: Sequence[Trial]) -> Status:
 
 def score_criterion(suite: Suite, criterion: Criterion, trials: Sequence[Trial]) -> CriterionResult:
     if criterion.name == ARGUMENTS_UNCHANGED:
-        return _arguments_unchanged(criterion, trials)
+        return _arguments_unchanged(criterion, with_points(suite, trials) or trials)
     own = [trial for trial in trials if trial.case.criterion == criterion.name]
-    right, summary = _right_parts(own), ""
-    share = sum(suite.parts[name] for name in right) / sum(suite.parts.values())
-    if criterion.all_parts and len(right) < len(suite.parts):
+    if criterion.counts_lines and has_loops(criterion, trials):
+        return criterion.result(0, "wrong", say("cases.loops"))
+    asked, right, summary = _parts_of(own), _right_parts(own), ""
+    share = sum(suite.parts[name] for name in right) / sum(suite.parts[name] for name in asked)
+    if criterion.all_parts and len(right) < len(asked):
         share = 0
     ran = sum(trial.failed and trial.outcome.ending != "skipped" for trial in own)
-    if wrong := [name for name in suite.parts if name not in right]:
+    if wrong := [name for name in asked if name not in right]:
         summary = say("cases.failed", ran, len(own)) if ran else say("cases.not-run")
     if wrong and right:
         summary = say("cases.failed-in", ran, len(own), ", ".join(wrong))
     return criterion.result(round(criterion.points * share, 4), status_of(own), summary)
 
 
+def has_loops(criterion: Criterion, trials: Sequence[Trial]) -> Growth | None:
+    own = [trial.outcome for trial in trials if trial.case.criterion == criterion.name]
+    is_judged = criterion.counts_lines and all(each.ending == "returned" for each in own)
+    return growth_of(own) if is_judged else None
+
+
+def _parts_of(trials: Sequence[Trial]) -> list[str]:
+    suite = trials[0].suite
+    columns = zip(suite.parts, *(parts_asked_for(suite, trial.case) for trial in trials))
+    return [name for name, *is_asked in columns if any(is_asked)]
+
+
 def _right_parts(trials: Sequence[Trial]) -> list[str]:
     columns = zip(trials[0].suite.parts, *(trial.mismatches for trial in trials))
-    return [name for name, *mismatches in columns if not any(mismatches)]
+    asked = _parts_of(trials)
+    return [name for name, *mismatches in columns if name in asked and not any(mismatches)]
 
 
 def _arguments_unchanged(criterion: Criterion, trials: Sequence[Trial]) -> CriterionResult:

@@ -177,7 +177,7 @@ class Dependencies:
             found.append(binders[index])
             kind = self._outlines[binders[index]].kind
             # Whether what is assigned to an exercise can be called is only known once it has run.
-            if kind in _REPLACES and (name not in self._exercises or kind == "function"):
+            if kind in _REPLACES and (name not in self._exercises or kind in ("function", "class")):
                 break
         fillers = self._fillers.get(name, [])
         start = bisect_left(fillers, found[-1] if found else 0)

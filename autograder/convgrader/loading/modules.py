@@ -40,6 +40,7 @@ class Modules:
         exercises: Collection[str],
         handout: Sequence[Statement],
         links: LinkCounter,
+        given: Sequence[Statement] = (),
     ) -> None:
         self.document, self._others, self._read = document, others, read
         self._exercises, self._links = exercises, links
@@ -47,8 +48,8 @@ class Modules:
         self.texts = {cell.place: cell.text for cell in document.cells if cell.is_code}
         self._loaded: dict[str, Dependencies] = {}
         texts = {each.text for each in handout}
-        # The handout's imports come first, in case their cell was deleted or moved.
-        self._imports = [each for each in handout if each.outline.kind == "import"]
+        # The handout's imports and given code come first, in case a cell was deleted or moved.
+        self._imports = [each for each in handout if each.outline.kind == "import"] + [*given]
         self.main = self._loaded[MAIN] = Dependencies(
             [*self._imports, *read(document.cells)],
             exercises,

@@ -51,7 +51,9 @@ def obstacle_to(name: str, modules: Modules) -> Obstacle | None:
         if each.outline.kind == "unparsed" and name in each.outline.binds:
             note = say("not-run", name, syntax_error(each))
             return Obstacle(each.at, each.text, "crashed", note, version_flag(each))
-    pattern = re.compile(rf"^(?:```python|[`\"']*)([ \t]*def +{name} *\()", re.MULTILINE)
+    pattern = re.compile(
+        rf"^(?:```python|[`\"']*)([ \t]*(?:def|class) +{name} *[(:])", re.MULTILINE
+    )
     for cell in reversed(modules.document.cells):
         for found in list(pattern.finditer(cell.text))[:-10:-1]:
             line = cell.text.count("\n", 0, found.start()) + 1
@@ -62,7 +64,7 @@ def obstacle_to(name: str, modules: Modules) -> Obstacle | None:
                 return _misplaced(name, cell, at, _block(cell.text[found.start(1) :]), around)
     for each in reversed(statements):
         alike = [own for own in each.outline.defines if _spelling(own) == _spelling(name)]
-        if each.outline.kind == "function" and alike and alike != [name]:
+        if each.outline.kind in ("function", "class") and alike and alike != [name]:
             note = say("misnamed", where(each.at), alike[0], name)
             return Obstacle(each.at, each.text, "wrong", note)
     return None

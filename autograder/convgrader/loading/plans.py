@@ -51,21 +51,25 @@ class Plan:
         return frozenset("".join(without_prose(each.text).split()) for each in kept)
 
 
-def plans_for(exercise: str, modules: Modules, only_last_check: bool = False) -> list[Plan]:
+def plans_for(
+    exercise: str, modules: Modules, only_last_check: bool = False, others: Collection[str] = ()
+) -> list[Plan]:
+    """`others` are the exercises that its scenario uses."""
     distinct: dict[tuple[Step, ...], Plan] = {}
-    for plan in _Planner(exercise, modules).plans(only_last_check):
+    for plan in _Planner(exercise, modules, others).plans(only_last_check):
         distinct.setdefault(plan.steps, plan)
     return list(distinct.values())
 
 
 class _Planner:
-    def __init__(self, exercise: str, modules: Modules) -> None:
+    def __init__(self, exercise: str, modules: Modules, others: Collection[str]) -> None:
+        self._names = list(dict.fromkeys([exercise, *others]))
         self._exercise, self._modules, self._main = exercise, modules, modules.main
         self._definitions = self._main.definitions(exercise)
 
     def plans(self, only_last_check: bool) -> Iterator[Plan]:
         """An answer sees its globals as they were at a check, at its definition or at the end."""
-        main, names = self._main, [self._exercise]
+        main, names = self._main, self._names
         first = min(self._definitions, default=0)
         checks = [at for at in main.checks(self._exercise) if at > first]
         if len(checks) > _MOST_CHECKS:
@@ -98,7 +102,7 @@ class _Planner:
                 protected = module.protected_from(i, needed) if breadth == "needed" else frozenset()
                 steps.append(Step(name, module.statements[i], protected, i not in needed))
         if breadth == "needed":
-            steps = [_with_wanted_names(step, steps, self._exercise) for step in steps]
+            steps = [_with_wanted_names(step, steps, self._names) for step in steps]
         last = max(chosen.intersection(self._definitions), default=None)
         return Plan(
             tuple(steps),
@@ -110,7 +114,7 @@ class _Planner:
 
     def _add_helpers(self, parts: dict[str, tuple[set[int], set[int]]], breadth: Breadth) -> None:
         """Of each imported file, what gives a value to any name that the chosen code mentions."""
-        words = {self._exercise}
+        words = set(self._names)
         visited: set[tuple[str, int]] = set()
         while new := {(n, i) for n, part in parts.items() for i in part[0] | part[1]} - visited:
             visited |= new
@@ -123,12 +127,12 @@ class _Planner:
                 parts[name] = _part_of_helper(self._modules[name], words, breadth)
 
 
-def _with_wanted_names(step: Step, steps: list[Step], exercise: str) -> Step:
+def _with_wanted_names(step: Step, steps: list[Step], exercises: list[str]) -> Step:
     if step.statement.outline.kind != "block" or len(steps) > _MOST_STEPS_TO_PRUNE:
         return step
     others = [each.statement.outline for each in steps if each is not step]
     reads = [each.reads | each.later_reads | each.attributes for each in others]
-    return replace(step, wanted=frozenset([exercise]).union(*reads))
+    return replace(step, wanted=frozenset(exercises).union(*reads))
 
 
 def _part_of_helper(

@@ -9,7 +9,7 @@ from ..reading.documents import Cell, Document
 from ..reading.files import MOST_DATA_FILES, Files
 from ..reading.outline import Outline, outline_cell
 from ..reading.statements import Outliner, Statement, StatementReader, lines_of
-from ..records import Frame, Rules
+from ..records import SCENARIOS, Frame, Rules
 from ..wording import printable, say
 from .choose import choose
 from .dependencies import LinkCounter
@@ -50,34 +50,46 @@ class ProgramLoader:
         self.rules, self._statements = rules, StatementReader()
         cells = [Cell(say("the-handout"), text) for text in rules.handout_cells]
         self._handout = self._statements.read(cells, _trusted_outlines)
+        self._given = [
+            Cell(say("given-code", n), text) for n, text in enumerate(rules.given_cells, 1)
+        ]
 
     def load(self, files: Files, outliner: Outliner, only_last_check: bool = False) -> Program:
         """Raises Unreadable. `only_last_check` is for a kernel's history, which holds old tries."""
         rules, links = self.rules, LinkCounter()
         read = cache(lambda cells: self._statements.read(cells, outliner))
 
+        given = self._statements.read(self._given, _trusted_outlines)
+
         def as_main(document: Document, others: Sequence[Document] = files.documents) -> Modules:
             return Modules(
-                document, others, lambda c: read(tuple(c)), rules.exercises, self._handout, links
+                document,
+                others,
+                lambda c: read(tuple(c)),
+                rules.exercises,
+                self._handout,
+                links,
+                given,
             )
 
         choice = choose(files, rules, as_main)
         modules, answers = choice.modules, {}
         for name in rules.exercises:
-            plans = plans_for(name, modules, only_last_check)
+            plans = plans_for(name, modules, only_last_check, rules.driver(name).uses)
             answers[name] = Answer(plans, obstacle_to(name, modules))
         if any(each.other_side for each in modules.documents.values()):
             sides = [each.other_side or each for each in files.documents]
             theirs = as_main(modules.document.other_side or modules.document, sides)
             for name, answer in answers.items():
-                _keep_what_both_sides_have(name, answer, plans_for(name, theirs, only_last_check))
+                plans = plans_for(name, theirs, only_last_check, rules.driver(name).uses)
+                _keep_what_both_sides_have(name, answer, plans)
         statements = [each for module in modules.documents for each in modules[module].statements]
         return Program(
             modules.document,
             answers,
             [each for each in statements if each.outline.kind == "unparsed"],
             _data(files, modules.document),
-            modules.texts,
+            modules.texts | {c.place: c.text for c in self._given} | {SCENARIOS: rules.scenarios},
             choice.notes,
             choice.flags,
             choice.rivals,

@@ -80,7 +80,7 @@ def outline_of(parsed: Parsed) -> Outline:
     node, scope = parsed.node, _Scope()
     scope.visit(node)
     kind: Kind = "other"
-    if isinstance(node, ast.FunctionDef) and is_empty(node):
+    if isinstance(node, (ast.FunctionDef, ast.ClassDef)) and is_empty(node):
         kind = "skeleton"
     elif isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)):
         kind = "class" if isinstance(node, ast.ClassDef) else "function"

@@ -205,8 +205,11 @@ def without_prose(text: str) -> str:
     return re.sub(r"(?s)(\"\"\"|''').*?\1|#[^\n]*", "", text)
 
 
-def is_empty(function: ast.FunctionDef) -> bool:
-    """A skeleton: at most it raises NotImplementedError."""
+def is_empty(function: ast.FunctionDef | ast.ClassDef) -> bool:
+    """A skeleton: at most it, or each of its methods, raises NotImplementedError."""
+    is_class = isinstance(function, ast.ClassDef)
+    if isinstance(function, ast.ClassDef) and function.bases:
+        return False
 
     def does_nothing(node: ast.stmt) -> bool:
         match node:
@@ -214,6 +217,8 @@ def is_empty(function: ast.FunctionDef) -> bool:
                 return True
             case ast.Raise(ast.Name(error) | ast.Call(ast.Name(error))):
                 return error == "NotImplementedError"
+            case ast.FunctionDef():
+                return is_class and is_empty(node)
         return False
 
     return all(map(does_nothing, function.body))

@@ -32,9 +32,7 @@ def source_notebook(assignment: Assignment) -> NotebookNode:
 def _cell(assignment: Assignment, cell: WorksheetCell, number: int) -> NotebookNode:
     source, marks = cell.source, None
     if cell.kind == "answer":
-        head = source[: source.rindex("raise NotImplementedError")]
-        indent = head.rpartition("\n")[2]
-        source = f"{head}### BEGIN SOLUTION\n{indent}### END SOLUTION"
+        source = _with_solution_marks(source)
         marks = _marks(answer_id(cell.exercise), solution=True)
     elif cell.kind == "check":
         source += _REFUSAL.format(say("nbgrader.no-config"))
@@ -46,6 +44,17 @@ def _cell(assignment: Assignment, cell: WorksheetCell, number: int) -> NotebookN
     make: Any = v4.new_code_cell if cell.is_code else v4.new_markdown_cell
     made: NotebookNode = make(source, id=f"cell-{number}", metadata=marks or {})
     return made
+
+
+def _with_solution_marks(skeleton: str) -> str:
+    """In place of each `raise`, where nbgrader puts its own."""
+    lines = skeleton.split("\n")
+    raises = [node for node in ast.walk(ast.parse(skeleton)) if isinstance(node, ast.Raise)]
+    for node in sorted(raises, key=lambda each: -each.lineno):
+        indent = lines[node.lineno - 1][: node.col_offset]
+        marks = [f"{indent}### BEGIN SOLUTION", f"{indent}### END SOLUTION"]
+        lines[node.lineno - 1 : node.end_lineno] = marks
+    return "\n".join(lines)
 
 
 def _marks(grade_id: str, solution: bool = False, points: float | None = None) -> dict[str, Any]:
@@ -69,7 +78,7 @@ def filled_notebook(released: Path, source: str) -> dict[str, Any]:
     for node in ast.parse(source).body:
         start = min(each.lineno for each in [node, *getattr(node, "decorator_list", [])])
         text = "\n".join(lines[start - 1 : node.end_lineno])
-        if isinstance(node, ast.FunctionDef) and answer_id(node.name) in cells:
+        if isinstance(node, ast.FunctionDef | ast.ClassDef) and answer_id(node.name) in cells:
             cells[answer_id(node.name)]["source"] = text
         elif not (isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)):
             rest.append(text)

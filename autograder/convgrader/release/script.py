@@ -8,6 +8,7 @@ from convgrader.course.worksheet import (
     NO_ANSWER,
     SELF_CHECK,
     WRITTEN_ANSWER,
+    scenario_of,
     shares,
     stamp,
     worksheet,
@@ -33,6 +34,8 @@ sys.path.insert(0, os.path.join(os.path.dirname(os.path.abspath(__file__)), "{SE
     for cell in worksheet(assignment):
         if cell.kind == "helpers":
             parts.append(say("script.helpers"))
+        elif cell.kind == "given":
+            parts.append(cell.source)
         elif cell.kind == "answer":
             parts.append(f"{_rubric(assignment, cell.exercise)}\n{cell.source}")
         elif cell.kind == "question":
@@ -54,4 +57,8 @@ def _rubric(assignment: Assignment, name: str) -> str:
     exercise = assignment.spec.exercises[name]
     rows = [f"# {c.points:4g}  {' '.join(c.title.split())}" for c in exercise.criteria.values()]
     heading = say("script.rubric", exercise.points, name)
-    return "\n".join([heading, *rows, _comment(shares(exercise))]).removesuffix("\n#")
+    rubric = "\n".join([heading, *rows, _comment(shares(exercise))]).removesuffix("\n#")
+    if scenario := scenario_of(assignment, name):
+        quoted = "\n".join(f"#     {line}".rstrip() for line in scenario.split("\n"))
+        rubric += f"\n#\n{_comment(say('rubric.scenario', name))}\n#\n{quoted}"
+    return rubric

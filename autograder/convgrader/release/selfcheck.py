@@ -80,7 +80,14 @@ class _Freezer:
             "defaults": {key: encode(value) for key, value in suite.defaults.items()},
             "parts": suite.parts,
             "criteria": [
-                (c.name, c.title, c.points, c.judge and c.judge.__name__, c.all_parts)
+                (
+                    c.name,
+                    c.title,
+                    c.points,
+                    c.judge and c.judge.__name__,
+                    c.all_parts,
+                    c.counts_lines,
+                )
                 for c in suite.criteria
             ],
             "variants": suite.mistake_of,
@@ -88,6 +95,7 @@ class _Freezer:
             "advice": [astuple(suite.advice[each]) for each in self._task.mistake_ids],
             "as_they_are": {
                 "axes": suite.axes,
+                "scenario": suite.scenario,
                 "shares": suite.shares,
                 "by_value": sorted(suite.by_value),
                 "unshared": sorted(suite.unshared),
@@ -154,6 +162,8 @@ def _compact(formula: Formula) -> list[object]:
 
 def _rounded(value: Any) -> Any:
     """Drop the digits that differ between machines. They are far below the tolerance."""
+    if isinstance(value, dict):
+        return {key: _rounded(item) for key, item in value.items()}
     if isinstance(value, float):
         return float(f"{value:.8g}")
     if not isinstance(value, np.ndarray) or value.dtype.kind != "f":

@@ -1,11 +1,13 @@
 """Calling a function on one case, and recording what happened as plain data."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import nullcontext
 from typing import Any
 
 import numpy as np
 
-from ..records import Frame, Outcome, Variable
+from ..records import SCENARIOS, Frame, Outcome, Variable
+from .counting import LineCounter
 from .wire import strided_view
 
 MOST_VARIABLES = 60
@@ -16,6 +18,8 @@ def copy_of(value: Any) -> Any:
         return value.copy() if value.flags.c_contiguous else strided_view(value)
     if isinstance(value, (list, tuple)):
         return type(value)([copy_of(item) for item in value])
+    if isinstance(value, dict):
+        return {key: copy_of(item) for key, item in value.items()}
     return value
 
 
@@ -24,6 +28,8 @@ def _snapshot(value: Any) -> Any:
         return value.shape, value.dtype, value.tobytes()
     if isinstance(value, (list, tuple)):
         return [_snapshot(item) for item in value]
+    if isinstance(value, dict):
+        return {key: _snapshot(item) for key, item in value.items()}
     return value
 
 
@@ -31,15 +37,19 @@ def call(
     function: Callable[..., Any],
     arguments: Sequence[Any],
     is_students: Callable[[str], bool] = lambda filename: False,
+    counts_lines: bool = False,
 ) -> Outcome:
     """Run `function` on `arguments`, which it may change: pass copies."""
     before = _snapshot(arguments)
+    counter = LineCounter(is_students) if counts_lines else None
     try:
-        outcome = Outcome(value=function(*arguments))
+        with counter or nullcontext():
+            outcome = Outcome(value=function(*arguments))
     except KeyboardInterrupt:
         raise
     except BaseException as error:
         outcome = raised(error, is_students)
+    outcome.line_counts = counter.counts() if counter else None
     after = _snapshot(arguments)
     if after != before:
         outcome.changed = [i for i, (old, new) in enumerate(zip(before, after)) if old != new]
@@ -48,13 +58,17 @@ def call(
 
 def raised(error: BaseException, is_students: Callable[[str], bool]) -> Outcome:
     frames, scopes = [], []
+    in_scenario = None
     link = error.__traceback__
     while link is not None:
         code = link.tb_frame.f_code
         if is_students(code.co_filename):
             frames.append(Frame(code.co_filename, link.tb_lineno or 0, code.co_name))
             scopes.append(link.tb_frame.f_locals if code.co_name != "<module>" else {})
+        elif code.co_filename == SCENARIOS:
+            in_scenario = Frame(SCENARIOS, link.tb_lineno or 0, code.co_name)
         link = link.tb_next
+    frames = frames or [*filter(None, [in_scenario])]
     try:
         message = str(error) + (f" ({error.__cause__})" if error.__cause__ else "")
     except Exception:

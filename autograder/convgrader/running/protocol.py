@@ -12,6 +12,7 @@ from ..records import VARIABLE_KINDS, Frame, Outcome, Variable
 from ..wording import printable
 from .calling import MOST_VARIABLES
 from .child.numpy_aliases import ALIASES
+from .counting import MOST_LINES
 from .wire import WireError, decode
 
 HEADER = 4
@@ -51,12 +52,14 @@ def read_reply(message: dict[str, Any], arguments: int, quote: Callable[[Frame],
         frames = _list(message.get("traceback", []), list)[:5]
         if any([type(item) for item in each] != [str, int, str] for each in frames):
             raise WireError("malformed traceback")
-        reply.outcome.traceback = [
-            quote(Frame(_text(place, 120), min(max(line, 0), 10**7), _text(function, 80)))
-            for place, line, function in frames
-        ]
+        reply.outcome.traceback = [quote(_frame(*each)) for each in frames]
         reply.outcome.variables = _variables(message.get("variables", []))
         reply.outcome.arrays = _variables(message.get("arrays", []))
+    if "lines" in message:
+        lines = _list(message["lines"], list)[:MOST_LINES]
+        if any([type(item) for item in each] != [str, int, str, int] for each in lines):
+            raise WireError("malformed counts")
+        reply.outcome.line_counts = {quote(_frame(*each[:3])): each[3] % 10**12 for each in lines}
     changed = _list(message.get("changed", []), int)
     reply.outcome.changed = [position for position in range(arguments) if position in changed]
     reply.output = _text(message.get("output", ""), 1 << 20)
@@ -64,6 +67,10 @@ def read_reply(message: dict[str, Any], arguments: int, quote: Callable[[Frame],
     reply.used_own = "used_own" in message
     reply.aliases = [name for name in _list(message.get("aliases", []), str) if name in ALIASES]
     return reply
+
+
+def _frame(place: str, line: int, function: str) -> Frame:
+    return Frame(_text(place, 120), min(max(line, 0), 10**7), _text(function, 80))
 
 
 def _variables(value: Any) -> list[Variable]:

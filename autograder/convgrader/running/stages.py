@@ -119,6 +119,9 @@ def call_cases(
     inputs = [encode(case.arguments, keep_layout=True) for case in cases]
     request = {"do": "call", "name": run.exercise, "cases": inputs, "output": run.output.room}
     request["counts"] = bool(cases[0].criterion)  # further calls belong to no criterion
+    driver = channel.rules.driver(run.exercise)
+    counted = [number for number, case in enumerate(cases) if case.criterion in driver.counted]
+    request |= {"driver": driver, "scenarios": channel.rules.scenarios, "counted": counted}
     for number, case in enumerate(cases):
         budgets = allowance.begin(case, _ONE_CALL)
         try:
@@ -132,6 +135,8 @@ def call_cases(
                 run.outcomes.append(Outcome(stop.ending, message=str(stop)))
                 run.outcomes += [Outcome("skipped") for _ in rest]
             return
+        if number in counted and reply.outcome.line_counts is None:
+            reply.outcome.line_counts = {}
         run.outcomes.append(reply.outcome)
         run.output.add(reply.output)
         run.used_own |= reply.used_own

@@ -58,8 +58,16 @@ def require_sendable(value: Any) -> None:
             raise WireError(_TOO_LARGE)
         if isinstance(item, (list, tuple)):
             pending += [(each, depth + 1) for each in item]
+        elif _has_names(item):
+            pending += [(each, depth + 1) for each in item.values()]
         elif not is_array and type(sent := encode(item)) is dict and "opaque" in sent:
             raise WireError(sent["opaque"])
+
+
+def _has_names(value: Any) -> bool:
+    return isinstance(value, dict) and all(
+        type(k) is str and len(k) <= _LONGEST_TEXT for k in value
+    )
 
 
 def encode(value: object, keep_layout: bool = False) -> Any:
@@ -91,6 +99,10 @@ def _encode(value: Any, keep_layout: bool, depth: int, room: list[int]) -> Any:
             return {"opaque": _TOO_LARGE}
         items = [_encode(item, keep_layout, depth + 1, room) for item in value]
         return items if isinstance(value, list) else {"tuple": items}
+    if _has_names(value):
+        if len(value) > room[0]:
+            return {"opaque": _TOO_LARGE}
+        return {"dict": {k: _encode(v, keep_layout, depth + 1, room) for k, v in value.items()}}
     if isinstance(value, str):
         is_short = len(value) <= _LONGEST_TEXT
         return str(value[:]) if is_short else {"opaque": say("value.text", _LONGEST_TEXT)}
@@ -115,6 +127,8 @@ def decode(data: Any, depth: int = 0) -> Any:
             return _decode_array(data["array"])
         if type(data.get("tuple")) is list:
             return tuple([decode(item, depth + 1) for item in data["tuple"]])
+        if type(data.get("dict")) is dict:
+            return {decode(key): decode(item, depth + 1) for key, item in data["dict"].items()}
         if type(data.get("opaque")) is str:
             return Opaque(printable(data["opaque"][:100]))
         raise WireError("unknown kind of value")

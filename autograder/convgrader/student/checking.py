@@ -5,7 +5,7 @@ import linecache
 import os
 import re
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import replace
 from functools import partial
@@ -24,8 +24,9 @@ from ..feedback.exercise import exercise_blocks, headline
 from ..judging.credit import Judgement
 from ..judging.scoring import gives_a_result, trials_of
 from ..reading.documents import Cell, Document, Unreadable, notebook_of, read_document
-from ..records import ExerciseResult, Frame, Outcome
+from ..records import SCENARIOS, ExerciseResult, Frame, Outcome
 from ..running.calling import call, copy_of
+from ..running.driving import driven
 from ..running.wire import decode, encode
 from ..wording import points, say
 from .folder import files_with, runner_on, try_exercise
@@ -100,6 +101,7 @@ def _name_of(function: object, namespace: dict[str, Any]) -> str:
 def _verdict(name: str, function: Callable[..., Any], caller: FrameType) -> Verdict:
     """Grading has the source and not this session, so it is the source that is tried."""
     script, shell = Path(caller.f_globals.get("__file__") or ""), _shell()
+    answers = caller.f_globals | {name: function}
     try:
         if caller.f_code.co_filename == str(script) and script.suffix == ".py":
             document = read_document(script.name, script.read_bytes(), rules().submission_mb)
@@ -111,11 +113,11 @@ def _verdict(name: str, function: Callable[..., Any], caller: FrameType) -> Verd
         document = notebook_of(say("check.session"), cells)
         verdict = _from_source(name, document, Path.cwd())
     except (Unreadable, GraderError, OSError) as problem:
-        verdict = _in_this_session(name, function)
+        verdict = _in_this_session(name, answers)
         verdict.note(say("check.live-only", name, problem))
         return verdict
     # A kernel's history also holds code that has since been replaced.
-    live = _in_this_session(name, function) if verdict.result.status == "correct" else None
+    live = _in_this_session(name, answers) if verdict.result.status == "correct" else None
     if live and live.result.status != "correct":
         live.note(say("check.live", name))
         live.note(*verdict.result.notes)
@@ -131,30 +133,41 @@ def _from_source(name: str, document: Document, folder: Path) -> Verdict:
 
 
 def _is_students(filename: str) -> bool:
-    return not filename.startswith((_OUR_OWN, *_LIBRARIES, "<frozen"))
+    return not filename.startswith((_OUR_OWN, *_LIBRARIES, "<frozen", SCENARIOS))
 
 
-def _call_here(function: Callable[..., Any], cases: Sequence[tuple[Any, ...]]) -> list[Outcome]:
+def _call_here(
+    function: Callable[..., Any], cases: Sequence[tuple[Any, ...]], counted: Container[int] = ()
+) -> list[Outcome]:
     with redirect_stdout(_Discarded()), redirect_stderr(_Discarded()):
-        outcomes = [call(function, copy_of(arguments), _is_students) for arguments in cases]
+        outcomes = [
+            call(function, copy_of(each), _is_students, n in counted)
+            for n, each in enumerate(cases)
+        ]
     for outcome in outcomes:
         outcome.value = decode(encode(outcome.value))  # what the grader would receive
         outcome.traceback = [_quoted(frame) for frame in outcome.traceback]
+        if counts := outcome.line_counts:
+            outcome.line_counts = {_quoted(frame): hits for frame, hits in counts.items()}
     return outcomes
 
 
-def _in_this_session(name: str, function: Callable[..., Any]) -> Verdict:
-    suite = public_suite(name)
-    outcomes = _call_here(function, [case.arguments for case in suite.cases])
+def _in_this_session(name: str, answers: Mapping[str, Any]) -> Verdict:
+    suite, driver = public_suite(name), rules().driver(name)
+    function = driven(name, driver, rules().scenarios, answers)
+    counted = {n for n, case in enumerate(suite.cases) if case.criterion in driver.counted}
+    outcomes = _call_here(function, [case.arguments for case in suite.cases], counted)
     if gives_a_result(trials := trials_of(suite, suite.cases, outcomes)):
         judgement = Judgement(suite, trials)
         return explain_trials(judgement, judgement.criteria, partial(_call_here, function))
     verdict = Verdict(unscored(name, suite.criteria, "not-attempted"))
-    verdict.note(unfinished_note(name, outcomes[0], is_begun=False, has_return=True))
+    verdict.note(unfinished_note(name, outcomes[0], False, True, bool(driver.scenario)))
     return verdict
 
 
 def _quoted(frame: Frame) -> Frame:
     is_cell = _NOTEBOOK_CELL.search(frame.place)
     place = say("check.your-cell") if is_cell else os.path.basename(frame.place)
-    return replace(frame, place=place, code=linecache.getline(frame.place, frame.line).strip())
+    own = rules().scenarios.split("\n") if frame.place == SCENARIOS else None
+    code = own[frame.line - 1] if own else linecache.getline(frame.place, frame.line)
+    return replace(frame, place=place, code=code.strip())

@@ -44,9 +44,9 @@ def public_suite(name: str) -> Suite:
         data["parts"],
         [
             Criterion(
-                key, title, points, judge and getattr(import_module("behaviour"), judge), each
+                key, title, points, judge and getattr(import_module("behaviour"), judge), *rest
             )
-            for key, title, points, judge, each in data["criteria"]
+            for key, title, points, judge, *rest in data["criteria"]
         ],
         [oracle.thaw(record) for record in data["cases"]],
         oracle,

@@ -15,8 +15,9 @@ from typing import Any, BinaryIO
 from ...reading import effort
 from ...reading.outline import outline_cell
 from ...reading.statements import MOST_STATEMENTS
-from ...records import Outcome
+from ...records import Driver, Outcome
 from ..calling import call, raised
+from ..driving import driven
 from ..protocol import packet, read_trusted
 from ..wire import decode, encode
 from . import environment, numpy_aliases, stub_modules
@@ -24,14 +25,6 @@ from .environment import imitate_sandbox
 from .executor import StatementExecutor, used_own
 from .printing import Sink
 from .unset_entries import unset_entries_as_nan
-
-
-class NotDefined(Exception):
-    pass
-
-
-def _undefined(*arguments: Any) -> None:
-    raise NotDefined
 
 
 class Child:
@@ -61,6 +54,9 @@ class Child:
             frames = [(each.place, each.line, each.function) for each in outcome.traceback]
             message.update(errors=outcome.errors, message=outcome.message, traceback=frames)
             message.update(variables=outcome.variables, arrays=outcome.arrays)
+        if outcome.line_counts is not None:
+            counts = outcome.line_counts.items()
+            message["lines"] = [(at.place, at.line, at.function, hits) for at, hits in counts]
         if outcome.changed:
             message["changed"] = outcome.changed
         if self._sink.kept:
@@ -98,13 +94,23 @@ class Child:
                 outcome = raised(error, self._places.__contains__)
             self.report(outcome)
 
-    def call(self, name: str, cases: list[Any], output: int, counts: bool) -> None:
+    def call(
+        self,
+        name: str,
+        cases: list[Any],
+        output: int,
+        counts: bool,
+        driver: list[Any],
+        scenarios: str,
+        counted: list[int],
+    ) -> None:
+        """`counts` is false for calls that earn nothing. `counted` are those to count lines in."""
         self._sink.room = output
-        function = self._executor.main.get(name)
-        function = function if callable(function) else _undefined
+        function = driven(name, Driver(*driver), scenarios, self._executor.main)
         with nullcontext() if counts else unset_entries_as_nan():
-            for case in cases:
-                self.report(call(function, decode(case), self._places.__contains__))
+            for number, case in enumerate(cases):
+                is_students = self._places.__contains__
+                self.report(call(function, decode(case), is_students, number in counted))
 
     def _ask(self, name: str, arguments: tuple[Any, ...], options: dict[str, Any]) -> Any:
         named = {key: encode(value) for key, value in options.items()}

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from importlib import import_module
 from importlib.machinery import ModuleSpec
 from importlib.util import spec_from_loader
-from types import ModuleType
+from types import FrameType, ModuleType
 from typing import Any
 
 import numpy as np
@@ -125,18 +125,29 @@ _TQDM: dict[str, Any] = {
 class Tripwire:
     """May be imported and passed around. Calling it costs the exercise."""
 
-    def __init__(self, name: str) -> None:
-        self._name = name
+    def __init__(self, name: str, real: Any = None) -> None:
+        self._name, self._real = name, real
+        self._spellings: set[str] = set()  # under which its own package has it
 
-    def __getattr__(self, name: str) -> "Tripwire":
+    def _is_its_package(self, caller: FrameType) -> bool:
+        """That may use it by name. It may not call it for a student who passed it in."""
+        package = str(caller.f_globals.get("__name__")).partition(".")[0]
+        is_named = not self._spellings.isdisjoint(caller.f_code.co_names)
+        return is_named and package == self._name.partition(".")[0]
+
+    def __getattr__(self, name: str) -> Any:
         if name.startswith("__"):
             raise AttributeError(name)
+        if self._is_its_package(sys._getframe(1)):
+            return getattr(self._real, name)
         return Tripwire(f"{self._name}.{name}")
 
     def __instancecheck__(self, value: object) -> bool:
-        return False
+        return isinstance(self._real, type) and isinstance(value, self._real)
 
-    def __call__(self, *arguments: Any, **options: Any) -> bool:
+    def __call__(self, *arguments: Any, **options: Any) -> Any:
+        if self._is_its_package(sys._getframe(1)):
+            return self._real(*arguments, **options)
         if self._name.rpartition(".")[2].startswith("is_"):
             return False  # asking whether the package is in use is no use of it
         tripped.append(self._name)
@@ -184,12 +195,13 @@ def install(inert_modules: Sequence[str], forbidden: Sequence[str]) -> None:
     sys.meta_path.insert(0, _Finder(["tqdm"], _Tqdm))
     sys.meta_path.insert(0, _Finder([*DRAWING, *inert_modules], lambda name: inert))
     sys.meta_path.insert(0, _Finder(packages, Tripwire))
-    wires = {id(_resolve(name)): Tripwire(name) for name in loaded}
+    wires = {id(_resolve(name)): Tripwire(name, _resolve(name)) for name in loaded}
     # A function is reachable under every name that its package imported it by.
     for module in list(sys.modules.values()):
         for attribute, value in list(getattr(module, "__dict__", {}).items()):
             if id(value) in wires and value is not None:
                 setattr(module, attribute, wires[id(value)])
+                wires[id(value)]._spellings.add(attribute)
 
 
 def _resolve(name: str) -> object:

@@ -1,0 +1,33 @@
+"""Is an answer vectorised? Not if some line of it runs more often on a larger input."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ..records import Frame, Outcome
+from ..running.counting import COUNTLESS
+
+LEAST_GROWTH = 64
+"""NumPy's own Python differs by less between two shapes."""
+
+
+class Growth(NamedTuple):
+    line: Frame | None  # the busiest of those that grew; None if the counting was stopped
+    small: int = 0
+    large: int = 0
+    case: int = 0  # the larger one's position
+
+
+def growth_of(outcomes: Sequence[Outcome]) -> Growth | None:
+    """The first is that of the small case. Those of a variant were not counted, and never grow."""
+    counts = [each.line_counts for each in outcomes if each.line_counts is not None]
+    if len(counts) < len(outcomes):
+        return None
+    if not all(counts):
+        return Growth(None)
+    grown = [
+        Growth(line, counts[0].get(line, 0), hits, number)
+        for number, lines in enumerate(counts)
+        for line, hits in lines.items()
+        if hits - counts[0].get(line, 0) >= LEAST_GROWTH or hits >= COUNTLESS
+    ]
+    return max(grown, key=lambda each: each.large, default=None)

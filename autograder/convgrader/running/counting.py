@@ -1,0 +1,95 @@
+"""Counting how often each line of the student's runs in one call. No clock is involved."""
+
+import sys
+import threading
+from collections import Counter
+from collections.abc import Callable
+from functools import cache
+from types import FrameType
+from typing import Any
+
+import numpy as np
+
+from ..records import Frame
+
+MOST_LINES = 200  # that are reported, the busiest first
+MOST_STEPS = 50_000  # after which it is clear, and the rest runs at full speed
+COUNTLESS = 10**11  # stands for the count of the line that was the busiest by then
+
+_switched: list[object] = []
+_OUR_OWN = __name__.partition(".")[0]
+
+
+@cache
+def _watch_for_switching() -> None:
+    def watch(event: str, _: object) -> None:
+        # A new thread switches its own counting on.
+        if event == "sys.settrace" and sys._getframe(1).f_globals is not vars(threading):
+            _switched.append(event)
+
+    sys.addaudithook(watch)
+
+
+class LineCounter:
+    """What a library repeats in Python is put down to the student's line that called it."""
+
+    def __init__(self, is_students: Callable[[str], bool]) -> None:
+        self._is_students, self._steps, self._open = is_students, 0, 0
+        self._hits = Counter[tuple[Frame, object]]()
+        self._line: Frame | None = None  # the student's latest
+        self._is_sound = True
+
+    def __enter__(self) -> None:
+        _watch_for_switching()
+        self._before = sys.gettrace(), threading.gettrace(), np.vectorize.__call__
+        vectorized = self._before[2]
+
+        def once_for_each_entry(function: Any, *arguments: Any, **options: Any) -> Any:
+            """Its loop is in C, so a built-in function in it would run no line."""
+            result = vectorized(function, *arguments, **options)
+            self._count("vectorize", np.size(result[0] if type(result) is tuple else result))
+            return result
+
+        np.vectorize.__call__ = once_for_each_entry  # type: ignore[method-assign]
+        threading.settrace(self._trace)
+        sys.settrace(self._trace)
+        _switched.clear()
+
+    def __exit__(self, *error: object) -> None:
+        self._is_sound &= not (_switched or self._open) and threading.gettrace() == self._trace
+        sys.settrace(self._before[0])
+        threading.settrace(self._before[1])
+        np.vectorize.__call__ = self._before[2]  # type: ignore[method-assign]
+
+    def counts(self) -> dict[Frame, int]:
+        """Empty if the code interfered."""
+        counts = Counter[Frame]()
+        for (line, _), hits in self._hits.items():
+            counts[line] = max(counts[line], hits)
+        if self._steps >= MOST_STEPS:
+            return {line: COUNTLESS for line, _ in counts.most_common(1)}
+        return dict(counts.most_common(MOST_LINES)) if self._is_sound else {}
+
+    def _count(self, what: object, hits: int = 1) -> None:
+        if self._line:
+            self._hits[self._line, what] += hits
+
+    def _trace(self, frame: FrameType, event: str, argument: Any) -> Any:
+        code = frame.f_code
+        is_own = self._is_students(code.co_filename)
+        if self._steps >= MOST_STEPS:
+            sys.settrace(None)
+            return None
+        if event == "call":
+            if not is_own and frame.f_globals.get("__name__", "").startswith(f"{_OUR_OWN}."):
+                return None
+            self._open += is_own
+        elif event == "return":
+            self._open -= is_own
+            self._is_sound &= frame.f_trace_lines
+        elif event == "line":
+            self._steps += 1
+            if is_own:
+                self._line = Frame(code.co_filename, frame.f_lineno, code.co_name)
+            self._count(None if is_own else (code, frame.f_lineno))
+        return self._trace

@@ -1,0 +1,196 @@
+"""Cases: fast layers, and layers as objects."""
+
+from typing import Any
+
+import numpy as np
+
+from convgrader.authoring import Array, Examples, Exercise, Shape, Shapes, Values, Vectorised
+
+from ..shared.descriptions import (
+    BATCH,
+    BATCH_OF_MAPS,
+    FILTERS,
+    IMAGE,
+    PLANE,
+    of_the_arrays,
+    of_the_kernel,
+    on_each_side,
+    padded,
+    shrinking,
+    unpadded,
+)
+from ..shared.kinds import PADDED, UNPADDED, Layer, between, common, depths, fixed, one_of, unequal
+from ..shared.windows import plane
+
+DEPTHS = "batch", "channels", "filters"
+LONG = 104
+
+
+def batched(values: Values, **shape: Any) -> tuple[Any, ...]:
+    layer = Layer(**shape)
+    x = layer.x(values, layer.batch, layer.channels)
+    w, b = layer.w(values, layer.filters, layer.channels), values.reals([layer.filters])
+    return (x, w, b) if layer.defaults else (x, w, b, layer.stride, layer.padding)
+
+
+def transposed(values: Values, **shape: Any) -> tuple[Any, ...]:
+    layer = Layer(**shape)
+    x = layer.x(values, layer.batch, layer.channels)
+    w = layer.w(values, layer.channels, layer.filters)
+    return (x, w) if layer.defaults else (x, w, layer.stride, layer.padding)
+
+
+def separable(values: Values, **shape: Any) -> tuple[Array, ...]:
+    layer = Layer(**shape)
+    x, depthwise = layer.x(values, layer.batch, layer.channels), layer.w(values, layer.channels)
+    return x, depthwise, values.reals([layer.filters, layer.channels])
+
+
+def in_use(values: Values, calls: str = "forward backward", **shape: Any) -> tuple[Any, ...]:
+    layer = Layer(**shape)
+    x, w, b, stride, padding = batched(values, **shape | {"defaults": False})
+    dy = values.reals((layer.batch, layer.filters, *layer.output(padded=True)))
+    return x, w, b, dy, stride, padding, calls
+
+
+def of_the_stamps(x: Array, w: Array, stride: int, padding: int) -> dict[str, bool]:
+    return {
+        "the stride is more than 1": stride > 1,
+        "the padding is 0": not padding,
+        "there is padding": padding > 0,
+        "the padding is more than 1": padding > 1,
+        **of_the_kernel(plane(x), plane(w)),
+        **of_the_arrays(x, w),
+    }
+
+
+def called(*sequences: str) -> Shapes:
+    """Each sequence of calls, on two plain layers."""
+    layers: list[Shape] = [{"image": 2}, {"image": 3, "channels": 3}]
+    return Shapes([{**layer, "calls": calls} for layer in layers for calls in sequences])
+
+
+GROWING = Vectorised(
+    {"image": 2, "kernel": 2},
+    [
+        *({depth: LONG} for depth in DEPTHS),
+        {"image": (LONG, 2)},
+        {"image": (2, LONG)},
+        {"image": (2 * LONG, 2), "stride": 2},
+        {"image": (2, 2 * LONG), "stride": 2},
+    ],
+)
+
+TRANSPOSED = {
+    "worked-example": Examples(
+        [(np.array([[[[1.0, 10]]]]), np.arange(1.0, 7).reshape(1, 1, 2, 3), 2, 0)]
+    ),
+    **common(kernel=3, small=2),
+    "no-padding": Shapes(
+        fixed(
+            {"image": 2, "padding": 0},
+            {"image": 1, "padding": 0},
+            {"image": 3, "padding": 0, "defaults": True},
+        ),
+        lambda rng: {"image": between(rng, 2, 3), "padding": 0, **depths(rng)},
+        count=1,
+    ),
+    "wide-padding": Shapes(
+        fixed({"image": 4, "padding": 2}, {"image": 3, "padding": 2}, {"image": 6, "padding": 3})
+    ),
+    "stride": Shapes(
+        fixed({"image": 2, "stride": 2}, {"image": 2, "stride": 4}, {"image": 3, "stride": 3}),
+        lambda rng: {"image": between(rng, 2, 3), "stride": between(rng, 2, 4), **depths(rng)},
+        count=1,
+    ),
+    "kernel-sizes": Shapes(
+        fixed({"image": 3, "kernel": 2}, {"image": 4, "kernel": 1}, {"image": 2, "kernel": 5}),
+        lambda rng: {"image": 4, "kernel": one_of(rng, 1, 2, 4)},
+        count=1,
+    ),
+    "non-square-kernel": Shapes(
+        fixed(*({"image": 4, "kernel": each} for each in [(1, 3), (3, 1), (3, 5), (5, 3)]))
+    ),
+    "mixed": Shapes(
+        fixed(
+            {"image": (2, 3), "kernel": (3, 2), "stride": 2, "dtype": "int64"},
+            {"image": (3, 2), "kernel": (2, 3), "padding": 0, "view": True},
+            {"image": (3, 4), "kernel": (4, 1), "stride": 3, "padding": 2, "dtype": "uint8"},
+            {"image": (4, 3), "kernel": (2, 4), "stride": 2, "padding": 0, "channels": 1},
+            {"image": (1, 2), "kernel": (3, 2), "stride": 3, "batch": 1, "filters": 1},
+        ),
+        lambda r: {
+            "image": unequal(r, 3, 4),
+            "kernel": unequal(r, 2, 4),
+            "stride": between(r, 1, 3),
+        },
+    ),
+}
+
+IN_USE = {
+    "forward": Shapes(
+        [
+            {**shape, "calls": "forward"}
+            for shape in [{"image": 2}, {"image": 3, "padding": 0}, *PADDED["mixed"].fixed[:4]]
+        ]
+    ),
+    "baseline": PADDED["baseline"],
+    "no-padding": PADDED["no-padding"],
+    "stride": Shapes([*PADDED["stride"].fixed[:2], *PADDED["stride-remainder"].fixed[:3]]),
+    "mixed": PADDED["mixed"],
+    "latest-input": called(
+        "forward-on-other-images forward backward", "forward forward-in-another-layer backward"
+    ),
+    "accumulates": called("forward backward backward", "forward backward forward backward"),
+    "zero-grad": called("forward-on-other-images backward zero_grad forward backward"),
+    "step": called("forward backward step", "forward backward step forward"),
+    "own-copies": called("overwrite-the-arguments forward"),
+}
+
+EXERCISES = {
+    "conv2d_fast": Exercise(
+        make=batched,
+        sums=True,
+        axes={"x": BATCH, "w": FILTERS, "b": "filter", "result": BATCH_OF_MAPS},
+        padding=lambda x, w, b, stride, padding: on_each_side(padding),
+        conditions=lambda x, w, b, *steps: padded(x, w, *steps),
+        smaller=shrinking(*DEPTHS),
+        criteria={"vectorised": GROWING, **PADDED},
+    ),
+    "conv_transpose2d": Exercise(
+        make=transposed,
+        sums=True,
+        axes={"x": BATCH, "w": f"channel filter {PLANE}", "result": BATCH_OF_MAPS},
+        conditions=of_the_stamps,
+        smaller=shrinking(*DEPTHS),
+        criteria=TRANSPOSED,
+    ),
+    "separable_conv2d": Exercise(
+        make=separable,
+        sums=True,
+        axes={
+            "x": BATCH,
+            "depthwise": IMAGE,
+            "pointwise": "filter channel",
+            "result": BATCH_OF_MAPS,
+        },
+        conditions=unpadded,
+        smaller=shrinking(*DEPTHS, small_kernel=True),
+        criteria=UNPADDED,
+    ),
+    "Conv2D": Exercise(
+        scenario="use_layer",
+        make=in_use,
+        sums=True,
+        axes={
+            **dict.fromkeys(["x", "dx"], BATCH),
+            **dict.fromkeys(["y", "dy"], BATCH_OF_MAPS),
+            **dict.fromkeys(["w", "dw", "new_w"], FILTERS),
+            **dict.fromkeys(["b", "db", "new_b"], "filter"),
+        },
+        padding=lambda x, w, b, dy, stride, padding, steps: on_each_side(padding),
+        conditions=lambda x, w, b, dy, stride, padding, steps: padded(x, w, stride, padding),
+        smaller=shrinking(*DEPTHS),
+        criteria=IN_USE,
+    ),
+}

@@ -1,0 +1,65 @@
+"""A layer object that can make slips in its sums, and in what it keeps between calls."""
+
+import numpy as np
+
+from convgrader.authoring import Array
+
+from ..shared.stages import Made
+from ..shared.wrong_backward import backward
+from ..shared.wrong_forward import forward
+
+STATE_SLIPS = (
+    "gradients-not-accumulated/both",
+    "gradients-not-accumulated/dw",
+    "gradients-not-accumulated/db",
+    "gradients-cleared-by-forward",
+    "gradients-not-cleared/both",
+    "gradients-not-cleared/db",
+    "stale-input/first",
+    "stale-input/shared",
+    "weights-not-copied/both",
+    "weights-not-copied/b",
+    "gradient-ascent",
+    "learning-rate-ignored",
+    "bias-not-trained",
+)
+
+
+def wrong_layer(made: Made) -> type:
+    def makes(mistake: str, *forms: str) -> bool:
+        return not made.isdisjoint([f"{mistake}/{form}" for form in forms] or [mistake])
+
+    class Layer:
+        x: Array | None = None
+
+        def __init__(self, w: Array, b: Array, stride: int = 1, padding: int = 0) -> None:
+            self.w = w if makes("weights-not-copied", "both") else w.copy()
+            self.b = b if makes("weights-not-copied", "both", "b") else b.copy()
+            self.dw, self.db = np.zeros_like(w), np.zeros_like(b)
+            self.steps = (stride, stride), (padding, padding)
+
+        def forward(self, x: Array) -> Array:
+            if self.x is None or not makes("stale-input", "first"):
+                (Layer if makes("stale-input", "shared") else self).x = x
+            if makes("gradients-cleared-by-forward"):
+                self.dw, self.db = np.zeros_like(self.w), np.zeros_like(self.b)
+            return forward(made & {"bias-missing"}, x, self.w, self.b, *self.steps)
+
+        def backward(self, dy: Array) -> Array:
+            assert self.x is not None
+            dx, dw, db = backward(made, dy, self.x, self.w, *self.steps)
+            self.dw = dw + self.dw * (not makes("gradients-not-accumulated", "both", "dw"))
+            self.db = db + self.db * (not makes("gradients-not-accumulated", "both", "db"))
+            return dx
+
+        def zero_grad(self) -> None:
+            self.dw = self.dw * makes("gradients-not-cleared", "both")
+            self.db = self.db * makes("gradients-not-cleared", "both", "db")
+
+        def step(self, lr: float) -> None:
+            lr = 1 if makes("learning-rate-ignored") else lr
+            lr = -lr if makes("gradient-ascent") else lr
+            self.w = self.w - lr * self.dw
+            self.b = self.b - lr * self.db * (not makes("bias-not-trained"))
+
+    return Layer
