@@ -11,7 +11,19 @@ from convgrader.course.handout import split_cells
 from convgrader.course.layout import PACKAGE, Course
 from convgrader.errors import UsageError
 from convgrader.release.build import build_release
-from support.course import CORRECT, FIRST, IDS, ROOT, assignment, convgrader, edit, run, write_files
+from support.course import (
+    CORRECT,
+    FIRST,
+    FLIPPED,
+    IDS,
+    ROOT,
+    assignment,
+    convgrader,
+    edit,
+    exercise,
+    run,
+    write_files,
+)
 
 SPEC = f"assignments/{FIRST}/assignment.yaml"
 HANDOUT = f"assignments/{FIRST}/handout.md"
@@ -37,6 +49,15 @@ def test_the_walk_through_works_as_written(tmp_path, grade):
     assert (result.course, result.score) == ("my-course", 75)
     assert result.exercises[0].mistakes == ("normalised-over-everything",)
 
+    own_cache = "def relu_forward(x): return x * (x > 0), lambda dy: dy * (x > 0)\n"
+    backward = "def relu_backward(dy, cache): return cache(dy)"
+    assert grade(own_cache + backward, assignment("07-relu", folder)).score == 100
+    skeleton = (folder / "release" / "08-scale" / "08-scale.py").read_text()
+    assert "    def backward(self, dy):" in skeleton and "self.gain" not in skeleton
+    right = (folder / "solutions" / "08-scale" / "reference.py").read_text()
+    [scale] = grade(right.replace("dgain +=", "dgain ="), assignment("08-scale", folder)).exercises
+    assert (scale.score, scale.mistakes) == (85, ("gradients-not-accumulated",))
+
 
 def test_a_new_assignment_passes_audit_and_overwrites_nothing(course):
     for name in ("06-one", "07-two"):
@@ -45,6 +66,67 @@ def test_a_new_assignment_passes_audit_and_overwrites_nothing(course):
     assert "exists already" in convgrader("new", "06-one", cwd=course, expect=2).stderr
     assert "not empty" in convgrader("init", course, expect=2).stderr
     assert "convgrader init" in convgrader("new", "x", cwd=course.parent, expect=2).stderr
+
+
+def test_points_are_scaled_to_each_total_and_the_title_is_written_once(course, grade):
+    edit(course / SPEC, "total_points: 100", "total_points: 7")
+    edit(course / SPEC, "  corr1d:\n", "  corr1d:\n    total_points: 85\n")
+    edit(course / SPEC, "title: The sliding window", "title: Homework 1")
+    loaded = assignment(FIRST, course)
+    assert loaded.spec.exercises["corr1d"].points == 3.5
+    assert loaded.handout[0].source.startswith("# Homework 1\n")
+    assert [(r.score, r.max_score) for r in [grade(CORRECT, loaded)]] == [(7, 7)]
+
+
+def test_a_criterion_without_points_gives_feedback_and_costs_nothing(course, grade):
+    text = re.sub(r"view: \{points: [\d.]+", "view: {points: 0", (course / SPEC).read_text())
+    (course / SPEC).write_text(text)
+    loaded = assignment(FIRST, course)
+    no_views = """
+def corr2d(x, k, f=corr2d):
+    assert x.flags.c_contiguous or x.size != 16
+    return f(x, k)"""
+    for code in (CORRECT, FLIPPED):
+        plain, refusing = (
+            exercise(grade(code + more, loaded), "corr2d") for more in ("", no_views)
+        )
+        assert plain.score == refusing.score and refusing.status == "crashed"
+
+
+def test_a_forbidden_name_catches_only_the_students_calls(course, grade):
+    edit(course / SPEC, "  - scipy", "  - numpy.dot\n  - scipy")
+    answer = """
+def corr1d(x, k):
+    w = np.lib.stride_tricks.sliding_window_view(x, len(k))
+    return """
+    calls = ["np.tensordot(w, k, 1)", "np.dot(w, k)", "np.apply_along_axis(np.dot, 1, w, k)"]
+    results = [grade(CORRECT + answer + each, assignment(FIRST, course)) for each in calls]
+    assert [each.exercises[0].status for each in results] == ["correct", "forbidden", "forbidden"]
+
+
+def test_dicts_are_compared_by_key(course, grade):
+    edit(
+        course / SPEC,
+        "exercises:\n",
+        "exercises:\n  both:\n    criteria:\n      only: {points: 1, title: T}\n",
+    )
+    with (course / REFERENCE).open("a") as reference:
+        reference.write(
+            "\nfrom convgrader.authoring import Examples, Exercise\n"
+            "def both(x, by):\n    'Both.'\n    return {'a': x * by['n'], 'b': 1}\n"
+            "CASES = {'only': Examples([(np.ones(2), {'n': 3})])}\n"
+            "EXERCISES = {'both': Exercise(CASES, sums=True)}"
+        )
+    answers = {
+        "{'b': 1, 'a': x * by['n']}": None,
+        "{'b': 1, 'a': x}": "under 'a': 2 of 2 values are wrong",
+        "{'a': x * by['n']}": "keys ['a', 'b']",
+        "{'b': 1, 'a': x * by.pop('n')}": "changed",
+    }
+    for answer, message in answers.items():
+        result = grade(f"def both(x, by): return {answer}", assignment(FIRST, course))
+        evidence = result.exercises[0].criteria[0].evidence
+        assert (message in evidence.message if message else not evidence) and not result.flags
 
 
 def test_the_release_follows_the_yaml(course, grade):
@@ -66,7 +148,7 @@ def test_the_release_follows_the_yaml(course, grade):
 @pytest.mark.parametrize(
     "file, old, new, cause",
     [
-        (SPEC, "{points: 5", "{points: 6", "total_points: is 100, but the criteria add up to 101"),
+        (SPEC, "{points: 5", "{points: -5", "corr1d.criteria.baseline.points"),
         (SPEC, "{points: 5", "{points: many", "corr1d.criteria.baseline.points"),
         (SPEC, "memory_mb", "memory_md", "limits.memory_md: unknown key; did you mean memory_mb"),
         (SPEC, "  even-kernel", "  baseline", "baseline appears twice"),
@@ -117,14 +199,15 @@ def test_only_named_files_and_imported_modules_are_released(course):
 @pytest.mark.parametrize(
     "result, argument, cause",
     [
-        ("{'dW': x}", "np.ones(2)", "returns an object of type dict"),
+        ("{1: x}", "np.ones(2)", "returns an object of type dict"),
+        ("{'dW': x * np.nan}", "np.ones(2)", "returns nan or inf"),
         ("(x, object())", "np.ones(2)", "returns an object of type object"),
         ("x * 1j", "np.ones(2)", "returns an array of complex128"),
         ("'a' * 300", "np.ones(2)", "returns a text of over 200"),
         ("x * np.nan", "np.ones(2)", "returns nan or inf"),
         ("np.ones((600, 600))", "np.ones(2)", "returns a value that is far too large"),
         ("1", "np.ones((600, 600))", "arguments hold a value that is far too large"),
-        ("1", "{'stride': 1}", "arguments hold an object of type dict"),
+        ("1", "{'stride': {1}}", "arguments hold an object of type set"),
         ("np.ones(90_000)", "np.ones(2)", "over limits.result_mb"),
     ],
 )

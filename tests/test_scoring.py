@@ -3,11 +3,13 @@
 import numpy as np
 import pytest
 
+from convgrader.course.worksheet import rules_of
 from convgrader.files import zipped
 from convgrader.judging.compare import compare
 from convgrader.judging.credit import Judgement
 from convgrader.judging.scoring import total, trials_of
 from convgrader.running.calling import call, copy_of
+from convgrader.running.driving import driven
 from convgrader.running.wire import Opaque, decode, encode
 from support.course import (
     BACKPROP,
@@ -34,9 +36,12 @@ def score_here(function, suite):
 @pytest.mark.parametrize("assignment_id", IDS)
 def test_samples_score_the_same_on_twenty_seeds(assignment_id):
     loaded = assignment(assignment_id)
+    rules = rules_of(loaded)
     samples = {path: {} for path in loaded.hidden.glob("samples/**/*.py")}
     for path, functions in samples.items():
-        exec(path.read_text(), functions)
+        exec("\n".join(["import numpy as np", *rules.given_cells, path.read_text()]), functions)
+        for name, driver in rules.drivers.items():
+            functions[name] = driven(name, driver, rules.scenarios, functions)
     scores = {path: set() for path in samples}
     for seed in range(100, 120):
         suites = [task.suite(seed) for task in loaded.tasks.values()]

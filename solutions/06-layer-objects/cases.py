@@ -81,7 +81,7 @@ GROWING = Vectorised(
     ],
 )
 
-TRANSPOSED = {
+TRANSPOSED: dict[str, Examples | Shapes] = {
     "worked-example": Examples(
         [(np.array([[[[1.0, 10]]]]), np.arange(1.0, 7).reshape(1, 1, 2, 3), 2, 0)]
     ),

@@ -20,7 +20,7 @@ from convgrader.sandbox.confinement import landlock_version
 
 ROOT = Path(__file__).resolve().parents[2]
 IDS = Course(ROOT).assignment_ids()
-FIRST, SHAPES, CHANNELS, BACKPROP, LAYERS = IDS[:5]
+FIRST, SHAPES, CHANNELS, BACKPROP, LAYERS, OBJECTS = IDS[:6]
 UNCONFINED = [] if landlock_version() else ["--no-sandbox"]
 needs_landlock = pytest.mark.skipif(not landlock_version(), reason="needs Landlock")
 
