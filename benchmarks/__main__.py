@@ -13,9 +13,11 @@ from benchmarks.sample_class import sources, write_class
 from benchmarks.stock_nbgrader import drop_last_check, make_course
 from convgrader.course.assignment import Assignment
 from convgrader.course.layout import shipped_course
+from convgrader.course.worksheet import rules_of
 from convgrader.platforms.nbgrader.gradebook import find_alembic
 from convgrader.release.build import build_release
 from convgrader.running.calling import call, copy_of
+from convgrader.running.driving import driven
 
 COMPARED, CLASS, HUGE_CLASS = 41, 500, 5000
 
@@ -49,15 +51,16 @@ class Benchmark:
 
     def floor(self, count: int) -> list[float]:
         """Seconds in each student's own functions, one figure for each exercise."""
-        seconds = []
+        seconds, rules = [], rules_of(self.assignment)
         for source in sources(self.assignment, count):
             functions: dict[str, Any] = {}
-            exec(source, functions)
+            exec("\n".join(["import numpy as np", *rules.given_cells, source]), functions)
             for name, task in self.assignment.tasks.items():
                 inputs = [copy_of(case.arguments) for case in task.sample_suite.cases]
+                function = driven(name, task.driver, rules.scenarios, functions)
                 started = time.perf_counter()
                 for arguments in inputs:
-                    call(functions[name], arguments)
+                    call(function, arguments)
                 seconds.append(time.perf_counter() - started)
         return seconds
 

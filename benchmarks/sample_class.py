@@ -26,7 +26,9 @@ _PLOT_BYTES = 25_000
 def _functions(path: Path) -> dict[str, str]:
     return {
         found[1]: found[0]
-        for found in re.finditer(r"^def (\w+).*?(?=^def |\Z)", path.read_text(), re.M | re.S)
+        for found in re.finditer(
+            r"^(?:def|class) (\w+).*?(?=^def |^class |\Z)", path.read_text(), re.M | re.S
+        )
     }
 
 
@@ -40,7 +42,9 @@ def sources(assignment: Assignment, count: int) -> list[str]:
         if number % 2:
             path = chooser.choice(flawed)
             functions, wrong = _functions(path), _wrong_exercises(assignment, path)
-            source += "\n" + "\n".join(re.findall(r"^import .*", path.read_text(), re.M)) + "\n"
+            source += (
+                "\n" + "\n".join(re.findall(r"^(?:import|from) .*", path.read_text(), re.M)) + "\n"
+            )
             helpers = [name for name in functions if name not in assignment.tasks]
             source += "\n".join(functions[name] for name in [*helpers, *chooser.sample(wrong, 2)])
         made.append(f"{source}\nstudent_number = {number}\n")

@@ -7,6 +7,7 @@ from pathlib import Path
 import nbformat
 
 from convgrader.course.assignment import Assignment
+from convgrader.course.worksheet import scenario_of
 from convgrader.release.notebook import source_notebook
 from convgrader.release.source import write_source
 
@@ -16,13 +17,14 @@ _HIDDEN_TESTS = """\
 import pickle
 for arguments, expected in pickle.load(open("cases.pickle", "rb"))["{name}"]:
     try:
-        actual = {name}(*arguments)
+        actual = {call}
     except ValueError:
         assert expected is None
         continue
     if {compare}:
+        actual = [actual.get(key) for key in {keys}] if isinstance(actual, dict) else actual
         pairs = zip(actual, expected) if isinstance(expected, tuple) else [(actual, expected)]
-        for got, wanted in pairs:
+        for got, wanted in [pair for pair in pairs if pair[1] is not None]:
             np.testing.assert_allclose(got, wanted, rtol=1e-4, atol=1e-4)
 ### END HIDDEN TESTS"""
 
@@ -39,7 +41,11 @@ def make_course(assignment: Assignment, root: Path) -> None:
     folder, notebook = root / "source" / assignment.id, source_notebook(assignment)
     for cell in notebook.cells:
         if task := assignment.tasks.get(cell.metadata.get("nbgrader", {}).get("grade_id")):
-            cell.source = _HIDDEN_TESTS.format(name=task.name, compare=not task.sample_suite.judges)
+            scenario, uses, keys, _ = task.driver
+            call = f"{scenario or task.name}({', '.join([*uses, '*arguments'])})"
+            compare, given = not task.sample_suite.judges, scenario_of(assignment, task.name)
+            tests = _HIDDEN_TESTS.format(name=task.name, call=call, compare=compare, keys=keys)
+            cell.source = f"{given}\n{tests}".lstrip()
     nbformat.write(notebook, folder / f"{assignment.id}.ipynb")
     cases = {
         name: [(case.arguments, case.expected.value) for case in task.sample_suite.cases]

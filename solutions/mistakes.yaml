@@ -1100,6 +1100,14 @@ unfinished:
   hint: >-
     Once the rest is written, that line has to go.
   instruction: Finish the function, and delete the raise.
+  within:
+    Conv2D:
+      title: >-
+        A method is unfinished
+      explanation: >-
+        A method of your class still raises NotImplementedError. The error below says which.
+      instruction: >-
+        Finish that method, and delete its raise.
 
 undefined-name:
   title: A name is not defined
@@ -1236,3 +1244,9 @@ attribute-missing:
   explanation: Your layer is asked for a name that it does not have at that moment.
   hint: Compare the name in the error with the skeleton's. Is it set on self before it is read?
   instruction: Give the layer the name that the error mentions, before it is used.
+
+offsets-overwritten:
+  title: Only the kernel's last offset counts
+  explanation: Your result comes from the weights in the kernel's bottom right corner alone.
+  hint: What happens to the first offset's map when the loop reaches the second?
+  instruction: Add up the maps of all the offsets.

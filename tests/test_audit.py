@@ -33,6 +33,7 @@ def test_planted_faults_are_found_with_their_remedies(course):
     hidden, spec = course / "solutions" / "new", course / "assignments" / "new" / "assignment.yaml"
     edit(spec, "example: {points: 10", "example: {points: 40")
     edit(spec, "baseline: {points: 60", "baseline: {points: 30")
+    edit(spec, "exercises:", "forbidden: [np.dot]\nexercises:")
     edit(hidden / "mistakes.py", "[:-1]", "[:99]")
     edit(hidden / "reference.py", "    return", "    assert width < 50\n    return")
     write_files(hidden, {"samples/wrong.py": "def moving_sum(x, width):\n    return x"})
@@ -40,6 +41,7 @@ def test_planted_faults_are_found_with_their_remedies(course):
     report = convgrader("audit", "new", "--seeds", "1", cwd=course, expect=1).stdout
     for finding in [
         "notes.txt quotes",
+        "np.dot is no function",
         "wrong.py scores 0 / 100",
         "last-window-missing gets full marks",
         "hard-coded worked example earns 40 of 100",

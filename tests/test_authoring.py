@@ -129,6 +129,21 @@ def test_dicts_are_compared_by_key(course, grade):
         assert (message in evidence.message if message else not evidence) and not result.flags
 
 
+def test_parts_may_come_in_a_dict_and_a_cache_is_not_compared(course, grade):
+    added = "  f: {parts: {a: 1, b: 1, cache: 9}, criteria: {only: {points: 25, title: T}}}\n"
+    edit(course / SPEC, "exercises:\n", f"exercises:\n{added}")
+    with (course / REFERENCE).open("a") as reference:
+        reference.write(
+            "\nfrom convgrader.authoring import Examples, Exercise\n"
+            "def f(x):\n    'F.'\n    return {'a': x, 'b': [x, x[1:]], 'cache': object()}\n"
+            "EXERCISES = {'f': Exercise({'only': Examples([(np.ones(2),)])}, sums=True)}"
+        )
+    build_release(loaded := assignment(FIRST, course), course)
+    answers = ["{'cache': len, 'b': [x, x[1:]], 'a': x}", "{'a': x, 'B': 0}", "x, [x, x[1:]], 0"]
+    scores = [grade(f"def f(x): return {each}", loaded).score for each in answers]
+    assert scores == [20, 10, 0]
+
+
 def test_the_release_follows_the_yaml(course, grade):
     text = (course / SPEC).read_text()
     dropped = re.sub(r"  corr1d:\n.*?\n\n", "", text, count=1, flags=re.S)

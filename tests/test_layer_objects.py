@@ -36,7 +36,9 @@ def fast(grade, body):
 def test_a_loop_costs_one_criterion_and_its_line_is_named(grade, loop):
     result = fast(grade, loop)
     assert (result.score, result.status) == (18, "wrong")
-    assert "The line that runs most often" in result.notes[0] and "loop" in result.instruction
+    assert (
+        "The line that runs most often" in result.notes[0] and "values are right" in result.notes[0]
+    )
 
 
 @pytest.mark.parametrize(

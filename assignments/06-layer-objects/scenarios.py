@@ -23,6 +23,7 @@ def use_layer(
             layer.forward(-2.0 * x)
         elif step == "forward-in-another-layer":
             Conv2D(2 * w, 2 * b, stride, padding).forward(3.0 * x)
-        elif step == "overwrite-the-arguments":
-            w[...] = b[...] = 0
+        elif step == "double-the-callers-w-and-b":
+            w *= 2
+            b *= 2
     return results

@@ -255,7 +255,7 @@ class Driver(NamedTuple):
 
     scenario: str = ""  # a function in `SCENARIOS`
     uses: Sequence[str] = ()  # the exercises that it is given before a case's arguments
-    keys: Sequence[str] = ()  # of the parts, which a scenario gives in a dict
+    keys: Sequence[str] = ()  # of the parts, where they come in a dict
     counted: Sequence[str] = ()  # the criteria on whose cases lines are counted
 
 

@@ -129,15 +129,12 @@ def separable_conv2d(x, depthwise, pointwise):
 #    3  step moves w and b, and forward then uses them
 #    2  The layer keeps its own copies of w and b
 #    1  x and dy are left unchanged
-# Each result earns its own share of these points: `y` 17%, `dx` 17%, `dw` 17%, `db` 17%,
-# `new_w` 17%, `new_b` 17%.
+# A criterion's points are shared among the results that its cases return.
 #
 # The check and the grader use your `Conv2D` through this function, and compare what it
 # returns:
 #
-#     def use_layer(
-#         Conv2D: Any, x: Any, w: Any, b: Any, dy: Any, stride: int, padding: int, steps: str
-#     ) -> dict[str, Any]:
+#     def use_layer(Conv2D, x, w, b, dy, stride, padding, steps):
 #         """Make a layer, take each of `steps`, and return what the last one gave."""
 #         w, b = w.copy(), b.copy()
 #         layer = Conv2D(w, b) if (stride, padding) == (1, 0) else Conv2D(w, b, stride, padding)
@@ -155,8 +152,9 @@ def separable_conv2d(x, depthwise, pointwise):
 #                 layer.forward(-2.0 * x)
 #             elif step == "forward-in-another-layer":
 #                 Conv2D(2 * w, 2 * b, stride, padding).forward(3.0 * x)
-#             elif step == "overwrite-the-arguments":
-#                 w[...] = b[...] = 0
+#             elif step == "double-the-callers-w-and-b":
+#                 w *= 2
+#                 b *= 2
 #         return results
 class Conv2D:
     """A convolutional layer that can be trained. Loops are fine here.

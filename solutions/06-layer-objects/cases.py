@@ -144,7 +144,7 @@ IN_USE = {
     "accumulates": called("forward backward backward", "forward backward forward backward"),
     "zero-grad": called("forward-on-other-images backward zero_grad forward backward"),
     "step": called("forward backward step", "forward backward step forward"),
-    "own-copies": called("overwrite-the-arguments forward"),
+    "own-copies": called("double-the-callers-w-and-b forward"),
 }
 
 EXERCISES = {

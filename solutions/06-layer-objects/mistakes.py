@@ -16,13 +16,15 @@ from ..shared.wrong_windows import SIZE_SLIPS, STRIDE_SLIPS
 from .wrong_layer import STATE_SLIPS, wrong_layer
 
 mistakes = Mistakes()
+# A part that only two small cases return can look clipped or rounded by chance.
+ON_TOO_FEW_CASES = "result-clipped", "result-rounded", "sign-reversed", "running-total"
 
 add_image_mistakes(mistakes, "conv2d_fast", "conv_transpose2d", controls=["kernel-sizes"])
 add_image_mistakes(mistakes, "separable_conv2d", controls=["even-kernel", "kernel-extremes"])
 add_findings(mistakes, "conv2d_fast", instead=WITH_PADDING)
 add_findings(mistakes, "conv_transpose2d", "separable_conv2d")
 mistakes.finding("attribute-missing", "Conv2D", like="raised AttributeError: 'Conv2D' object")
-add_findings(mistakes, "Conv2D", instead=IN_A_GRADIENT)
+add_findings(mistakes, "Conv2D", instead=IN_A_GRADIENT, without=ON_TOO_FEW_CASES)
 
 
 @mistakes.model(
@@ -45,13 +47,31 @@ def conv2d_fast(made: Made, x: Array, w: Array, b: Array, stride: int, padding: 
     return forward(made, x, w, b, (stride, stride), (padding, padding))
 
 
+@mistakes.variant("wrong-bias/broadcast", "conv2d_fast")
+def along_the_last_axis(right: Right, x: Array, w: Array, b: Array, *steps: int) -> Any:
+    return right(x, w, 0 * b, *steps) + b
+
+
+@mistakes.variant("offsets-overwritten", "conv2d_fast", "separable_conv2d")
+def last_offset_only(right: Right, x: Array, w: Array, *rest: Any) -> Any:
+    last = np.zeros_like(w)
+    last[..., -1, -1] = w[..., -1, -1]
+    return right(x, last, *rest)
+
+
+@mistakes.variant("channels-swapped/einsum", "separable_conv2d")
+def letters_swapped(right: Right, x: Array, depthwise: Array, pointwise: Array) -> Any:
+    return np.einsum("ncij,cf->nfij", right(x, depthwise, np.eye(len(depthwise))), pointwise)
+
+
 @mistakes.model(
     "conv_transpose2d",
     *FLIP_SLIPS,
     "transposed-kernel",
     "channels-swapped",
     "last-channel-only",
-    "overwrites-gradient",
+    "overwrites-gradient/by-position",
+    "overwrites-gradient/by-offset",
     "stride-ignored",
     "integer-truncation",
     "border-kept",
@@ -67,10 +87,13 @@ def conv_transpose2d(made: Made, x: Array, w: Array, stride: int, padding: int) 
         (len(x), w.shape[1], *size), x.dtype if "integer-truncation" in made else float
     )
     step = 1 if "stride-ignored" in made else stride
-    for i, j in np.ndindex(plane(x)):
+    # Going offset by offset, the stamp of the first position is the last to reach an entry.
+    positions = list(np.ndindex(plane(x)))[:: -1 if "overwrites-gradient/by-offset" in made else 1]
+    is_added = not any(each.startswith("overwrites-gradient") for each in made)
+    for i, j in positions:
         stamped = np.einsum("nc,cfuv->nfuv", x[..., i, j], w)
         place = total[..., step * i :, step * j :][..., : w.shape[2], : w.shape[3]]
-        place[...] = stamped + place * ("overwrites-gradient" not in made)
+        place[...] = stamped + place * is_added
     return without_border(made, total, padding)
 
 
@@ -176,6 +199,9 @@ def separable_conv2d(made: Made, x: Array, depthwise: Array, pointwise: Array) -
     "overwrites-gradient/dw-position",
     "mean-not-sum/dw-batch",
     "mean-not-sum/db-batch",
+    "mean-not-sum/dw-everything",
+    "mean-not-sum/db-everything",
+    "mean-not-sum/db-positions",
     "stride-ignored/dx",
     "stride-ignored/dw",
     "integer-truncation",

@@ -4,7 +4,7 @@ They cover the forms that no variant reproduces. The first rule that fits is tak
 point at a cause come before those that only describe a symptom.
 """
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from convgrader.authoring import Mistakes
 
@@ -148,12 +148,17 @@ BY_VALUE = {
 """No slip in the loops or the sizes could give these mistakes' numbers."""
 
 
-def add_findings(mistakes: Mistakes, *exercises: str, instead: Mapping[str, str] = {}) -> None:
+def add_findings(
+    mistakes: Mistakes,
+    *exercises: str,
+    instead: Mapping[str, str] = {},
+    without: Collection[str] = (),
+) -> None:
     """`instead` maps a mistake that makes no sense in these exercises to the one that does."""
     mistakes.by_value |= BY_VALUE
     rules = [(mistake, both(like)) for mistake, like in _PLAIN_ERRORS]
     rules += [(name, both(like, "plainest")) for name, like in [*_RESULTS, *_CONDITIONS, *_TERMS]]
     rules += [(mistake, both(like, "otherwise-unnamed")) for mistake, like in _SYMPTOMS]
-    for mistake, like in rules:
+    for mistake, like in [rule for rule in rules if rule[0] not in without]:
         unless = _UNLESS.get(mistake, ())
         mistakes.finding(instead.get(mistake, mistake), *exercises, like=like, unless=unless)

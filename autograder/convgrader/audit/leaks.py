@@ -35,7 +35,13 @@ def _search(assignment: Assignment, files: Mapping[str, bytes]) -> Iterator[Find
     hidden = assignment.hidden.parent
     sources = [*hidden.glob("*/reference.py"), *hidden.glob("*/samples/*.py")]
     passages = {text: path for path in sorted(sources) for text in _passages(path)}
-    given = _squeezed("".join(cell.source for cell in assignment.handout if cell.role == "given"))
+    given = _squeezed(
+        "".join(
+            cell.source
+            for cell in assignment.handout
+            if cell.role == "given" or isinstance(cell.skeleton, ast.ClassDef)
+        )
+    )
     passages = {text: path for text, path in passages.items() if text not in given}
     own = [path for path in assignment.hidden.glob("*.py") if path not in sources]
     passages |= {_squeezed(text): path for path in own if len(text := path.read_text("utf-8")) > 80}

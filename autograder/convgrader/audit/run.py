@@ -12,6 +12,7 @@ from convgrader.audit import Check, Finding
 from convgrader.audit.leaks import check_for_leaks
 from convgrader.audit.mistakes import check_mistakes
 from convgrader.audit.mutation import check_mutants
+from convgrader.audit.rules import check_rules
 from convgrader.course.assignment import Assignment
 from convgrader.feedback.exercise import headline
 from convgrader.grading.grader import Settings, SubmissionGrader
@@ -29,6 +30,7 @@ def run_checks(assignment: Assignment, seed_count: int) -> Iterator[Check]:
         release = build_release(assignment, Path(folder))
         published = assignment.course.root / "release" / assignment.id
         yield check_for_leaks(assignment, [release, published])
+        yield check_rules(assignment)
         yield from check_files(grader, release, seeds)
         yield from check_mistakes(assignment, seeds)
         yield check_mutants(grader, seeds)

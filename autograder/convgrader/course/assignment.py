@@ -14,7 +14,7 @@ from convgrader.course.descriptions import check_descriptions
 from convgrader.course.handout import read_handout, titled
 from convgrader.course.layout import Course, import_course_file
 from convgrader.course.spec import AssignmentSpec, MistakeSpec, Name, load_yaml
-from convgrader.course.subjects import Subject, check_signatures, stub_of, subject_of
+from convgrader.course.subjects import CACHE, Subject, check_signatures, stub_of, subject_of
 from convgrader.course.task import Task
 from convgrader.errors import UsageError
 from convgrader.records import ARGUMENTS_UNCHANGED, SCENARIOS, Advice, Criterion
@@ -36,7 +36,9 @@ class Assignment:
             if not path.is_file():
                 raise UsageError("missing-data", self._spec_file, path)
         self._exercises = self._load_exercises()
-        cells = read_handout(self.public / "handout.md", self.spec.exercises, self._stub)
+        cells = read_handout(
+            self.public / "handout.md", self.spec.exercises, self._stub, self._exercises
+        )
         self.handout = titled(cells, self.spec.title)
         self.scenarios_file = self.public / SCENARIOS
         self._mistakes, self._advice = self._load_mistakes()
@@ -138,7 +140,8 @@ class Assignment:
             # An exercise that was dropped from the assignment is simply never answered.
             if callee in self.spec.exercises or callee not in self._exercises:
                 _require(callee, earlier, "callee-not-earlier", where, callee)
-            if getattr(self._exercises.get(callee), "scenario", ""):
+            has_cache = callee in self.spec.exercises and CACHE in self.spec.exercises[callee].parts
+            if has_cache or getattr(self._exercises.get(callee), "scenario", ""):
                 raise UsageError("scenario.callee", where, callee)
         criteria = []
         for key, criterion in spec.criteria.items():

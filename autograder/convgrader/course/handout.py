@@ -26,9 +26,15 @@ class HandoutCell:
 
 
 def read_handout(
-    path: Path, exercises: Collection[str], stub: Callable[[str], str | None]
+    path: Path,
+    exercises: Collection[str],
+    stub: Callable[[str], str | None],
+    known: Collection[str],
 ) -> list[HandoutCell]:
-    """The cells that remain when only `exercises` are assigned. `stub` supplies a missing one."""
+    """The cells that remain when only `exercises` are assigned. `stub` supplies a missing one.
+
+    `known` are all the exercises that there are. No other class is a skeleton.
+    """
     try:
         text = path.read_text(encoding="utf-8-sig")
     except OSError as error:
@@ -41,6 +47,8 @@ def read_handout(
         if role not in _ROLES:
             raise UsageError("handout.role", path, role, ", ".join(_ROLES[1:]))
         skeleton = _skeleton(path, source) if is_code else None
+        if isinstance(skeleton, ast.ClassDef) and skeleton.name not in known:
+            skeleton = None
         if is_code and role == "figure":
             _check_as_a_function(path, source)
         needs = options.get("needs", "").split() + ([skeleton.name] if skeleton else [])
@@ -109,5 +117,5 @@ def _skeleton(path: Path, source: str) -> Skeleton | None:
 def is_unfinished(node: Skeleton) -> bool:
     body = node.body[1:] if ast.get_docstring(node) else node.body
     if isinstance(node, ast.ClassDef):
-        return bool(body) and all(isinstance(m, ast.FunctionDef) and is_unfinished(m) for m in body)
+        return any(isinstance(m, ast.FunctionDef) and is_unfinished(m) for m in body)
     return len(body) == 1 and ast.unparse(body[0]).startswith("raise NotImplementedError")

@@ -103,6 +103,6 @@ class LiveOracle:
 
 
 def _largest(part: Any) -> float:
-    if isinstance(part, dict):
-        return max(map(_largest, part.values()), default=0)
-    return 0 if part is None else float(np.max(part, initial=0))
+    if isinstance(part, dict | list | tuple):
+        return max(map(_largest, part.values() if isinstance(part, dict) else part), default=0)
+    return 0 if part is None or isinstance(part, str) else float(np.max(part, initial=0))

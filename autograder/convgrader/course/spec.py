@@ -101,8 +101,10 @@ class AssignmentSpec(_Strict):
         """With each criterion's points scaled to its exercise's total, and those to the whole."""
         weights = [each.total_points or each.points for each in self.exercises.values()]
         exercises = {}
-        for (name, each), total in zip(self.exercises.items(), _scaled(weights, self.total_points)):
-            shares = _scaled([criterion.points for criterion in each.criteria.values()], total)
+        for (name, each), total in zip(
+            self.exercises.items(), _scaled(weights, self.total_points, 2)
+        ):
+            shares = _scaled([criterion.points for criterion in each.criteria.values()], total, 4)
             criteria = {
                 key: criterion.model_copy(update={"points": share})
                 for (key, criterion), share in zip(each.criteria.items(), shares)
@@ -121,11 +123,11 @@ class AssignmentSpec(_Strict):
         return self
 
 
-def _scaled(weights: Sequence[float], total: float) -> list[float]:
-    """They add up to `total` exactly, in hundredths unless one would then be nothing."""
+def _scaled(weights: Sequence[float], total: float, digits: int) -> list[float]:
+    """They add up to `total` exactly."""
     if math.isclose(whole := sum(weights), total):
         return list(weights)
-    digits = 2 if min(filter(None, weights)) * total / whole >= 0.05 else 4
+    digits = digits if min(filter(None, weights)) * total / whole >= 0.05 else 4
     ends = [round(total * each / whole, digits) for each in accumulate(weights, initial=0)]
     return [round(end - start, digits) for start, end in pairwise(ends)]
 

@@ -13,7 +13,9 @@ from convgrader.course.handout import Skeleton
 from convgrader.course.spec import ExerciseSpec
 from convgrader.errors import UsageError
 from convgrader.records import Driver
-from convgrader.running.driving import driven, scenarios_in
+from convgrader.running.driving import driven, in_parts, scenarios_in
+
+CACHE = "cache"  # a part of this name is the student's own business, and is not compared
 
 
 class Subject(NamedTuple):
@@ -38,23 +40,38 @@ def subject_of(
     if not exercise.scenario:
         if inspect.isclass(own):
             raise UsageError("scenario.needed", name, file)
-        return Subject(own, inspect.signature(own), Driver(counted=counted))
+        return _plain_subject(own, list(spec.parts), counted)
     source = read_scenarios(file)
     if not callable(scenario := scenarios_in(source).get(exercise.scenario)):
         raise UsageError("not-defined", file, exercise.scenario)
     parameters = list(inspect.signature(scenario).parameters.values())
     uses = [p.name for p in takewhile(lambda p: callable(references.get(p.name)), parameters)]
-    if name not in uses or not set(uses) <= set(assigned):
+    if name not in uses:
         raise UsageError("scenario.uses", file, exercise.scenario, name)
+    for each in set(uses) - set(assigned):
+        raise UsageError("scenario.unassigned", file, exercise.scenario, each)
     driver = Driver(exercise.scenario, uses, list(spec.parts), counted)
     signature = inspect.Signature(parameters[len(uses) :])
 
     def driving(answer: Any) -> Callable[..., Any]:
-        return driven(
-            name, driver, source, {each: references[each] for each in uses} | {name: answer}
-        )
+        answers = {each: references[each] for each in uses} | {name: answer}
+        return driven(name, driver, source, answers, str(file))
 
     return Subject(driving(own), signature, driver, driving)
+
+
+def _plain_subject(own: Callable[..., Any], parts: list[str], counted: list[str]) -> Subject:
+    keys: list[str] = []  # filled once the reference is seen to give its parts in a dict
+
+    def reference(*arguments: Any) -> Any:
+        if isinstance(value := own(*arguments), dict) and parts:
+            keys[:], value = parts, in_parts(value, parts)
+        if CACHE in parts and isinstance(value, tuple) and len(value) == len(parts) > 1:
+            return tuple(None if part == CACHE else each for part, each in zip(parts, value))
+        return value
+
+    driver = Driver(keys=keys, counted=counted)
+    return Subject(reference if parts else own, inspect.signature(own), driver)
 
 
 def read_scenarios(file: Path) -> str:
@@ -69,7 +86,8 @@ def stub_of(name: str, reference: Callable[..., Any]) -> str | None:
         return _function_stub(name, reference)
     methods = [_function_stub(*each) for each in _methods(reference).items()]
     body = "\n\n".join([_docstring(description), *methods])
-    return f"class {name}:\n{textwrap.indent(body, '    ')}"
+    bases = ", ".join(each.__name__ for each in reference.__bases__ if each is not object)
+    return f"class {name}{f'({bases})' * bool(bases)}:\n{textwrap.indent(body, '    ')}"
 
 
 def _function_stub(name: str, function: Callable[..., Any]) -> str:

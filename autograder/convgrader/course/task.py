@@ -150,6 +150,9 @@ class Task:
             return Outcome("raised", errors=[type(error).__name__], message=str(error))
         value = plain(value)
         if value is None or split(value, len(self.parts)) is None:
+            if self.driver.scenario:
+                named = ", ".join(self.spec.parts) or say("case.no-parts")
+                raise ValueError(say("case.bad-scenario", self.driver.scenario, named))
             raise ValueError(say("case.must-return", len(self.parts), ", ".join(self.parts)))
         return Outcome(value=value)
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from convgrader.course.assignment import Assignment
-from convgrader.course.spec import ExerciseSpec
+from convgrader.course.spec import CriterionSpec, ExerciseSpec
 from convgrader.course.subjects import read_scenarios
 from convgrader.records import Rules, worth_naming
 from convgrader.wording import joined, say
@@ -74,8 +74,9 @@ def worksheet(assignment: Assignment) -> Iterator[WorksheetCell]:
         if cell.skeleton:
             name = cell.skeleton.name
             yield WorksheetCell("answer", cell.source, name)
-            rubric = _rubric(name, assignment.spec.exercises[name])
-            if scenario := scenario_of(assignment, name):
+            scenario = scenario_of(assignment, name)
+            rubric = _rubric(name, assignment.spec.exercises[name], bool(scenario))
+            if scenario:
                 rubric += f"\n\n{say('rubric.scenario', name)}\n\n```python\n{scenario}\n```"
             yield WorksheetCell("rubric", rubric, name)
             yield WorksheetCell("check", f"check({name})", name)
@@ -104,7 +105,13 @@ def scenario_of(assignment: Assignment, exercise: str) -> str:
         assignment.tasks[exercise].driver.scenario,
     )
     nodes = [each for each in ast.parse(source).body if getattr(each, "name", None) == name]
-    return "".join(ast.get_source_segment(source, each) or "" for each in nodes[-1:])
+    if not (nodes and isinstance(node := nodes[-1], ast.FunctionDef)):
+        return ""
+    # Without its annotations, a student can paste it and run it.
+    for each in node.args.args:
+        each.annotation = None
+    lines = source.split("\n")[node.body[0].lineno - 1 : node.end_lineno]
+    return "\n".join([f"def {name}({ast.unparse(node.args)}):", *lines])
 
 
 def _set_up(assignment: Assignment) -> str:
@@ -154,13 +161,19 @@ def _rules(assignment: Assignment) -> Iterator[str]:
     yield "\n".join(rows)
 
 
-def _rubric(name: str, exercise: ExerciseSpec) -> str:
+def _rubric(name: str, exercise: ExerciseSpec, has_scenario: bool) -> str:
     rows = [say("rubric.exercise", exercise.points, name), "|:--|--:|"]
-    rows += [f"| {each.title} | {each.points:g} |" for each in exercise.criteria.values()]
-    return "\n".join([*rows, "", shares(exercise)]).strip()
+    rows += [f"| {each.title} | {shown_points(each):g} |" for each in exercise.criteria.values()]
+    return "\n".join([*rows, "", shares(exercise, has_scenario)]).strip()
 
 
-def shares(exercise: ExerciseSpec) -> str:
+def shown_points(criterion: CriterionSpec) -> float:
+    return round(criterion.points, 2) or criterion.points
+
+
+def shares(exercise: ExerciseSpec, has_scenario: bool) -> str:
+    if has_scenario and len(set(exercise.parts.values())) == 1 and len(exercise.parts) > 1:
+        return say("rubric.returned")
     whole = sum(exercise.parts.values())
     listed = ", ".join(f"`{part}` {weight / whole:.0%}" for part, weight in exercise.parts.items())
     strict = joined(f'"{each.title}"' for each in exercise.criteria.values() if each.all_parts)

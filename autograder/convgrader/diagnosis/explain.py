@@ -15,7 +15,7 @@ from ..records import Case, Criterion, CriterionResult, ExerciseResult, Outcome,
 from ..running.child.numpy_aliases import ALIASES
 from ..running.run import Run
 from ..running.runner import Runner
-from ..wording import printable, say
+from ..wording import joined, printable, say
 from .failures import explain_failures
 from .findings import named_by
 from .loops import loop_notes
@@ -44,6 +44,7 @@ class Verdict:
     shared_notes: list[str] = field(default_factory=list)  # on statements that others may need
     aliases: set[str] = field(default_factory=set)
     has_slips: bool = False  # a known mistake was recognised in its results
+    is_right: bool = False  # in its results, though it may have lost points for loops
 
     def note(self, *notes: str) -> None:
         self.result = replace(self.result, notes=(*self.result.notes, *map(printable, notes)))
@@ -67,11 +68,13 @@ def explain(runner: Runner, judged: JudgedRun, criteria: Sequence[CriterionResul
             verdict.result = _without_a_result(verdict.result, judged)
     if verdict.result.status not in ("correct", "not-attempted"):
         verdict.result = replace(verdict.result, source=source)
+        if others := [each for each in runner.rules.driver(name).uses if each != name]:
+            verdict.note(say("tried-together", name, joined(others)))
     written = run.plan.definition or program.answers[name].obstacle
     skeletons = (each.at for each in run.plan.needed if name in each.outline.defines)
     place = written.at if written else next(skeletons, None)
     verdict.result = replace(verdict.result, definition=place, output=str(run.output))
-    verdict.aliases = run.aliases
+    verdict.aliases, verdict.is_right = run.aliases, judged.is_right
     if verdict.result.status != "correct":
         verdict.shared_notes += failed_statements(program, judged)
         for each in left_out(program, run):

@@ -20,13 +20,14 @@ def loop_notes(judgement: Judgement) -> Iterator[str]:
             yield say("loops.uncounted", suite.name)
             continue
         cases = [each.case for each in judgement.trials if each.case.criterion == criterion.name]
-        line = say("loops.line", where(growth.line), growth.line.code)
+        is_right = not any(trial.failed for trial in judgement.trials)
+        yield say("loops.only" if is_right else "loops.too", where(growth.line))
         larger = _shapes(cases[growth.case], cases[0], suite.parameters)
         if growth.large >= COUNTLESS:
-            yield say("loops.countless", line, larger)
+            yield say("loops.countless", larger, growth.line.code)
         else:
             smaller = _shapes(cases[0], cases[growth.case], suite.parameters)
-            yield say("loops.grows", line, growth.large, larger, growth.small, smaller)
+            yield say("loops.grows", growth.large, larger, growth.small, smaller, growth.line.code)
 
 
 def _shapes(case: Case, other: Case, names: Sequence[str]) -> str:

@@ -74,7 +74,7 @@ class ChargeOnce:
             for callee in self._calls(name)
             # Two functions that pass the work to each other have not done it.
             if name not in self._uses(callee)
-            and self._earlier[callee].result.status != "correct"
+            and not self._earlier[callee].is_right
             and self._carries_forward(callee)
         }
 

@@ -72,8 +72,10 @@ def score_criterion(suite: Suite, criterion: Criterion, trials: Sequence[Trial])
     if criterion.name == ARGUMENTS_UNCHANGED:
         return _arguments_unchanged(criterion, with_points(suite, trials) or trials)
     own = [trial for trial in trials if trial.case.criterion == criterion.name]
-    if criterion.counts_lines and has_loops(criterion, trials):
-        return criterion.result(0, "wrong", say("cases.loops"))
+    if growth := has_loops(criterion, trials):
+        return criterion.result(
+            0, "wrong", say("cases.loops" if growth.line else "cases.uncounted")
+        )
     asked, right, summary = _parts_of(own), _right_parts(own), ""
     share = sum(suite.parts[name] for name in right) / sum(suite.parts[name] for name in asked)
     if criterion.all_parts and len(right) < len(asked):

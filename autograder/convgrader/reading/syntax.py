@@ -208,8 +208,8 @@ def without_prose(text: str) -> str:
 def is_empty(function: ast.FunctionDef | ast.ClassDef) -> bool:
     """A skeleton: at most it, or each of its methods, raises NotImplementedError."""
     is_class = isinstance(function, ast.ClassDef)
-    if isinstance(function, ast.ClassDef) and function.bases:
-        return False
+    if is_class and not any(isinstance(each, ast.FunctionDef) for each in function.body):
+        return False  # it may have inherited everything
 
     def does_nothing(node: ast.stmt) -> bool:
         match node:

@@ -50,7 +50,8 @@ def _with_solution_marks(skeleton: str) -> str:
     """In place of each `raise`, where nbgrader puts its own."""
     lines = skeleton.split("\n")
     raises = [node for node in ast.walk(ast.parse(skeleton)) if isinstance(node, ast.Raise)]
-    for node in sorted(raises, key=lambda each: -each.lineno):
+    stubs = [node for node in raises if "NotImplementedError" in ast.unparse(node)]
+    for node in sorted(stubs, key=lambda each: -each.lineno):
         indent = lines[node.lineno - 1][: node.col_offset]
         marks = [f"{indent}### BEGIN SOLUTION", f"{indent}### END SOLUTION"]
         lines[node.lineno - 1 : node.end_lineno] = marks

@@ -10,6 +10,7 @@ from convgrader.course.worksheet import (
     WRITTEN_ANSWER,
     scenario_of,
     shares,
+    shown_points,
     stamp,
     worksheet,
 )
@@ -55,10 +56,14 @@ def _comment(markdown: str) -> str:
 
 def _rubric(assignment: Assignment, name: str) -> str:
     exercise = assignment.spec.exercises[name]
-    rows = [f"# {c.points:4g}  {' '.join(c.title.split())}" for c in exercise.criteria.values()]
+    rows = [
+        f"# {shown_points(c):4g}  {' '.join(c.title.split())}" for c in exercise.criteria.values()
+    ]
     heading = say("script.rubric", exercise.points, name)
-    rubric = "\n".join([heading, *rows, _comment(shares(exercise))]).removesuffix("\n#")
-    if scenario := scenario_of(assignment, name):
+    scenario = scenario_of(assignment, name)
+    shared = _comment(shares(exercise, bool(scenario)))
+    rubric = "\n".join([heading, *rows, shared]).removesuffix("\n#")
+    if scenario:
         quoted = "\n".join(f"#     {line}".rstrip() for line in scenario.split("\n"))
         rubric += f"\n#\n{_comment(say('rubric.scenario', name))}\n#\n{quoted}"
     return rubric

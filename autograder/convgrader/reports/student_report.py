@@ -112,13 +112,15 @@ def _first_fix(lost: Sequence[ExerciseResult], waits_for: Mapping[str, str]) -> 
 
     worst = max(causes.values(), key=cost)
     gain = say("fix-first.gain", joined(each.name for each in worst), round(cost(worst), 2))
-    return Paragraph(f"{_instruction(worst[0])} {gain}", say("fix-first"), "urgent", worst[0].name)
+    text = f"{_instruction(worst[0])} {gain}" if cost(worst) else _instruction(worst[0])
+    return Paragraph(text, say("fix-first"), "urgent", worst[0].name)
 
 
 def _instruction(exercise: ExerciseResult) -> str:
     own = exercise.instruction
     if not (shown := leading_case(exercise)):
-        key = "fix-first.write" if exercise.status == "not-attempted" else "fix-first.run"
+        keys = {"not-attempted": "fix-first.write", "forbidden": "fix-first.allowed"}
+        key = keys.get(exercise.status, "fix-first.run")
         return " ".join([own or say(key, exercise.name), *exercise.notes[:1]])
     if shown.traceback:
         error = say("fix-first.error", where(shown.traceback[-1]), shown.message.rstrip(". "))

@@ -5,6 +5,8 @@ from functools import lru_cache
 from typing import Any
 
 from ..records import SCENARIOS, Driver
+from ..wording import say
+from .wire import Opaque
 
 
 class NotDefined(Exception):
@@ -12,13 +14,13 @@ class NotDefined(Exception):
 
 
 @lru_cache(maxsize=8)
-def scenarios_in(source: str) -> dict[str, Any]:
-    exec(compile(source, SCENARIOS, "exec"), namespace := {"__name__": "scenarios"})
+def scenarios_in(source: str, file: str = SCENARIOS) -> dict[str, Any]:
+    exec(compile(source, file, "exec"), namespace := {"__name__": "scenarios"})
     return namespace
 
 
 def driven(
-    name: str, driver: Driver, scenarios: str, answers: Mapping[str, Any]
+    name: str, driver: Driver, scenarios: str, answers: Mapping[str, Any], file: str = SCENARIOS
 ) -> Callable[..., Any]:
     """`answers` are the student's globals, or the reference's."""
     needed = {each: answers.get(each) for each in driver.uses or [name]}
@@ -29,11 +31,20 @@ def driven(
                 NotDefined if name in missing else NameError(f"name {missing[0]!r} is not defined")
             )
         if not driver.scenario:
-            return answers[name](*arguments)
-        scenario = scenarios_in(scenarios)[driver.scenario]
+            return _by_key(answers[name](*arguments), driver.keys)
+        scenario = scenarios_in(scenarios, file)[driver.scenario]
         return in_parts(scenario(*needed.values(), *arguments), driver.keys)
 
     return function
+
+
+def _by_key(value: Any, keys: Sequence[str]) -> Any:
+    """A key that is missing costs only its own part."""
+    if not keys or value is None:
+        return value
+    if not isinstance(value, dict):
+        return Opaque(say("value.no-dict", type(value).__name__))
+    return in_parts({key: value.get(key) for key in keys}, keys)
 
 
 def in_parts(value: Any, keys: Sequence[str]) -> Any:
