@@ -48,7 +48,7 @@ def test_planted_faults_are_found_with_their_remedies(course):
         "Survives: reference.py, line 7, column 20: 50 -> 51",
     ]:
         assert finding in report
-    assert report.count("To mend:") == 5
+    assert report.count("To mend:") == 6
 
 
 def test_a_mutant_that_only_a_random_shape_catches_is_listed(course):

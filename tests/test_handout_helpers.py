@@ -247,6 +247,7 @@ def test_a_cell_declares_every_exercise_that_it_calls(handout):
 
 @each_handout
 def test_no_variable_of_a_handout_is_named_like_a_parameter(handout):
-    parameters = {arg.arg for each in skeletons(handout).values() for arg in each.args.args}
+    nodes = [node for each in skeletons(handout).values() for node in ast.walk(each)]
+    parameters = {node.arg for node in nodes if isinstance(node, ast.arg)}
     for cell in code_cells(handout):
         assert names_in(cell, ast.Store) & parameters == set(), cell.source

@@ -54,6 +54,21 @@ def test_switching_the_counting_off_costs_it_too(grade, switch):
     assert result.score == 18 and "could not be counted" in result.notes[0]
 
 
+def test_printing_and_asserting_are_no_loops(grade):
+    body = "print(x, b); np.testing.assert_equal(x.ndim, 4); return whole(x, w, b, *s)"
+    assert fast(grade, body).score == 30
+
+
+def test_methods_may_be_added_to_the_class_later(grade):
+    later = """
+add_to = lambda kind: lambda method: setattr(kind, method.__name__, method)
+@add_to(Conv2D)
+def forward(self, x): return self.ahead(x)
+setattr(Conv2D, "backward", Conv2D.behind)"""
+    renamed = RIGHT.replace("def forward", "def ahead").replace("def backward", "def behind")
+    assert grade(renamed + later, OBJECTS).score == 100
+
+
 def test_a_slips_share_does_not_pay_for_loops(grade):
     whole = fast(grade, "return whole(x, w, 0 * b, *s)")
     looping = fast(grade, "return np.concatenate([whole(e[None], w, 0 * b, *s) for e in x])")

@@ -37,7 +37,7 @@ import selfcheck
 from selfcheck.student.checking import _in_this_session
 
 def report(function, attempt=_in_this_session):
-    status = attempt(function.__name__, function).result.status
+    status = attempt(function.__name__, {function.__name__: function}).result.status
     print(f"{function.__name__}: ? / ?, {status}")
 
 selfcheck.check = report

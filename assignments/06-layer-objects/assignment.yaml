@@ -28,7 +28,6 @@ limits:
 exercises:
   conv2d_fast:
     criteria:
-      vectorised: {points: 12, title: "No Python loop over pixels, images, channels or filters"}
       baseline: {points: 5, title: "Square float images, 3x3 kernel, stride 1, padding 1"}
       non-square: {points: 1, title: "Wide and tall images"}
       single: {points: 1, title: "A single image, channel or filter"}
@@ -41,6 +40,7 @@ exercises:
       integer-image: {points: 1, title: "Integer images (int64 and uint8)"}
       view: {points: 0.5, title: "Images that are non-contiguous views"}
       mixed: {points: 1, title: "Several of these at once"}
+      vectorised: {points: 12, title: "Right on larger inputs, with no Python loop that grows"}
       arguments-unchanged: {points: 0.5, title: "Arguments are left unchanged"}
 
   conv_transpose2d:

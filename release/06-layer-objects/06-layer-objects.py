@@ -22,7 +22,6 @@ def pad_images(x, padding):
 
 
 # What earns the 30 points of conv2d_fast:
-#   12  No Python loop over pixels, images, channels or filters
 #    5  Square float images, 3x3 kernel, stride 1, padding 1
 #    1  Wide and tall images
 #    1  A single image, channel or filter
@@ -35,6 +34,7 @@ def pad_images(x, padding):
 #    1  Integer images (int64 and uint8)
 #  0.5  Images that are non-contiguous views
 #    1  Several of these at once
+#   12  Right on larger inputs, with no Python loop that grows
 #  0.5  Arguments are left unchanged
 def conv2d_fast(x, w, b, stride=1, padding=0):
     """Apply a convolutional layer to a batch, with no Python loop that grows with the input.

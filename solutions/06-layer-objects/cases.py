@@ -70,14 +70,18 @@ def called(*sequences: str) -> Shapes:
     return Shapes([{**layer, "calls": calls} for layer in layers for calls in sequences])
 
 
+# The small case has the largest kernel, since a loop over its offsets is allowed.
 GROWING = Vectorised(
-    {"image": 2, "kernel": 2},
+    {"image": 2, "kernel": 3},
     [
-        *({depth: LONG} for depth in DEPTHS),
+        {"batch": LONG},
+        {"channels": LONG, "filters": 1},
+        {"filters": LONG, "channels": 1},
         {"image": (LONG, 2)},
-        {"image": (2, LONG)},
+        {"image": (2, LONG), "kernel": (2, 3)},
+        {"image": (LONG, 1), "kernel": 1, "padding": 0},
         {"image": (2 * LONG, 2), "stride": 2},
-        {"image": (2, 2 * LONG), "stride": 2},
+        {"image": (1, 3 * LONG), "stride": 3},
     ],
 )
 

@@ -59,6 +59,14 @@ def last_offset_only(right: Right, x: Array, w: Array, *rest: Any) -> Any:
     return right(x, last, *rest)
 
 
+@mistakes.variant("channels-swapped/einsum", "conv_transpose2d")
+def filters_first(right: Right, x: Array, w: Array, *steps: int) -> Any:
+    """Where either has one channel, einsum repeats it and raises no error."""
+    [channels] = np.broadcast_shapes(x.shape[1], w.shape[1])
+    x, w = (each.repeat(channels // each.shape[1], 1) for each in (x, w))
+    return right(x, w.swapaxes(0, 1), *steps)
+
+
 @mistakes.variant("channels-swapped/einsum", "separable_conv2d")
 def letters_swapped(right: Right, x: Array, depthwise: Array, pointwise: Array) -> Any:
     return np.einsum("ncij,cf->nfij", right(x, depthwise, np.eye(len(depthwise))), pointwise)

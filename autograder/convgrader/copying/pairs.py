@@ -44,7 +44,7 @@ class Profile:
         code = without_prose("\n".join(text for item, text in texts.items() if item != QUESTION))
         return cls(
             {item: packed(_traces(item, text)) for item, text in texts.items()},
-            _digest(re.sub(r"\bdef [^:]*:", "", code), _SHORTEST_CODE),
+            _digest(re.sub(r"\bdef [^:]*:", "", code), _SHORTEST_CODE) and _digest(code, 0),
             _digest(texts.get(QUESTION, ""), _SHORTEST_ANSWER),
         )
 

@@ -141,7 +141,7 @@ class Assignment:
             if callee in self.spec.exercises or callee not in self._exercises:
                 _require(callee, earlier, "callee-not-earlier", where, callee)
             has_cache = callee in self.spec.exercises and CACHE in self.spec.exercises[callee].parts
-            if has_cache or getattr(self._exercises.get(callee), "scenario", ""):
+            if has_cache or bool(getattr(self._exercises.get(callee), "scenario", None)):
                 raise UsageError("scenario.callee", where, callee)
         criteria = []
         for key, criterion in spec.criteria.items():

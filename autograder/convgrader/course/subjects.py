@@ -4,6 +4,7 @@ import ast
 import inspect
 import textwrap
 from collections.abc import Callable, Collection, Mapping
+from functools import wraps
 from itertools import takewhile
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -63,6 +64,7 @@ def subject_of(
 def _plain_subject(own: Callable[..., Any], parts: list[str], counted: list[str]) -> Subject:
     keys: list[str] = []  # filled once the reference is seen to give its parts in a dict
 
+    @wraps(own)
     def reference(*arguments: Any) -> Any:
         if isinstance(value := own(*arguments), dict) and parts:
             keys[:], value = parts, in_parts(value, parts)

@@ -31,7 +31,7 @@ def loop_notes(judgement: Judgement) -> Iterator[str]:
 
 
 def _shapes(case: Case, other: Case, names: Sequence[str]) -> str:
-    """Of the first array that differs in the other case."""
+    """Of the first array that differs in the other case, with the settings that do."""
     arrays = [
         (np.shape(value) == np.shape(others), name, value.shape)
         for name, value, others in zip(names, case.arguments, other.arguments)
@@ -39,4 +39,9 @@ def _shapes(case: Case, other: Case, names: Sequence[str]) -> str:
     ]
     if not arrays:
         return repr(case.arguments)[:80]
-    return say("loops.shape", *min(arrays, key=lambda each: each[0])[1:])
+    settings = [
+        f", {name}={value!r}"
+        for name, value, others in zip(names, case.arguments, other.arguments)
+        if isinstance(value, int | tuple) and value != others
+    ]
+    return say("loops.shape", *min(arrays, key=lambda each: each[0])[1:]) + "".join(settings)

@@ -138,6 +138,8 @@ class _Scope:
         elif isinstance(node, ast.Call):
             names["calls"].add(node.func.id if isinstance(node.func, ast.Name) else "")
             names["stores"].update(_root(each.value) for each in node.keywords if each.arg == "out")
+            if isinstance(node.func, ast.Name) and node.func.id == "setattr":
+                names["stores"].update(map(_root, node.args[:1]))
         elif isinstance(node, (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)):
             own = {n.id for g in node.generators for n in ast.walk(g.target) if type(n) is ast.Name}
             self._nested(ast.iter_child_nodes(node), own)
@@ -174,6 +176,9 @@ class _Scope:
         self.names["defines"].add(name)
         self.names["calls"].update(map(_root, decorators))
         self.names["updates"].update(_root(d) for d in decorators if not isinstance(d, ast.Name))
+        # One that is given a class, as in `@add_to(Layer)`, may make this a method of it.
+        given = [_root(each) for d in decorators if isinstance(d, ast.Call) for each in d.args]
+        self.names["stores"].update(each for each in given if each[:1].isupper())
 
     def _import(self, node: ast.Import | ast.ImportFrom) -> None:
         for alias in node.names:

@@ -1,5 +1,6 @@
 """Counting how often each line of the student's runs in one call. No clock is involved."""
 
+import re
 import sys
 import threading
 from collections import Counter
@@ -18,6 +19,10 @@ COUNTLESS = 10**11  # stands for the count of the line that was the busiest by t
 
 _switched: list[object] = []
 _OUR_OWN = __name__.partition(".")[0]
+_NO_WORK = re.compile(
+    rf"({_OUR_OWN}|(_frozen_)?importlib|logging|pprint|warnings)\b"
+    r"|numpy\.(testing|_?core\.arrayprint)"
+)
 
 
 @cache
@@ -74,6 +79,11 @@ class LineCounter:
         if self._line:
             self._hits[self._line, what] += hits
 
+    def _is_no_work(self, frame: FrameType) -> bool:
+        """A library's frame that prints, imports or asserts, or serves one that does."""
+        is_served = frame.f_back is not None and frame.f_back.f_trace is None
+        return is_served or bool(_NO_WORK.match(str(frame.f_globals.get("__name__"))))
+
     def _trace(self, frame: FrameType, event: str, argument: Any) -> Any:
         code = frame.f_code
         is_own = self._is_students(code.co_filename)
@@ -81,7 +91,7 @@ class LineCounter:
             sys.settrace(None)
             return None
         if event == "call":
-            if not is_own and frame.f_globals.get("__name__", "").startswith(f"{_OUR_OWN}."):
+            if not is_own and self._is_no_work(frame):
                 return None
             self._open += is_own
         elif event == "return":

@@ -23,7 +23,7 @@ def driven(
     name: str, driver: Driver, scenarios: str, answers: Mapping[str, Any], file: str = SCENARIOS
 ) -> Callable[..., Any]:
     """`answers` are the student's globals, or the reference's."""
-    needed = {each: answers.get(each) for each in driver.uses or [name]}
+    needed: dict[str, Any] = {each: answers.get(each) for each in driver.uses or [name]}
 
     def function(*arguments: Any) -> Any:
         if missing := [each for each, answer in needed.items() if not callable(answer)]:
@@ -31,7 +31,7 @@ def driven(
                 NotDefined if name in missing else NameError(f"name {missing[0]!r} is not defined")
             )
         if not driver.scenario:
-            return _by_key(answers[name](*arguments), driver.keys)
+            return _by_key(needed[name](*arguments), driver.keys)
         scenario = scenarios_in(scenarios, file)[driver.scenario]
         return in_parts(scenario(*needed.values(), *arguments), driver.keys)
 
