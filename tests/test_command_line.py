@@ -14,6 +14,7 @@ from support.course import (
     CORRECT,
     FIRST,
     FLIPPED,
+    ROOT,
     UNCONFINED,
     convgrader,
     copy_course,
@@ -105,7 +106,9 @@ def test_our_own_fault_is_no_mark_and_is_graded_anew(tmp_path, monkeypatch):
 def test_plain_pytest(tmp_path, source, options, code, line):
     path = write_files(tmp_path, {"a.py": source}) / "a.py"
     arguments = ["--assignment", FIRST, "--submission", path, *options, *UNCONFINED]
-    done = run(sys.executable, "-m", "pytest", *arguments, expect=code)
+    done = run(
+        sys.executable, "-m", "pytest", *arguments, "--course", ROOT, cwd=tmp_path, expect=code
+    )
     assert line in done.stdout + done.stderr and "Traceback" not in done.stdout + done.stderr
 
 
