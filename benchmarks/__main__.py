@@ -1,12 +1,12 @@
-"""`python -m benchmarks [ID] [--scale]`: convgrader against stock nbgrader, in one run."""
+"""`python -m benchmarks [ID...] [--runs N] [--scale]`: convgrader against stock nbgrader."""
 
 import argparse
-import os
 import shutil
+import statistics
 import tempfile
 import time
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from benchmarks.measuring import Cost, measure
 from benchmarks.sample_class import sources, write_class
@@ -43,15 +43,18 @@ class Benchmark:
         )
 
     def nbgrader(self, count: int) -> Cost:
-        make_course(self.assignment, folder := self._class_of(count))
+        folder = self.root / f"nbgrader-{count}"
+        shutil.rmtree(folder, ignore_errors=True)  # it skips what it has graded
+        shutil.copytree(self._class_of(count) / "submitted", folder / "submitted")
+        make_course(self.assignment, folder)
         steps = [
             ["nbgrader", step, self.assignment.id] for step in ("autograde", "generate_feedback")
         ]
         return measure(steps, folder, cores=1)
 
-    def floor(self, count: int) -> list[float]:
-        """Seconds in each student's own functions, one figure for each exercise."""
-        seconds, rules = [], rules_of(self.assignment)
+    def floor(self, count: int) -> float:
+        """Seconds in one student's own functions."""
+        seconds, rules = 0.0, rules_of(self.assignment)
         for source in sources(self.assignment, count):
             functions: dict[str, Any] = {}
             exec("\n".join(["import numpy as np", *rules.given_cells, source]), functions)
@@ -61,25 +64,34 @@ class Benchmark:
                 started = time.perf_counter()
                 for arguments in inputs:
                     call(function, arguments)
-                seconds.append(time.perf_counter() - started)
-        return seconds
+                seconds += time.perf_counter() - started
+        return seconds / count
 
 
-def compare(bench: Benchmark) -> None:
-    bench.ours(1, 1)  # so that neither pays for compiling what both import
-    cold, their_cold = bench.ours(1, 1).seconds, bench.nbgrader(1).seconds
-    whole, their_whole = bench.ours(COMPARED, 1).seconds, bench.nbgrader(COMPARED).seconds
-    each, theirs = (whole - cold) / (COMPARED - 1), (their_whole - their_cold) / (COMPARED - 1)
-    print(f"{'One core':34}{'convgrader':>11}{'nbgrader':>11}{'ratio':>8}")
-    for label, ours, stock in [
-        ("each further submission", each, theirs),
-        (f"{COMPARED} submissions, with start-up", whole, their_whole),
-        ("one submission, cold", cold, their_cold),
-    ]:
-        print(f"{label:34}{ours:10.3f}s{stock:10.3f}s{stock / ours:8.1f}")
-    floor = bench.floor(COMPARED)
-    print(f"{'the floor: the functions alone':34}{sum(floor) / COMPARED:10.3f}s")
-    print(f"{'the slowest single exercise':34}{max(floor):10.3f}s")
+class Comparison(NamedTuple):
+    """Seconds for each further submission, and for the first."""
+
+    ours: float
+    theirs: float
+    floor: float
+    our_first: float
+    their_first: float
+
+
+def compare(bench: Benchmark) -> Comparison:
+    their_first, first = bench.nbgrader(1).seconds, bench.ours(1, 1).seconds
+    ours = (bench.ours(COMPARED, 1).seconds - first) / (COMPARED - 1)
+    theirs = (bench.nbgrader(COMPARED).seconds - their_first) / (COMPARED - 1)
+    return Comparison(ours, theirs, bench.floor(COMPARED), first, their_first)
+
+
+def report(runs: list[Comparison]) -> None:
+    ratios = [each.theirs / each.ours for each in runs]
+    typical = Comparison(*map(statistics.median, zip(*runs)))
+    print(f"  ratio {statistics.median(ratios):.1f}, from {min(ratios):.1f} to {max(ratios):.1f}")
+    print(f"  each further submission: ours {typical.ours:.3f}s, nbgrader's {typical.theirs:.2f}s")
+    print(f"  the first: ours {typical.our_first:.1f}s, nbgrader's {typical.their_first:.1f}s")
+    print(f"  the floor: {typical.floor:.3f}s", flush=True)
 
 
 def scale(bench: Benchmark) -> None:
@@ -95,18 +107,22 @@ def scale(bench: Benchmark) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("id", nargs="?", default=shipped_course().assignment_ids()[0])
-    parser.add_argument("--scale", action="store_true", help="also time 500 and 5,000 submissions")
+    parser.add_argument("ids", nargs="*", default=shipped_course().assignment_ids())
+    parser.add_argument("--runs", type=int, default=3, help="of which the median is given")
+    parser.add_argument("--scale", action="store_true", help="500 and 5,000 of the first ID too")
     options = parser.parse_args()
     find_alembic()  # which also puts this environment's commands on PATH
-    assignment = Assignment(shipped_course(), options.id)
-    cases = sum(len(task.sample_suite.cases) for task in assignment.tasks.values())
-    print(f"{assignment.id}: {cases} cases, {os.cpu_count()} cores")
-    with tempfile.TemporaryDirectory(prefix="convgrader-") as folder:
-        bench = Benchmark(assignment, Path(folder))
-        compare(bench)
-        if options.scale:
-            scale(bench)
+    for name in options.ids:
+        assignment = Assignment(shipped_course(), name)
+        cases = sum(len(task.sample_suite.cases) for task in assignment.tasks.values())
+        print(f"{assignment.id}: {cases} cases, {options.runs} runs on one core")
+        with tempfile.TemporaryDirectory(prefix="convgrader-") as folder:
+            bench = Benchmark(assignment, Path(folder))
+            bench.ours(1, 1)  # so that neither pays for compiling what both import
+            if options.runs:
+                report([compare(bench) for _ in range(options.runs)])
+            if options.scale and name == options.ids[0]:
+                scale(bench)
 
 
 main()
