@@ -5,8 +5,9 @@ PACKAGES := --quiet --constraint constraints.txt --editable '.[dev]'
 
 .PHONY: demo test lint benchmark release constraints
 
-demo: release
-	$(BIN)/convgrader demo
+demo: $(INSTALLED)
+	@$(BIN)/convgrader release >/dev/null
+	@$(BIN)/convgrader demo
 
 # The tests start hundreds of processes, and the sandbox's may not cache their own bytecode.
 test: $(INSTALLED)

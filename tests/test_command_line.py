@@ -182,6 +182,7 @@ Participant 9,Absent Student,No submission,,10.00,Yes,-,-
 
 def test_the_demo_says_which_pages_to_open(course):
     shown = convgrader("demo", cwd=course).stdout
-    for part in ["flipped-kernel", "charged", "Self-check score: 66 / 100", "mutants"]:
-        assert part in shown
-    assert all(os.path.isfile(page) for page in shown.splitlines()[-2:])
+    assert "flipped-kernel" in shown and "Your code computes" in shown
+    lines = shown.splitlines()
+    assert len(lines) < 45
+    assert all((course / line.split()[-1]).is_file() for line in lines[-3:])

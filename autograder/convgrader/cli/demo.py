@@ -1,28 +1,32 @@
 """The demo: the course's own samples, handed in as notebooks and as `.py` files."""
 
+import io
 import json
-import os
 import shutil
-import subprocess
-import sys
 from collections.abc import Sequence
+from itertools import takewhile
 from pathlib import Path
 
 from rich.console import Console
+from rich.table import Table
 
-from convgrader.audit.run import audit_assignment
-from convgrader.classroom.student_folder import read_result
+from convgrader.classroom.student_folder import FEEDBACK, read_result
 from convgrader.cli.grade import GradeRun
 from convgrader.course.assignment import Assignment
 from convgrader.errors import UsageError
+from convgrader.feedback import text
+from convgrader.feedback.blocks import Folded, Listing
+from convgrader.feedback.exercise import exercise_blocks
 from convgrader.files import claim_folder
 from convgrader.release.build import build_release
 from convgrader.release.notebook import filled_notebook
-from convgrader.reports.terminal import open_console, show_result
+from convgrader.reports.terminal import open_console, show, show_lines, text_width
+from convgrader.result import Result
 from convgrader.sandbox.confinement import for_own_code
 from convgrader.wording import say
 
 _MARKER = ".convgrader-demo"
+_MOST_NAMED = 2
 
 
 def run_demo(assignments: Sequence[Assignment], out: Path) -> int:
@@ -32,23 +36,46 @@ def run_demo(assignments: Sequence[Assignment], out: Path) -> int:
         claim_folder(out)
         (out / _MARKER).touch()
     console, first = open_console(), assignments[0]
-    console.print(say("demo.samples"))
-    unconfined, codes = for_own_code(first) == "none", []
+    show(console, say("demo.samples"))
+    table = Table(*(say(f"demo.{each}") for each in ("id", "scores", "named")), box=None)
+    unconfined = for_own_code(first) == "none"
     for assignment in assignments:
-        console.rule(say("demo.grade", assignment.id))
-        folder = out / assignment.id
-        _hand_in_samples(assignment, build_release(assignment, out), folder / "submissions")
-        shutil.rmtree(folder / "grades", ignore_errors=True)
-        paths = [folder / "submissions"]
-        run = GradeRun(assignment.id, paths, folder / "grades", assignment.course.root)
-        codes.append(run.grade(unconfined=unconfined))
-    pages = _show_one_student(console, first, out)
-    console.rule(say("demo.audit"))
-    codes.append(0 if audit_assignment(first, 1, console) else 3)
-    console.rule(say("demo.pages"))
-    for page in [*pages, out / first.id / "grades" / "index.html"]:
-        console.print(str(page))
-    return max(codes)
+        if code := _grade_samples(assignment, out, unconfined, console):
+            return code
+        results = _results(out / assignment.id)
+        scores = " ".join(f"{each:.0f}" for each in sorted(r.raw_score or 0 for r in results))
+        named = dict.fromkeys(n for r in results for each in r.exercises for n in each.mistakes)
+        table.add_row(assignment.id, scores, ", ".join([*named][:_MOST_NAMED]))
+    console.print(table, soft_wrap=False)
+    grades, pages = out / first.id / "grades", {}
+    for sample in _flawed_samples(first)[:1]:
+        _show_a_mistake(console, read_result(grades / sample.stem))
+        pages["feedback"] = grades / sample.stem / FEEDBACK
+    pages["class"] = grades / "index.html"
+    pages["notebook"] = out / "release" / first.id / f"{first.id}.ipynb"
+    show(console, say("demo.pages"), "bold")
+    for key, page in pages.items():
+        shown = page.relative_to(Path.cwd()) if page.is_relative_to(Path.cwd()) else page
+        show(console, f"  {say(f'demo.page.{key}'):25}{shown}")
+    return 0
+
+
+def _grade_samples(assignment: Assignment, out: Path, unconfined: bool, console: Console) -> int:
+    """Gives the exit code. What `grade` printed is shown only if it failed."""
+    folder = out / assignment.id
+    _hand_in_samples(assignment, build_release(assignment, out), folder / "submissions")
+    shutil.rmtree(folder / "grades", ignore_errors=True)
+    run = GradeRun(
+        assignment.id, [folder / "submissions"], folder / "grades", assignment.course.root
+    )
+    run.console = Console(file=(printed := io.StringIO()), markup=False, soft_wrap=True)
+    if code := run.grade(unconfined=unconfined):
+        show(console, printed.getvalue())
+    return code
+
+
+def _results(folder: Path) -> list[Result]:
+    return [*filter(None, map(read_result, sorted((folder / "grades").iterdir())))]
 
 
 def _flawed_samples(assignment: Assignment) -> list[Path]:
@@ -69,20 +96,9 @@ def _hand_in_samples(assignment: Assignment, release: Path, folder: Path) -> Non
             (folder / f"{path.stem}.ipynb").write_text(json.dumps(notebook, indent=1))
 
 
-def _show_one_student(console: Console, assignment: Assignment, out: Path) -> list[Path]:
-    """The feedback on one flawed sample, and the self-check that would have warned of it."""
-    for sample in _flawed_samples(assignment)[:1]:
-        grades = out / assignment.id / "grades" / sample.stem
-        console.rule(say("demo.feedback"))
-        if result := read_result(grades):
-            show_result(console, result)
-        console.rule(say("demo.self-check"))
-        desk = out / assignment.id / "self-check"
-        shutil.copytree(out / "release" / assignment.id, desk, dirs_exist_ok=True)
-        shutil.copy(sample, desk / f"{assignment.id}.py")
-        options = ["-q", "--tb=no", "-rN", "-c", os.devnull, "--rootdir=."]
-        command = [sys.executable, "-m", "pytest", *options]
-        done = subprocess.run(command, cwd=desk, capture_output=True, text=True, errors="replace")
-        console.print(done.stdout + done.stderr)
-        return [grades / "feedback.html"]
-    return []
+def _show_a_mistake(console: Console, result: Result | None) -> None:
+    """The start of the feedback on the first exercise that lost points."""
+    for exercise in [each for each in result.exercises if each.lead][:1] if result else ():
+        blocks = exercise_blocks(exercise, {})
+        start = takewhile(lambda block: not isinstance(block, Folded | Listing), blocks)
+        show_lines(console, text.lines(start, text_width(console)))

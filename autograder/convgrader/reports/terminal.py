@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, TextIO, cast
 
 from rich.console import Console
@@ -57,11 +57,19 @@ def show(console: Console, line: str, style: str | None = None) -> None:
 def show_result(console: Console, result: Result) -> None:
     score = points(result.score, result.max_score)
     title = say("terminal.title", result.student, score, result.title)
-    blocks, width = feedback_blocks(result), min(max(console.width, 40), 110)
+    blocks, width = feedback_blocks(result), text_width(console)
     heading: list[text.Line] = [("plain", ""), ("urgent", printable(title))]
     lines = [*heading, *text.lines(blocks, width)]
     if len(lines) > console.height:  # the start has scrolled out of sight
         lines += [*heading, *text.lines(blocks[:1], width)]
+    show_lines(console, lines)
+
+
+def text_width(console: Console) -> int:
+    return min(max(console.width, 40), 110)
+
+
+def show_lines(console: Console, lines: Iterable[text.Line]) -> None:
     report = Text()
     for style, line in lines:
         report.append(f"{line}\n", _STYLES.get(style))
