@@ -1,8 +1,13 @@
 """Naming mistakes, and saying what was seen where no name fits."""
 
+from dataclasses import replace
+
+import numpy as np
 import pytest
 
 from convgrader.feedback.exercise import leading_case
+from convgrader.judging.naming import diagnose
+from convgrader.judging.scoring import trials_of
 from support.corpus import measure
 from support.course import BACKPROP, CORRECT, IDS, ROOT, SHAPES, assignment, exercise, sample
 from support.golden import assert_pinned
@@ -139,3 +144,16 @@ def test_code_for_numpy_1_is_told_so_and_flagged(grade):
     result = grade("import numpy as np\ndef corr1d(x, k):\n    return float(np.ones(1))")
     assert "written for NumPy 1" in exercise(result, "corr1d").notes[0]
     assert "older NumPy" in result.flags[0]
+
+
+@pytest.mark.parametrize("assignment_id", IDS)
+def test_trying_the_likely_variants_first_changes_no_diagnosis(assignment_id):
+    for task in assignment(assignment_id).tasks.values():
+        suite = task.suite(1)
+        unscreened = replace(suite, usual_harm=lambda variant, case: None)
+        for first in range(0, len(suite.mistake_of), 7):
+            made = frozenset([first, (3 * first + 1) % len(suite.mistake_of)])
+            with np.errstate(all="ignore"):
+                outcomes = [task.oracle.mistaken(made, case) for case in suite.cases]
+            found = [diagnose(s, trials_of(s, s.cases, outcomes)) for s in (suite, unscreened)]
+            assert len({(each.slips, *sorted(each.mistakes)) for each in found}) == 1, task.name

@@ -1,6 +1,7 @@
 """Whatever a student hands in or sends back, the readers give plain data or a stated refusal."""
 
 import contextlib
+import io
 import json
 
 import numpy as np
@@ -37,7 +38,7 @@ JSON = st.recursive(
 ARRAY_FIELDS = st.tuples(
     st.sampled_from(["<f8", "|u1", "|O", "<U1"]),
     st.lists(st.integers(-2, 3) | st.just(10**18), max_size=4),
-    st.sampled_from(["", "AA==", "AAAAAAAAAAA=", "!"]),
+    st.sampled_from(["", "AA==", "AAAAAAAAAAA=", "!"]) | st.integers(-1, 16),
     st.booleans(),
 ).map(lambda fields: {"array": list(fields)})
 FRAGMENTS = st.lists(
@@ -81,10 +82,10 @@ def test_the_decoder_gives_plain_data_that_can_be_compared(data):
         assert compare(np.full((2, 3), 0.123), value, lambda: 1) is not None
 
 
-@given(st.dictionaries(st.sampled_from(KEYS.split()), JSON))
-def test_any_reply_is_read_or_refused(message):
+@given(st.dictionaries(st.sampled_from(KEYS.split()), JSON | ARRAY_FIELDS), st.binary())
+def test_any_reply_is_read_or_refused(message, tail):
     with contextlib.suppress(WireError):
-        outcome = read_reply(message, 2, lambda frame: frame).outcome
+        outcome = read_reply(message, io.BytesIO(tail), 2, lambda frame: frame).outcome
         assert is_plain(outcome.value)
         assert set(outcome.changed) <= {0, 1}
 

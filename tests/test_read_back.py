@@ -213,3 +213,15 @@ def test_a_description_that_does_not_fit_is_refused(course, field, cause):
     edit(course / "solutions" / "new" / "cases.py", "make=make,", f"make=make, {field},")
     with pytest.raises(UsageError, match=f"cases.py.*{cause}"):
         assignment("new", course)
+
+
+def test_a_curved_function_is_given_up_after_few_calls():
+    calls = []
+
+    def cubed(x, k):
+        calls.append(x)
+        return np.array([x.sum() ** 3 * k.sum()])
+
+    assert read(cubed, np.ones(12), np.ones(12)) is None
+    # A search by units would try each pair of entries, on top of the search for winners.
+    assert not any(np.count_nonzero(x) == 1 for x in calls)

@@ -9,6 +9,7 @@ from convgrader.reading.documents import Cell, Document
 from convgrader.reading.files import Files
 from convgrader.records import Case, Outcome
 from convgrader.running.channel import Stopped
+from convgrader.running.patience import Patience
 from convgrader.running.run import Output, Run
 from convgrader.running.stages import Execution, Parsing, call_cases
 from convgrader.running.supervisor import Allowance
@@ -34,7 +35,9 @@ def prepare(grader_for, supervisor):
             run=run,
             output=output,
             execute=lambda: execution.execute(supervisor.channel(), run, allowance),
-            call=lambda cases: call_cases(supervisor.channel(), program, cases, run, allowance),
+            call=lambda cases: call_cases(
+                supervisor.channel(), program, cases, run, allowance, Patience(10)
+            ),
         )
 
     return prepare

@@ -17,8 +17,8 @@ forbidden:
   - torch
 
 limits:
-  cpu_seconds: 20 # for each exercise; one call may take a fifth
-  wall_seconds: 60
+  cpu_seconds: 10 # for each exercise; one call may take a fifth
+  wall_seconds: 30
   memory_mb: 256
   output_kb: 2
   result_mb: 8

@@ -49,7 +49,7 @@ class Values:
 class Shapes:
     """A criterion that compares with the reference: `fixed` shapes, then `count` from `draw`.
 
-    List the smallest fixed shapes first: the first two are also run with simple values.
+    List the plainest fixed shapes first.
     """
 
     fixed: Sequence[Shape]
@@ -199,7 +199,7 @@ class Mistakes:
         It is named when a criterion in `fails` has failures that no variant explains, and none
         in `passes` has. It then also accounts for failures in `spoils`, such as mixed cases.
         It is never named beside a mistake in `unless`, which can cause the same failures.
-        With `whole_numbers`, a simple case must also raise, or give a result without fractions.
+        With `whole_numbers`, a case must also raise, or give a result that has lost its fractions.
         """
         kinds = tuple(fails), tuple(passes), tuple(spoils), tuple(unless)
         found = Pattern(mistake, *kinds, is_whole=whole_numbers)

@@ -23,6 +23,7 @@ Index = tuple[int, ...]
 Margins = tuple[tuple[int, int], tuple[int, int]]
 """The padding of a plane: (above, below), (left, right)."""
 
+Harm = Literal["none", "values", "form"]
 Ending = Literal["returned", "raised", "out-of-time", "crashed", "skipped"]
 
 
@@ -170,7 +171,7 @@ class Pattern:
     unless: Sequence[str]
     error: str = ""  # if set, the pattern is an error message that gives the mistake away
     finding: str = ""  # if set, it is something that step 5 finds, and it moves no points
-    is_whole: bool = False  # on simple numbers, its wrong results hold no fractions
+    is_whole: bool = False  # its wrong results have lost their fractions
 
 
 @dataclass(eq=False)
@@ -183,9 +184,8 @@ class Case:
     drawn: bool = False  # its shape is random
     shape: Mapping[str, Any] | None = None
 
-    @property
-    def size(self) -> int:
-        return sum([value.size for value in self.arguments if isinstance(value, np.ndarray)])
+    def __post_init__(self) -> None:
+        self.size = sum([value.size for value in self.arguments if isinstance(value, np.ndarray)])
 
 
 class Term(NamedTuple):
@@ -244,6 +244,8 @@ class Suite:
     by_value: Collection[int] = ()  # the variants whose numbers give them away, wherever they land
     shares: Sequence[float] = ()  # of the points, kept with one slip, with two, and so on
     unshared: Collection[int] = ()  # the variants that skip the exercise's point
+    # How a variant spoils each part on other cases of this one's shape, where that is known.
+    usual_harm: Callable[[int, Case], Sequence[Harm] | None] = lambda variant, case: None
     scenario: str = ""  # the function that the cases are given to, if not the student's own
 
     def __post_init__(self) -> None:

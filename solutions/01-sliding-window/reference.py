@@ -3,7 +3,6 @@
 from typing import Any
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
@@ -15,7 +14,8 @@ def corr1d(x: Array, k: Array) -> Array:
 
 
 def corr2d(x: Array, k: Array) -> Array:
-    return np.asarray(np.einsum("ijuv,uv->ij", sliding_window_view(x, k.shape), k))
+    rows, columns = [np.arange(n - m + 1)[:, None] + np.arange(m) for n, m in zip(x.shape, k.shape)]
+    return np.asarray(np.einsum("iujv,uv->ij", x[rows][..., columns], k))
 
 
 def convolve2d(x: Array, k: Array) -> Array:

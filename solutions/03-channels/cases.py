@@ -48,12 +48,12 @@ def sizes(values: Values, w_shape: tuple[int, ...], output: tuple[int, int]) -> 
 
 
 def any_square(rng: Rng) -> Shape:
-    k, side = between(rng, 1, 7), between(rng, 2, 64)
+    k, side = between(rng, 1, 7), between(rng, 2, 16)
     return {"w_shape": (*unequal(rng, 1, 64), k, k), "output": (side, side)}
 
 
 def any_oblong(rng: Rng) -> Shape:
-    return {"w_shape": (*unequal(rng, 1, 64), *unequal(rng, 1, 7)), "output": unequal(rng, 1, 64)}
+    return {"w_shape": (*unequal(rng, 1, 64), *unequal(rng, 1, 7)), "output": unequal(rng, 1, 16)}
 
 
 # The handout's example gives shapes alone; any values serve.

@@ -1,5 +1,6 @@
 """Reference solutions: backpropagation."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -8,20 +9,25 @@ from numpy.typing import NDArray
 Array = NDArray[Any]
 
 
-def _windows(x: Array, size: tuple[int, ...], stride: int = 1) -> Array:
+def _windows(x: Array, size: tuple[int, ...], stride: int = 1, dtype: type = float) -> Array:
     """(..., H, W) -> (..., H', W', kh, kw), in a tenth of the time of sliding_window_view."""
-    x = np.ascontiguousarray(x, float)
+    x = np.ascontiguousarray(x, dtype)
     counts = [(n - k) // stride + 1 for n, k in zip(x.shape[-2:], size)]
     *leading, down, right = x.strides
     steps = *leading, down * stride, right * stride, down, right
-    return np.ndarray((*x.shape[:-2], *counts, *size), float, x, strides=steps)
+    return np.ndarray((*x.shape[:-2], *counts, *size), dtype, x, strides=steps)
+
+
+def _scattered(shares: Array, shape: tuple[int, ...], stride: int = 1) -> Array:
+    """The reverse of `_windows`: each share is added to the pixel that it came from."""
+    numbers = np.arange(count := math.prod(shape)).reshape(shape)
+    pixels = _windows(numbers, shares.shape[-2:], stride, np.intp)
+    return np.bincount(pixels.ravel(), shares.ravel(), count).reshape(shape)
 
 
 def corr2d_backward(dy: Array, x: Array, k: Array) -> tuple[Array, Array]:
-    dx, (rows, columns) = np.zeros(x.shape), dy.shape
-    for (u, v), weight in np.ndenumerate(k):
-        dx[u : u + rows, v : v + columns] += weight * dy
-    return dx, np.einsum("uvij,ij->uv", _windows(x, dy.shape), dy)
+    dx = _scattered(np.multiply.outer(dy, k), x.shape)
+    return dx, np.einsum("ijuv,ij->uv", _windows(x, k.shape), dy)
 
 
 def conv1x1_backward(dy: Array, x: Array, w: Array) -> tuple[Array, Array, Array]:
@@ -32,15 +38,13 @@ def conv1x1_backward(dy: Array, x: Array, w: Array) -> tuple[Array, Array, Array
 def conv2d_backward(
     dy: Array, x: Array, w: Array, stride: int = 1, padding: int = 0
 ) -> tuple[Array, Array, Array]:
-    (batch, channels, height, width), (rows, columns) = x.shape, dy.shape[2:]
+    batch, channels, height, width = x.shape
     inside = ..., slice(padding, padding + height), slice(padding, padding + width)
     padded = np.zeros((batch, channels, height + 2 * padding, width + 2 * padding))
     padded[inside] = x
-    seen = _windows(padded, w.shape[2:], stride)
-    shares, dx = np.einsum("nfij,fcuv->uvncij", dy, w), np.zeros(padded.shape)
-    for u, v in np.ndindex(w.shape[2:]):
-        dx[..., u : u + rows * stride : stride, v : v + columns * stride : stride] += shares[u, v]
-    return dx[inside], np.einsum("nfij,ncijuv->fcuv", dy, seen), dy.sum(axis=(0, 2, 3))
+    seen = _windows(padded, w.shape[2:], stride).copy()  # which einsum reads far faster
+    dx = _scattered(np.einsum("nfij,fcuv->ncijuv", dy, w, order="C"), padded.shape, stride)
+    return dx[inside], np.einsum("nfij,ncijuv->fcuv", dy, seen), np.einsum("nfij->f", dy)
 
 
 def learn_kernel(x: Array, y: Array, k0: Array, lr: float, steps: int) -> Array:

@@ -1,5 +1,6 @@
 """Reference solutions: real layers."""
 
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,7 @@ Array = NDArray[Any]
 Pair = tuple[int, int]
 
 
+@lru_cache
 def _pixels_read(
     size: tuple[int, ...], kernel: Pair, stride: Pair, padding: Pair, dilation: Pair
 ) -> Array:

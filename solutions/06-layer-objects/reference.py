@@ -1,29 +1,43 @@
 """Reference solutions: fast layers, and layers as objects."""
 
+import math
 from typing import Any
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
 
 
-def _padded(x: Array, padding: int) -> Array:
-    return np.pad(x, [(0, 0), (0, 0), (padding, padding), (padding, padding)])
+def _framed(shape: tuple[int, ...], padding: int) -> tuple[tuple[int, ...], Any]:
+    """The padded shape, and where the images lie in it."""
+    *leading, height, width = shape
+    inside = ..., slice(padding, padding + height), slice(padding, padding + width)
+    return (*leading, height + 2 * padding, width + 2 * padding), inside
+
+
+def _views(framed: Array, w: Array, stride: int) -> Array:
+    """(N, C, H', W', kh, kw), in a tenth of the time of sliding_window_view."""
+    kernel = w.shape[-2:]
+    counts = [(n - k) // stride + 1 for n, k in zip(framed.shape[2:], kernel)]
+    *leading, down, right = framed.strides
+    steps = *leading, down * stride, right * stride, down, right
+    return np.ndarray((*framed.shape[:2], *counts, *kernel), framed.dtype, framed, strides=steps)
 
 
 def _windows(x: Array, w: Array, stride: int = 1, padding: int = 0) -> Array:
-    every: Any = sliding_window_view(_padded(x, padding), w.shape[-2:], (2, 3))
-    return np.asarray(every[..., ::stride, ::stride, :, :])
+    shape, inside = _framed(x.shape, padding)
+    framed = np.zeros(shape)
+    framed[inside] = x
+    return _views(framed, w, stride).copy()  # which einsum reads far faster
 
 
 def _stamped(x: Array, w: Array, stride: int, padding: int, height: int, width: int) -> Array:
-    total = _padded(np.zeros((len(x), w.shape[1], height, width)), padding)
-    rows, columns = (stride * np.arange(n) for n in x.shape[2:])
-    for u, v in np.ndindex(w.shape[2:]):
-        total[..., rows[:, None] + u, columns + v] += np.einsum("ncij,cf->nfij", x, w[..., u, v])
-    return total[..., padding : padding + height, padding : padding + width]
+    shape, inside = _framed((len(x), w.shape[1], height, width), padding)
+    pixels = _views(np.arange(count := math.prod(shape)).reshape(shape), w, stride)
+    stamps = np.einsum("ncij,cfuv->nfijuv", x, w, order="C")
+    total: Array = np.bincount(pixels.ravel(), stamps.ravel(), count).reshape(shape)[inside]
+    return total
 
 
 def conv2d_fast(x: Array, w: Array, b: Array, stride: int = 1, padding: int = 0) -> Array:

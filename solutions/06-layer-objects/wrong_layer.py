@@ -1,5 +1,7 @@
 """A layer object that can make slips in its sums, and in what it keeps between calls."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from convgrader.authoring import Array
@@ -25,6 +27,7 @@ STATE_SLIPS = (
 )
 
 
+@lru_cache
 def wrong_layer(made: Made) -> type:
     def makes(mistake: str, *forms: str) -> bool:
         return not made.isdisjoint([f"{mistake}/{form}" for form in forms] or [mistake])

@@ -19,7 +19,7 @@ def pair(value: int | Pair) -> Pair:
     return (value, value) if isinstance(value, int) else value
 
 
-@dataclass(frozen=True)
+@dataclass
 class Layer:
     """Everything that a shape can set. An exercise uses the fields that it has a place for."""
 
@@ -43,11 +43,14 @@ class Layer:
 
     def signal(self, values: Values, shape: Sequence[int]) -> Array:
         real = self.dtype == "float64"
-        x = values.reals(shape) * self.scale if real else values.integers(shape, self.dtype)
+        x = self._scaled(values.reals(shape)) if real else values.integers(shape, self.dtype)
         return strided_view(x) if self.view else x
 
     def w(self, values: Values, *leading: int) -> Array:
-        return self.weights(values, (*leading, *pair(self.kernel))) * self.scale
+        return self._scaled(self.weights(values, (*leading, *pair(self.kernel))))
+
+    def _scaled(self, array: Array) -> Array:
+        return array if self.scale == 1 else array * self.scale
 
     def weights(self, values: Values, shape: Sequence[int]) -> Array:
         return values.reals(shape) if self.dtype == "float64" else values.fractions(shape)
@@ -189,6 +192,8 @@ POINTWISE = {
     ),
 }
 
+_WITH_A_REMAINDER = [{"image": 4, "stride": 2}, {"image": 5, "stride": 3}]
+
 PADDED = {
     **common(kernel=3, small=2),
     "no-padding": Shapes(
@@ -207,17 +212,17 @@ PADDED = {
     ),
     "stride": Shapes(
         fixed({"image": 3, "stride": 2}, {"image": 4, "stride": 3}, {"image": 5, "stride": 2}),
-        lambda rng: {"image": 5, "stride": one_of(rng, 2, 4), **depths(rng)},
+        lambda rng: {"image": (n := between(rng, 3, 5)), "stride": n - 1, **depths(rng)},
         count=1,
     ),
     "stride-remainder": Shapes(
         fixed(
+            {"image": 6, "stride": 3},
             {"image": 4, "stride": 2},
             {"image": 5, "stride": 3},
-            {"image": 6, "stride": 3},
-            {"image": 6, "stride": 2},
+            {"image": 4, "stride": 2},
         ),
-        lambda rng: {"image": 6, "stride": one_of(rng, 2, 3, 4), **depths(rng)},
+        lambda rng: {**one_of(rng, *_WITH_A_REMAINDER), **depths(rng)},
         count=1,
     ),
     "kernel-sizes": Shapes(
@@ -247,7 +252,7 @@ PADDED = {
         fixed(
             *[
                 {**shape, "stride": stride, "padding": padding}
-                for shape, stride, padding in zip(_MIXED, [2, 1, 3, 2, 3, 2], [1, 0, 2, 0, 0, 2])
+                for shape, stride, padding in zip(_MIXED, [2, 1, 3, 2, 3, 2], [1, 0, 2, 0, 0, 1])
             ],
             {"image": (4, 5), "kernel": (3, 1), "stride": 3, "batch": 1, "channels": 1},
             {"image": (3, 2), "kernel": (2, 4), "padding": 2, "filters": 1},

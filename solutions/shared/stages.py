@@ -22,6 +22,7 @@ class Stage(Generic[Returned]):
     def __init__(self, right: Callable[..., Returned]) -> None:
         self._right = right
         self._slips: list[tuple[Sequence[str], Callable[..., Any]]] = []
+        self._ids: set[str] = set()
 
     def slip(self, *ids: str) -> Callable[[Function], Function]:
         """Register `wrong(right, *arguments)`, for when any of `ids` is made.
@@ -32,12 +33,13 @@ class Stage(Generic[Returned]):
 
         def register(function: Function) -> Function:
             self._slips.append((ids, function))
+            self._ids.update(ids)
             return function
 
         return register
 
     def __call__(self, made: Made, *arguments: Any) -> Returned:
         step = self._right
-        for ids, wrong in self._slips:
+        for ids, wrong in () if made.isdisjoint(self._ids) else self._slips:
             step = step if made.isdisjoint(ids) else partial(wrong, step)
         return step(*arguments)

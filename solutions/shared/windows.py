@@ -1,6 +1,8 @@
 """The sliding windows that the wrong variants are built on."""
 
+import math
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -51,10 +53,18 @@ def taps(patches: Array, stride: Pair, dilation: Pair) -> Iterator[tuple[Any, Ar
 
 def scatter(patches: Array, size: Pair, stride: Pair = (1, 1), dilation: Pair = (1, 1)) -> Array:
     """The adjoint of `windows`: add every patch back where it came from."""
-    image = np.zeros((*patches.shape[:-4], *size))
-    for place, share in taps(patches, stride, dilation):
-        image[place] += share
-    return image
+    shape = (*patches.shape[:-4], *size)
+    pixels = _landings(patches.shape, shape, stride, dilation)
+    return np.bincount(pixels, patches.ravel(), math.prod(shape)).reshape(shape).astype(float)
+
+
+@lru_cache(maxsize=256)
+def _landings(patches: tuple[int, ...], image: tuple[int, ...], *steps: Pair) -> Array:
+    """The pixel of each entry of the patches. Raises ValueError if they leave the image."""
+    numbers, pixels = np.arange(math.prod(image)).reshape(image), np.empty(patches, np.intp)
+    for place, share in taps(pixels, *steps):
+        share[...] = numbers[place]
+    return pixels.ravel()
 
 
 def plane(array: Array) -> Pair:

@@ -76,7 +76,7 @@ def backward(
 
 def weight_gradient(made: Made, dy: Array, padded: Array, kernel: Pair, stride: Pair) -> Array:
     seen = windows(padded, kernel, dw_stride(made, stride))[:, :, : dy.shape[2], : dy.shape[3]]
-    return dw_layout(made, np.einsum("nfij,ncijuv->fcuv", dw_terms(made, dy), seen))
+    return dw_layout(made, np.einsum("nfij,ncijuv->fcuv", dw_terms(made, dy), seen.copy()))
 
 
 @Stage
@@ -174,7 +174,7 @@ dx_kernel.slip("flipped-kernel/dx")(flipped)
 @Stage
 def shares(dy: Array, w: Array) -> Array:
     """What each window passes back to its pixels: (N, C, H', W', kh, kw)."""
-    spread: Array = np.einsum("nfij,fcuv->ncijuv", dy, w)
+    spread: Array = np.einsum("nfij,fcuv->ncijuv", dy, w, order="C")
     return spread
 
 

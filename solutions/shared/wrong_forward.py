@@ -153,7 +153,7 @@ def indices_swapped(right: Right, w: Array) -> Array:
 
 @Stage
 def reduce(seen: Array, w: Array) -> Array:
-    y: Array = np.einsum("ncijuv,fcuv->nfij", seen, w)
+    y: Array = np.einsum("ncijuv,fcuv->nfij", np.ascontiguousarray(seen), w)
     return y
 
 

@@ -1,5 +1,6 @@
 """Spreading a class over the machine's cores."""
 
+import gc
 import multiprocessing
 import multiprocessing.util
 import os
@@ -18,6 +19,7 @@ from convgrader.course.assignment import Assignment
 from convgrader.errors import GraderError
 from convgrader.grading.grader import Settings, SubmissionGrader
 
+_OBJECTS_BETWEEN_COLLECTIONS = 20_000  # grading makes many that live for one submission
 _grader: SubmissionGrader  # in a worker
 
 
@@ -37,7 +39,7 @@ def working_on(
         by_work[job.submission.group or job.folder].append(job)
     workers = min(workers, len(by_work))
     if workers <= 1:
-        with closing(SubmissionGrader(assignment, settings)) as grader:
+        with closing(_new_grader(assignment, settings)) as grader:
             yield chain.from_iterable(run_jobs(grader, each) for each in by_work.values())
         return
     context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
@@ -55,11 +57,19 @@ def working_on(
         pool.shutdown(cancel_futures=True)
 
 
+def _new_grader(assignment: Assignment, settings: Settings) -> SubmissionGrader:
+    grader = SubmissionGrader(assignment, settings)
+    # What exists by now stays, and searching it for cycles takes as long as grading a student.
+    gc.freeze()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    return grader
+
+
 def _start_worker(assignment: Assignment, settings: Settings) -> None:
     global _grader
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_end_with_parent, daemon=True).start()
-    _grader = SubmissionGrader(assignment, settings)
+    _grader = _new_grader(assignment, settings)
     # A worker skips atexit; this is how the sandbox is gone before the command ends.
     multiprocessing.util.Finalize(None, _grader.close, exitpriority=0)
 

@@ -59,7 +59,7 @@ class LiveOracle:
         return self._model.function(slips, *arguments)
 
     def mistaken(self, variants: frozenset[int], case: Case) -> Outcome:
-        outcome = call(self.function(variants), [copy_of(value) for value in case.arguments])
+        outcome = call(self.function(variants), copy_of(case.arguments))
         outcome.value = plain(outcome.value)
         return outcome
 
@@ -105,4 +105,4 @@ class LiveOracle:
 def _largest(part: Any) -> float:
     if isinstance(part, dict | list | tuple):
         return max(map(_largest, part.values() if isinstance(part, dict) else part), default=0)
-    return 0 if part is None or isinstance(part, str) else float(np.max(part, initial=0))
+    return 0 if part is None or isinstance(part, str) else float(np.asarray(part).max(initial=0))

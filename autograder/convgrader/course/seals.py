@@ -6,6 +6,7 @@ after the handout has changed, and after an editor or an export has dropped all 
 
 import re
 import zlib
+from functools import lru_cache
 
 SEAL = re.compile(r"<!-- (?P<kind>handout|question) (?P<checksum>[0-9a-f]{8}) -->")
 _MOST_LINES = 300
@@ -20,9 +21,10 @@ def sealed(text: str, is_question: bool) -> str:
     return f"{text}\n\n<!-- {kind} {zlib.crc32(_letters(text)):08x} -->"
 
 
+@lru_cache(maxsize=128)  # a class hands the same cells back
 def beside_the_sealed(text: str, checksum: str) -> str | None:
     """What stands after or before the sealed lines in `text`. None if those were edited."""
-    lines = text[:100_000].split("\n", _MOST_LINES)
+    lines = text.split("\n", _MOST_LINES)
     letters, wanted = list(map(_letters, lines)), int(checksum, 16)
     for at in reversed(range(len(lines) + 1)):
         if zlib.crc32(b"".join(letters[:at])) == wanted:

@@ -25,8 +25,8 @@ from convgrader.course.oracle import LiveOracle
 from convgrader.course.spec import ExerciseSpec
 from convgrader.course.subjects import Subject
 from convgrader.errors import UsageError
-from convgrader.judging.compare import split
-from convgrader.records import ARGUMENTS_UNCHANGED, Advice, Case, Criterion, Outcome, Suite
+from convgrader.judging.compare import harm_of, judge_case, split
+from convgrader.records import ARGUMENTS_UNCHANGED, Advice, Case, Criterion, Harm, Outcome, Suite
 from convgrader.running.calling import copy_of
 from convgrader.running.wire import WireError, plain, require_sendable
 from convgrader.wording import say
@@ -34,7 +34,6 @@ from convgrader.wording import say
 SEED_LIMIT = 2**64
 PUBLIC_SEED = SEED_LIMIT  # the self-check's cases, which no grading run can draw
 
-_SIMPLE_TWINS = 2
 _SHRINK_DRAWS = 12
 _LEAST_LENGTHENING = 100
 
@@ -72,6 +71,8 @@ class Task:
         self.advice: Mapping[str, Advice] = {}
         self.shares: Sequence[float] = ()
         self._by_value = self.oracle.variants_of(mistakes.by_value)
+        self._sendable: dict[int, Shape] = {}  # fixed shapes whose cases have been checked once
+        self._harms: dict[tuple[int, int], Sequence[Harm]] = {}
         self._axes = {
             key: re.findall(r"[\w-]+", str(names)) for key, names in exercise.axes.items()
         }
@@ -108,8 +109,20 @@ class Task:
             self._by_value,
             self.shares,
             self.oracle.variants_of(self.spec.no_share_for),
+            self._usual_harm,
             self.driver.scenario,
         )
+
+    def _usual_harm(self, variant: int, case: Case) -> Sequence[Harm] | None:
+        """Always found on the sample cases, so that no student's feedback depends on another's."""
+        if case.drawn or not (case.size and case.shape):
+            return None
+        if (key := (variant, id(case.shape))) not in self._harms:
+            suite = self.sample_suite
+            twin = next(each for each in suite.cases if each.shape is case.shape)
+            outcome = self.oracle.mistaken(frozenset([variant]), twin)
+            self._harms[key] = [*map(harm_of, judge_case(suite, twin, outcome))]
+        return self._harms[key]
 
     def simpler_cases(self, failing: Case, seed: int) -> list[Case]:
         """Cases of the same kind with simple values: the same shape, and some smaller ones."""
@@ -135,7 +148,7 @@ class Task:
                 raise TypeError(say("case.bad-smaller"))
             return shapes + shapes[:1]  # small numbers can hide a mistake by chance
         drawn = [kind.draw(rng) for _ in range(_SHRINK_DRAWS)] if kind.draw else []
-        return [shape, *kind.fixed[_SIMPLE_TWINS:], *drawn]
+        return [shape, *kind.fixed, *drawn]
 
     def failure(self, error: Exception) -> UsageError:
         """Of the course's own code, with its file and line."""
@@ -145,7 +158,7 @@ class Task:
     def reference_outcome(self, arguments: Sequence[Any]) -> Outcome:
         """An error that the exercise does not name propagates."""
         try:
-            value = self.reference(*[copy_of(argument) for argument in arguments])
+            value = self.reference(*copy_of(arguments))
         except self.exercise.raises as error:
             return Outcome("raised", errors=[type(error).__name__], message=str(error))
         value = plain(value)
@@ -174,11 +187,9 @@ class Task:
                 expected = self._expected(criterion.name, arguments)
                 yield Case(criterion.name, arguments, expected, True, example)
             return
-        simple, real = Values(rng, simple=True), Values(rng, simple=False)
-        fixed = [self._case(criterion.name, real, shape) for shape in kind.fixed]
-        if fixed[0].size:
-            yield from (self._case(criterion.name, simple, s) for s in kind.fixed[:_SIMPLE_TWINS])
-        yield from fixed
+        real = Values(rng, simple=False)
+        yield from (self._case(criterion.name, real, shape) for shape in kind.fixed)
+        self._sendable.update({id(shape): shape for shape in kind.fixed})
         for _ in range(kind.count):
             if kind.draw:
                 yield self._case(criterion.name, real, kind.draw(rng), drawn=True)
@@ -196,16 +207,20 @@ class Task:
         arguments = self.exercise.make(values, **shape)
         if not isinstance(arguments, tuple):
             raise TypeError(say("case.no-tuple"))
-        expected = self._expected(criterion, arguments)
+        expected = self._expected(criterion, arguments, id(shape) in self._sendable)
         return Case(criterion, arguments, expected, values.simple, False, drawn, shape)
 
-    def _expected(self, criterion: str, arguments: Sequence[Any]) -> Outcome:
+    def _expected(
+        self, criterion: str, arguments: Sequence[Any], is_sendable: bool = False
+    ) -> Outcome:
         """A case that could not be sent or compared would be marked at random, so it is refused."""
         key = "case.bad-arguments"
         try:
-            require_sendable(arguments)
+            if not is_sendable:
+                require_sendable(arguments)
             key, outcome = "case.bad-result", self.reference_outcome(arguments)
-            require_sendable(outcome.value)
+            if not is_sendable:
+                require_sendable(outcome.value)
             if not _is_finite(outcome.value):
                 raise WireError(say("case.not-finite"))
         except WireError as error:
@@ -218,6 +233,8 @@ def _longest(case: Case) -> int:
 
 
 def _is_finite(value: Any) -> bool:
-    if isinstance(value, list | tuple | dict):
+    if isinstance(value, (float, np.ndarray)):
+        return b"\0" not in np.isfinite(value).tobytes()  # `.all()` takes three times as long
+    if isinstance(value, (list, tuple, dict)):
         return all(map(_is_finite, value.values() if isinstance(value, dict) else value))
-    return not isinstance(value, float | np.ndarray) or bool(np.isfinite(value).all())
+    return True

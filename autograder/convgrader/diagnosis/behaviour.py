@@ -18,7 +18,7 @@ def behaviour_of(diagnosis: Diagnosis, call: Caller) -> str:
     It is empty for one that only raises, since one error can have any number of causes.
     """
     wrong = [t for t in diagnosis.agreement.trials if t.failed and t.outcome.ending == "returned"]
-    fixed = [t.case for t in wrong if not t.case.drawn and not (t.case.simple and t.case.size)]
+    fixed = [t.case for t in wrong if not t.case.drawn]
     rng = np.random.default_rng(0)
     probes = [tuple(_refilled(each, rng) for each in case.arguments) for case in fixed[:_PROBES]]
     outcomes = call(probes)

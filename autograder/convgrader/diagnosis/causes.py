@@ -41,12 +41,12 @@ def manner(sample: TrialPart) -> tuple[Hashable, ...]:
 
 
 def causes_of(diagnosis: Diagnosis) -> list[Cause]:
-    """In the order of the criteria, which are listed plainest first."""
+    """In the order of the criteria and their cases, which are listed plainest first."""
     order = [criterion.name for criterion in diagnosis.agreement.suite.criteria]
 
     def plainness(sample: TrialPart) -> tuple[int, ...]:
         case = sample.trial.case
-        return case.example, order.index(case.criterion), sample.part, *_effort(case)
+        return case.example, order.index(case.criterion), sample.part
 
     alike: dict[Hashable, list[TrialPart]] = defaultdict(list)
     for sample in diagnosis.unexplained:
@@ -55,7 +55,7 @@ def causes_of(diagnosis: Diagnosis) -> list[Cause]:
     named = [(name, [s for s in every if s in shown]) for name, shown in diagnosis.shown_in.items()]
     groups = [*named, *(("", samples) for samples in alike.values())]
     causes = [Cause(sorted(samples, key=plainness), name) for name, samples in groups]
-    return sorted(causes, key=lambda cause: plainness(cause.samples[0])[:3])
+    return sorted(causes, key=lambda cause: plainness(cause.samples[0]))
 
 
 def _effort(case: Case) -> tuple[bool, int]:

@@ -19,10 +19,7 @@ _LARGEST_CHANCE = 0.01  # that cases picked at random would all meet it
 
 def separating(suite: Suite, failing: Sequence[Case], others: Sequence[Case]) -> list[Observation]:
     """Every failing case meets one of these, and few or none of the others do."""
-    # Small whole numbers can come out right by chance.
-    others = [case for case in others if not (case.simple and case.size)]
-    real = [case for case in failing if not (case.simple and case.size)]
-    if len(others) < _FEWEST_OTHERS or len(real) < _FEWEST_CASES:
+    if len(others) < _FEWEST_OTHERS or len(failing) < _FEWEST_CASES:
         return []
     met: dict[Observation, set[Case]] = defaultdict(set)
     for case in [*failing, *others]:
@@ -30,7 +27,7 @@ def separating(suite: Suite, failing: Sequence[Case], others: Sequence[Case]) ->
             met[condition].add(case)
     # The course's own conditions know the subject, so they win a tie.
     ordered = sorted(met, key=lambda condition: condition.key != "when")
-    if len(real) == _FEWEST_CASES:  # too few to choose among the many general conditions
+    if len(failing) == _FEWEST_CASES:  # too few to choose among the many general conditions
         ordered = [each for each in ordered if each.key == "when"]
     decisive = [each for each in ordered if met[each].isdisjoint(others)]
     chosen: list[Observation] = []
@@ -46,7 +43,7 @@ def separating(suite: Suite, failing: Sequence[Case], others: Sequence[Case]) ->
         return chosen
     for each in sorted([c for c in ordered if met[c] >= set(failing)], key=lambda c: len(met[c])):
         exceptions = (len(met[each]) - len(failing)) / len(others)
-        chance = (len(met[each]) / (len(failing) + len(others))) ** len(real)
+        chance = (len(met[each]) / (len(failing) + len(others))) ** len(failing)
         if exceptions <= _MOST_EXCEPTIONS and chance <= _LARGEST_CHANCE and not is_explained:
             return [each]
     return chosen if is_explained else []

@@ -104,7 +104,7 @@ def _exhibits(causes: Sequence[Cause], diagnosis: Diagnosis, call: Caller) -> di
 
 def _trait(cause: Cause, shown: TrialPart) -> Observation | None:
     """What a named mistake does to this result, if it also does so to one of real numbers."""
-    real = [s for s in cause.samples if not s.trial.case.simple and s.part == shown.part][:1]
+    real = [s for s in cause.samples if s.part == shown.part][:1]
     if not cause.mistake or not wrong_indices(shown):
         return None
     own, *others = (traits_of(each, each.trial.case.expected) for each in [shown, *real])

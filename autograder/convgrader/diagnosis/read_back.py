@@ -23,6 +23,8 @@ _MOST_ENTRIES = 600  # of a call's arrays
 _MOST_CALLS = 1000  # in one batch
 _NO_CHANGE = 1e-5
 _SAME_CHANGE = 1e-4
+_SMALL_STEP = 0.02
+_LEAST_BEND = 1e-9
 _WINNING = 10.0  # above all of a probe's other numbers
 _FAR_BELOW = -1000  # times any value that a running maximum is likely to start from
 
@@ -54,9 +56,8 @@ class FormulaReader:
         probe = _Probe(self, part, entry, self.doubled)
         for method in (_products_by_doubling, _extremes, _products_by_units, _contests):
             for guess in method(probe) if probe.is_usable else ():
-                for ending in ENDINGS:
-                    if probe.confirms(formula := guess._replace(ending=ending)):
-                        return formula
+                if (ending := probe.ending_for(guess)) is not None:
+                    return guess._replace(ending=ending)
         return None
 
     def values(self, points: Points, part: int, entry: Index) -> Points:
@@ -98,11 +99,15 @@ class _Probe:
         self._points, self._values = np.vstack([self._points, points]), np.r_[self._values, values]
         return values
 
-    def confirms(self, formula: Formula) -> bool:
-        values, sizes = evaluate(formula, self._points)
+    def ending_for(self, guess: Formula) -> str | None:
+        """The first with which it gives all that was seen."""
+        values, sizes = evaluate(guess, self._points)
         # A transform such as the FFT spreads its rounding over the whole result.
-        spread = 1e-11 * (1 + np.abs(self._points).max(1)) ** 2
-        return bool(np.all(np.abs(values - self._values) <= RELATIVE_TOLERANCE * sizes + spread))
+        limit = RELATIVE_TOLERANCE * sizes + 1e-11 * (1 + np.abs(self._points).max(1)) ** 2
+        for ending, (_, finish) in ENDINGS.items():
+            if (np.abs(finish(values) - self._values) <= limit).all():
+                return ending
+        return None
 
 
 def _products_by_doubling(probe: _Probe) -> Iterator[Formula]:
@@ -145,7 +150,7 @@ def _extremes(probe: _Probe) -> Iterator[Formula]:
 def _products_by_units(probe: _Probe) -> Iterator[Formula]:
     """Where terms share a factor: zeros, then each single 1, each pair of 1s, and so on."""
     arrays = [[(), *zip(own)] for _, own in groupby(probe.inputs, probe.owners.__getitem__)]
-    if math.prod(map(len, arrays)) > _MOST_CALLS:
+    if math.prod(map(len, arrays)) > _MOST_CALLS or _is_curved(probe):
         return
     products = sorted((sum(choice, ()) for choice in product(*arrays)), key=len)
     points = np.zeros((len(products), len(probe.base)))
@@ -159,6 +164,16 @@ def _products_by_units(probe: _Probe) -> Iterator[Formula]:
     # Zeros and ones also pass unharmed through an array of integers.
     for choice in product(*[[(), sum(own, ())] for own in arrays]):
         yield formula._replace(truncated=sum(choice, ()))
+
+
+def _is_curved(probe: _Probe) -> bool:
+    """As one array grows, a sum of products goes in lines or steps. This spares a long search."""
+    owners, scales = np.array(probe.owners), 1 + _SMALL_STEP * np.arange(1, 5)[:, None]
+    points = [probe.base * np.where(owners == each, scales, 1) for each in set(probe.owners)]
+    bends = np.diff(probe.at(np.vstack(points)).reshape(len(points), -1), 2, prepend=probe.value)
+    smallest = np.abs(bends).min(1)
+    is_even = np.ptp(bends, axis=1) < smallest / 4
+    return bool(np.any(is_even & (smallest > _LEAST_BEND * max(1, abs(probe.value)))))
 
 
 def _contests(probe: _Probe) -> Iterator[Formula]:

@@ -66,8 +66,12 @@ def wrong_entry(sample: TrialPart, call: Caller) -> WrongEntry | None:
         return None
     # Something that was computed, from many terms, shows a mistake best.
     candidates = sorted(wrong, key=lambda index: not actual[index])[:_MOST_CANDIDATES]
-    formulas = {index: trial.suite.oracle.formula(trial.case, part, index) for index in candidates}
-    index = max(candidates, key=lambda i: (bool(actual[i]), len((formulas[i] or [()])[0])))
+    formulas: dict[Index, Formula | None] = {}
+    for index in candidates:
+        formulas[index] = trial.suite.oracle.formula(trial.case, part, index)
+        if not formulas[index]:
+            break  # the search is dear, and the reference computes its other entries alike
+    index = max(formulas, key=lambda i: (bool(actual[i]), len((formulas[i] or [()])[0])))
     found = WrongEntry(sample, index, formulas[index])
     if not found.expected:
         return found

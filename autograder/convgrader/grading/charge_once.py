@@ -1,4 +1,4 @@
-"""Charging a mistake once: an answer is run again, with a right version of what it calls."""
+"""Charging a mistake once: an answer is run with a right version of what it calls."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -24,15 +24,20 @@ class ChargeOnce:
         self._owed: list[tuple[float, set[str]]] = []  # points, and to which references
 
     def run(self, suite: Suite) -> JudgedRun:
+        callees = self._callees(suite.name)
+        if not callees:
+            return best_run(self._runner, suite)
+        helped = best_run(self._runner, suite, callees)
+        # Its own run could do no better, and is needed only to say what a doubtful callee is owed.
+        if helped.is_right and not self._doubtful().intersection(helped.run.answered):
+            return helped
+        self._runner.restart()
         own = best_run(self._runner, suite)
-        if self._calls(suite.name) and not own.is_right and (callees := self._callees(suite.name)):
-            self._runner.restart()
-            helped = best_run(self._runner, suite, callees)
-            # A share in its own run would be for the callee's slip, which has had its share.
-            if helped.run.answered and (gain := helped.score - own.score_without_share) >= 0:
-                self._owed.append((gain, set(helped.run.answered)))
-                return helped
-        return own
+        # A share in its own run would be for the callee's slip, which has had its share.
+        if own.is_right or not helped.run.answered or helped.score < own.score_without_share:
+            return own
+        self._owed.append((helped.score - own.score_without_share, set(helped.run.answered)))
+        return helped
 
     def notes(self, judged: JudgedRun) -> Iterator[str]:
         name, run = judged.suite.name, judged.run
@@ -47,14 +52,16 @@ class ChargeOnce:
     def flags(self) -> Iterator[str]:
         """Whether a function that got nothing right is real work is for a person to say."""
         results = {name: verdict.result for name, verdict in self._earlier.items()}
-        unscored = {name for name, each in results.items() if not each.score}
-        doubtful = {name for name in unscored if not self._earlier[name].has_slips}
-        debts = [(points, names & doubtful) for points, names in self._owed]
+        debts = [(points, names & self._doubtful()) for points, names in self._owed]
         owed = sum(points for points, names in debts if names)
         score = sum(each.score or 0 for each in results.values())
         if 2 * owed > score:
             names = joined(name for name in results if any(name in each for _, each in debts))
             yield (say("flag.unearned", round(owed, 2), round(score, 2), names))
+
+    def _doubtful(self) -> set[str]:
+        """The exercises that got nothing right, and show no known mistake."""
+        return {n for n, each in self._earlier.items() if not (each.result.score or each.has_slips)}
 
     def _uses(self, name: str) -> set[str]:
         plans = [p for p in self._runner.program.answers[name].plans if p.breadth == "needed"]

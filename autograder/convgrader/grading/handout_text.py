@@ -17,6 +17,7 @@ class HandoutText:
         code = "\n".join(cell.source for cell in cells if cell.is_code)
         self._other_lines, self._other_phrases = _lines(prose), _phrases(prose)
         self._lines = self._other_lines | _lines(self.question) | _lines(code)
+        self._asked_phrases = _phrases(self.question)
         self._key_words = _long_words(self.question) - _long_words(code)
         self._rubric = _gist(say("script.rubric", 0, "\0").partition("\0")[0])
         words = map(re.escape, self.question.replace("#", " ").split())
@@ -36,7 +37,7 @@ class HandoutText:
 
     def is_the_question(self, text: str) -> bool:
         headings = {_gist(each.strip().partition("\n")[0]) for each in (text, self.question)}
-        return len(headings) == 1 or _share(_phrases(self.question), _phrases(text)) > 0.5
+        return len(headings) == 1 or _share(self._asked_phrases, _phrases(text)) > 0.5
 
     def is_like_the_rest(self, text: str) -> bool:
         is_alike = _share(_phrases(text), self._other_phrases) > 0.5

@@ -38,6 +38,11 @@ class CriterionItem(pytest.Item):
         node = {"name": name, "nodeid": f"submission-1::{name}"}
         return cls.from_parent(session, exercise=exercise, criterion=criterion, **node)
 
+    @property
+    def ihook(self) -> Any:
+        """No folder has plug-ins of its own, and looking for some takes longer than judging."""
+        return self.config.hook
+
     def runtest(self) -> None:
         self.awarded = self.run.judge(self.criterion) if self.run else None
         if not self.awarded or self.awarded.status != "correct":
@@ -58,6 +63,7 @@ def judge_under_pytest(run: JudgedRun) -> list[CriterionResult]:
         item = CriterionItem.of(_private_session(), run.suite.name, criterion)
         item.run = run
         item.config.hook.pytest_runtest_protocol(item=item, nextitem=None)
+        item.run = None  # pytest's objects wait for the cycle collector, and the arrays need not
         if item.error or not item.awarded:
             raise item.error or GraderError("pytest.not-run", item.name)
         awarded.append(item.awarded)

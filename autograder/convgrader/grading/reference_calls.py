@@ -59,9 +59,11 @@ class ReferenceCalls:
     ) -> list[Any]:
         if count > _MOST_CALLS:
             raise Refused("call.too-many", _MOST_CALLS)
-        bound = self._task.signature.bind(*positional, **named)
-        bound.apply_defaults()
-        given = list(bound.arguments.values())
+        given = list(positional)
+        if named or len(given) != len(self._task.signature.parameters):
+            bound = self._task.signature.bind(*positional, **named)
+            bound.apply_defaults()
+            given = list(bound.arguments.values())
         if given[len(self._fullest) :] != self._unset_defaults:
             raise Refused("call.unset-argument")
         return [_like(*each) for each in zip(given, self._fullest, self._ceilings)]

@@ -83,7 +83,7 @@ class AnswerFinder:
         for passage in passages:
             if seal := SEAL.search(passage.text):
                 is_question, text = seal["kind"] == "question", passage.text[: seal.start()]
-                if (beside := beside_the_sealed(text, seal["checksum"])) is None:
+                if (beside := beside_the_sealed(text[:_LONGEST_TEXT], seal["checksum"])) is None:
                     beside = self._handout.without(text) if is_question else ""
                 if tidied(beside) and (is_in_place or is_question or is_prose(beside)):
                     yield _Piece(tidied(beside), is_in_place or is_question)

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..records import Case, Outcome, Suite
-from .compare import as_array, judge_case, mismatches, split
+from .compare import as_array, harm_of, judge_case, mismatches, split
 from .scoring import Trial
 
 Variants = frozenset[int]
@@ -49,6 +49,16 @@ class Agreement:
             self._known[made, trial] = alike or [None] * len(self.suite.parts)
         return self._known[made, trial][part]
 
+    def is_likely(self, made: Variants, added: Variants, sample: TrialPart) -> bool:
+        """False where these usually do another kind of harm than the student's, or none."""
+        trial, part = sample
+        wanted = harm_of(trial.mismatches[part])
+        usual = [self.suite.usual_harm(variant, trial.case) for variant in added]
+        if any(each is None or each[part] == wanted for each in usual):
+            return True
+        known = (self.suite.usual_harm(variant, trial.case) for variant in made)
+        return any(each and each[part] == "form" for each in known)
+
     def would_differ(self, one: Variants, other: Variants, sample: TrialPart) -> bool:
         first, second = self.model(one, sample.trial), self.model(other, sample.trial)
         case, part = sample.trial.case, sample.part
@@ -83,11 +93,11 @@ class Agreement:
 
 
 def is_steady(case: Case) -> bool:
-    """On every seed it has this shape, and numbers that coincide only by design.
+    """On every seed it has this shape.
 
     A case without arrays has only its numbers, so there the random ones must count too.
     """
-    return not case.size or case.example or not (case.simple or case.drawn)
+    return not (case.size and case.drawn)
 
 
 def is_unmistakable(sample: TrialPart) -> bool:

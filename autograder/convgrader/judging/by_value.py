@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .agreement import Agreement, TrialPart, Variants, is_unmistakable
+from .compare import has_fractions
 
 _SAMPLES_TRIED = 8  # of each part, the plainest
 _FEWEST_SAMPLES = 3
@@ -22,7 +23,10 @@ def recognise(
     suite = agreement.suite
     support: dict[int, dict[TrialPart, int]] = {}
     known = {suite.mistake_of[variant] for variant in made}
-    usable = [s for s in residue if is_unmistakable(s) and _has_real_numbers(s)]
+    # Whole numbers coincide too easily.
+    usable = [
+        s for s in residue if is_unmistakable(s) and has_fractions(s.array_in(s.trial.outcome))
+    ]
     for part in range(len(suite.parts)):
         samples = [sample for sample in usable if sample.part == part][:_SAMPLES_TRIED]
         for variant in suite.by_value if len(samples) >= _FEWEST_SAMPLES else ():
@@ -36,12 +40,6 @@ def recognise(
     rivals = [v for v in counts if counts[v] == counts[best] and support[v] == support[best]]
     is_ambiguous = len({suite.mistake_of[variant] for variant in rivals}) > 1
     return None if is_ambiguous else (best, list(support[best]))
-
-
-def _has_real_numbers(sample: TrialPart) -> bool:
-    """Whole numbers coincide too easily."""
-    array = sample.array_in(sample.trial.outcome)
-    return array is not None and bool(np.any(array.astype(float) % 1))
 
 
 def _support(

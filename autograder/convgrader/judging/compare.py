@@ -9,7 +9,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from ..records import Case, Outcome, Suite
+from ..records import Case, Harm, Outcome, Suite
 from ..running.wire import Opaque
 from ..wording import printable, say
 
@@ -30,6 +30,12 @@ class Mismatch:
 
 Mismatches = tuple["Mismatch | None", ...]
 """One entry for each separately scored part; None where the part is right."""
+
+
+def harm_of(mismatch: Mismatch | None) -> Harm:
+    if mismatch is None or mismatch.kind == "changed":
+        return "none"
+    return "values" if mismatch.kind in ("values", "finite") else "form"
 
 
 def describe(value: Any) -> str:
@@ -56,6 +62,10 @@ def as_array(value: Any) -> NDArray[Any] | None:
     return value if isinstance(value, np.ndarray) and value.dtype.kind in "biuf" else None
 
 
+def has_fractions(array: NDArray[Any] | None) -> bool:
+    return array is not None and bool(np.any(array.astype(float) % 1))
+
+
 def split(value: Any, count: int) -> list[Any] | None:
     """The separately scored parts of a result."""
     if count == 1:
@@ -70,7 +80,8 @@ def _items(value: Any, count: int) -> list[Any] | None:
 
 
 def tolerance(expected: Any, magnitude: float) -> float:
-    size = max(magnitude, float(np.abs(expected).max(initial=0)))
+    sizes = np.abs(expected).ravel()
+    size = max(magnitude, float(sizes[sizes.argmax()]) if sizes.size else 0)
     return RELATIVE_TOLERANCE * (size or 1.0)
 
 
@@ -126,22 +137,19 @@ def _compare_arrays(
         return Mismatch("shape", say("wrong.shape", expected.shape, array.shape))
     if not array.size:
         return None
-    errors = np.subtract(array, expected, dtype=float)
+    wanted = expected.ravel().astype(float, copy=False)
+    errors = array.ravel() - wanted
     # Nearly every answer is right, and this proves it in a third of the time.
-    if np.vdot(errors, errors) * array.size < RELATIVE_TOLERANCE**2 * _energy(expected):
+    if errors.dot(errors) * array.size < RELATIVE_TOLERANCE**2 * wanted.dot(wanted):
         return None
     errors = np.abs(errors)
-    worst = errors.max()
+    worst = errors[errors.argmax()]
     if not math.isfinite(worst):
         return Mismatch("finite", say("wrong.not-finite"))
     # The magnitude costs a call of the reference, and can only widen the tolerance.
-    if worst <= tolerance(expected, 0) or worst <= (limit := tolerance(expected, magnitude())):
+    if worst <= tolerance(wanted, 0) or worst <= (limit := tolerance(wanted, magnitude())):
         return None
     return Mismatch("values", say("wrong.values", np.count_nonzero(errors > limit), array.size))
-
-
-def _energy(array: NDArray[Any]) -> float:
-    return float(np.vdot(array, array)) if array.dtype == float else 0.0
 
 
 def parts_asked_for(suite: Suite, case: Case) -> list[bool]:

@@ -9,10 +9,11 @@ import numpy as np
 from ..records import MUTATES_INPUT, Frame, Outcome, Pattern, Suite
 from .agreement import Agreement, TrialPart, Variants, is_refusal, is_steady, is_unmistakable
 from .by_value import recognise
+from .compare import has_fractions
 from .scoring import Trial
 from .search import Guess, best_pair, grow, settled
 
-_LEAST_SHARE_REPRODUCED = 0.6  # of the samples on which a variant would show
+_LEAST_SHARE_REPRODUCED = 0.5  # of the samples on which a variant would show
 _FEWEST_UNMISTAKABLE_HITS = 2
 _FEWEST_PLAIN_HITS = 3  # where other failures remain unexplained
 
@@ -141,14 +142,14 @@ def _raises(agreement: Agreement, made: Variants, sample: TrialPart) -> bool:
 
 
 def _loses_fractions(agreement: Agreement, pattern: Pattern) -> bool:
-    """On a simple case that it fails, the function raises or gives only whole numbers."""
-    cases = [
-        s
-        for s in agreement.samples
-        if s.trial.case.simple and s.trial.case.criterion in pattern.fails
-    ]
-    arrays = [s.array_in(s.trial.outcome) for s in cases if s.trial.mismatches[s.part]]
-    return any(array is None or not np.any(array.astype(float) % 1) for array in arrays)
+    """On a case that it fails, the function raises or gives whole numbers in place of fractions."""
+
+    def loses_them(sample: TrialPart) -> bool:
+        own, right = map(sample.array_in, (sample.trial.outcome, sample.trial.case.expected))
+        return own is None or (has_fractions(right) and not has_fractions(own))
+
+    tried = [s for s in agreement.samples if s.trial.case.criterion in pattern.fails]
+    return any(loses_them(s) for s in tried if s.trial.mismatches[s.part])
 
 
 def _in_another_form(

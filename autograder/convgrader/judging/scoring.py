@@ -76,7 +76,8 @@ def score_criterion(suite: Suite, criterion: Criterion, trials: Sequence[Trial])
         return criterion.result(
             0, "wrong", say("cases.loops" if growth.line else "cases.uncounted")
         )
-    asked, right, summary = _parts_of(own), _right_parts(own), ""
+    asked, summary = _parts_of(own), ""
+    right = _right_parts(own, asked)
     share = sum(suite.parts[name] for name in right) / sum(suite.parts[name] for name in asked)
     if criterion.all_parts and len(right) < len(asked):
         share = 0
@@ -89,20 +90,22 @@ def score_criterion(suite: Suite, criterion: Criterion, trials: Sequence[Trial])
 
 
 def has_loops(criterion: Criterion, trials: Sequence[Trial]) -> Growth | None:
+    if not criterion.counts_lines:
+        return None
     own = [trial.outcome for trial in trials if trial.case.criterion == criterion.name]
-    is_judged = criterion.counts_lines and all(each.ending == "returned" for each in own)
-    return growth_of(own) if is_judged else None
+    return growth_of(own) if all(each.ending == "returned" for each in own) else None
 
 
 def _parts_of(trials: Sequence[Trial]) -> list[str]:
     suite = trials[0].suite
+    if all(parts_asked_for(suite, trials[0].case)):
+        return list(suite.parts)
     columns = zip(suite.parts, *(parts_asked_for(suite, trial.case) for trial in trials))
     return [name for name, *is_asked in columns if any(is_asked)]
 
 
-def _right_parts(trials: Sequence[Trial]) -> list[str]:
+def _right_parts(trials: Sequence[Trial], asked: Sequence[str]) -> list[str]:
     columns = zip(trials[0].suite.parts, *(trial.mismatches for trial in trials))
-    asked = _parts_of(trials)
     return [name for name, *mismatches in columns if name in asked and not any(mismatches)]
 
 
@@ -110,7 +113,7 @@ def _arguments_unchanged(criterion: Criterion, trials: Sequence[Trial]) -> Crite
     if any(trial.outcome.changed for trial in trials):
         return criterion.result(0, "wrong", say("cases.changed"))
     groups = groupby([t for t in trials if not t.case.example], lambda trial: trial.case.criterion)
-    if any(_right_parts(list(group)) for _, group in groups):
+    if any(_right_parts(own := list(group), _parts_of(own)) for _, group in groups):
         return criterion.result(criterion.points, "correct")
     # Points need positive evidence: doing nothing also changes nothing.
     return criterion.result(0, "wrong", say("cases.unproven"))

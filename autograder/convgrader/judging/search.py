@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import combinations
+from itertools import combinations, islice
 
 from ..records import MUTATES_INPUT, Outcome
 from .agreement import NO_VARIANTS, Agreement, TrialPart, Variants, is_steady, is_unmistakable
@@ -25,7 +25,8 @@ def grow(agreement: Agreement, guess: Guess) -> Guess:
         # One sample that cannot match by chance usually decides, at a tenth of the cost.
         decisive = [sample for sample in probes if is_unmistakable(sample)][:1]
         best = partial(_best, agreement, guess, singles)
-        if not (larger := best(decisive) or best(probes)):
+        likely = partial(best, only_likely=True)
+        if not (larger := likely(decisive) or likely(probes) or best(probes)):
             break
         guess = larger
     return guess
@@ -85,7 +86,7 @@ def _candidates(agreement: Agreement) -> list[int]:
 def _probes(residue: Sequence[TrialPart]) -> list[TrialPart]:
     """One telling sample for each failing criterion and part, to reject most variants early."""
     chosen: dict[object, TrialPart] = {}
-    for sample in sorted(residue, key=lambda each: each.trial.case.simple):
+    for sample in residue:
         case = sample.trial.case
         # Sizes are cheap, and many formulas coincide on any one of them.
         chosen.setdefault((case.criterion, sample.part) if case.size else sample, sample)
@@ -102,17 +103,27 @@ def _is_harmless(agreement: Agreement, made: Variants, reproduced: list[TrialPar
 
 
 def _best(
-    agreement: Agreement, guess: Guess, additions: Iterable[Variants], probes: Sequence[TrialPart]
+    agreement: Agreement,
+    guess: Guess,
+    additions: Iterable[Variants],
+    probes: Sequence[TrialPart],
+    only_likely: bool = False,
 ) -> Guess | None:
     """`guess` with the addition that reproduces most of what it leaves unexplained."""
     made, mistakes = guess.made, agreement.suite.mistake_of
     residue, reproduced = agreement.residue(made), agreement.reproduced(made)
-    gains = {
-        added: sum(bool(agreement.agrees(made | added, sample)) for sample in residue)
-        for added in additions
-        if any(agreement.agrees(made | added, sample) for sample in probes)
-        and _is_harmless(agreement, made | added, reproduced)
-    }
+    gains: dict[Variants, int] = {}
+    for added in additions:
+        tried = (s for s in probes if not only_likely or agreement.is_likely(made, added, s))
+        if not any(agreement.agrees(made | added, sample) for sample in tried):
+            continue
+        missed = (sample for sample in residue if not agreement.agrees(made | added, sample))
+        # It is out as soon as it has missed more than the best so far.
+        most = len(residue) - max(gains.values(), default=0)
+        if gains and len(list(islice(missed, most + 1))) > most:
+            continue
+        if _is_harmless(agreement, made | added, reproduced):
+            gains[added] = sum(bool(agreement.agrees(made | added, each)) for each in residue)
     if not gains:
         return None
     winner = max(gains, key=gains.__getitem__)

@@ -160,8 +160,8 @@ def notebook_of(name: str, cells: Iterable[Cell]) -> Document:
     for cell in cells:
         if cell.text.strip():
             sides = _sides_of_conflict(cell.text.encode(errors="backslashreplace"))
-            ours.cells.append(replace(cell, text=sides[0].decode()))
-            theirs.cells.append(replace(cell, text=sides[-1].decode()))
+            for document, text in [(ours, sides[0].decode()), (theirs, sides[-1].decode())]:
+                document.cells.append(cell if text == cell.text else replace(cell, text=text))
     ours.other_side = theirs if theirs.code != ours.code else None
     return ours
 

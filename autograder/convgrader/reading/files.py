@@ -163,6 +163,8 @@ class _CodeReader:
 def _data_among(sizes: dict[str, int], documents: list[Document], rules: Rules) -> set[str]:
     """The files that the code names, then some that it may find by other means; smallest first."""
     answers = [each for each in documents if may_hold_answers(each, rules)]
+    if all(map(is_notebook_file, sizes)):
+        return set()
     known = words_in("\n".join(each.code for each in answers))
     helpers = [each for each in documents if words_in(PurePosixPath(each.name).stem) <= known]
     known |= words_in("\n".join(each.code for each in helpers))

@@ -8,16 +8,17 @@ import numpy as np
 
 from ..records import SCENARIOS, Frame, Outcome, Variable
 from .counting import LineCounter
-from .wire import strided_view
+from .wire import is_whole_numbers, strided_view
 
 MOST_VARIABLES = 60
+_UNCOUNTED = nullcontext()
 
 
 def copy_of(value: Any) -> Any:
     if isinstance(value, np.ndarray):
         return value.copy() if value.flags.c_contiguous else strided_view(value)
     if isinstance(value, (list, tuple)):
-        return type(value)([copy_of(item) for item in value])
+        return type(value)([item if is_whole_numbers(item) else copy_of(item) for item in value])
     if isinstance(value, dict):
         return {key: copy_of(item) for key, item in value.items()}
     return value
@@ -27,7 +28,7 @@ def _snapshot(value: Any) -> Any:
     if isinstance(value, np.ndarray):
         return value.shape, value.dtype, value.tobytes()
     if isinstance(value, (list, tuple)):
-        return [_snapshot(item) for item in value]
+        return [item if is_whole_numbers(item) else _snapshot(item) for item in value]
     if isinstance(value, dict):
         return {key: _snapshot(item) for key, item in value.items()}
     return value
@@ -43,7 +44,7 @@ def call(
     before = _snapshot(arguments)
     counter = LineCounter(is_students) if counts_lines else None
     try:
-        with counter or nullcontext():
+        with counter or _UNCOUNTED:
             outcome = Outcome(value=function(*arguments))
     except KeyboardInterrupt:
         raise

@@ -1,5 +1,6 @@
 """Talking to one child while holding it to its limits."""
 
+import io
 import json
 import signal
 import time
@@ -9,7 +10,7 @@ from typing import Any, Literal
 from ..records import Rules
 from ..wording import say
 from .processes import Process, cpu_seconds, state_and_threads
-from .protocol import HEADER, packet
+from .protocol import HEADER, request_packet
 from .scratch import Scratch
 
 _TICK = 0.02
@@ -17,7 +18,10 @@ _LONGEST_TICK = 0.1  # beyond it, the grader itself was suspended or kept waitin
 _MOST_THREADS = 200
 _LARGEST_MESSAGE = 3 << 20  # parsed JSON can take thirty times its size
 _HELD_UP = ("R", "T", "t")  # waiting for a core, or stopped by a signal or a debugger
+_ASLEEP = "S"
 _OUTSIDE_SIGNALS = (1, 2, 3, 9, 15)  # HUP, INT, QUIT, KILL, TERM: confined code can raise none
+
+_parsed = json.JSONDecoder().raw_decode
 
 
 class Stopped(Exception):
@@ -37,10 +41,12 @@ class Budget:
     cpu: float
     wall: float
     result_bytes: float
+    counts_sleep: bool = False  # as processor time
 
     @classmethod
-    def of(cls, rules: Rules, share: float = 1) -> "Budget":
-        return cls(rules.cpu_seconds * share, rules.wall_seconds * share, rules.result_mb * 2**20)
+    def of(cls, rules: Rules, share: float = 1, counts_sleep: bool = False) -> "Budget":
+        cpu, wall = rules.cpu_seconds * share, rules.wall_seconds * share
+        return cls(cpu, wall, rules.result_mb * 2**20, counts_sleep)
 
     @property
     def spent(self) -> bool:
@@ -53,6 +59,7 @@ class Channel:
         self.scratch, self.is_open = Scratch(process.scratch, rules.scratch_mb), True
         self._cpu, self._wall, self._held_up = cpu_seconds(process), time.monotonic(), 0.0
         self._next_inspection, self.has_run_student_code = self._wall + _TICK, False
+        self.tail = io.BytesIO()  # what followed the JSON of the latest message
 
     def send(self, message: object, *budgets: Budget) -> None:
         # The time since the last message was the grader's own.
@@ -61,7 +68,7 @@ class Channel:
 
     def reply(self, message: object, *budgets: Budget) -> None:
         """Send a reply that the child asked for; the time that it took is the child's."""
-        data = memoryview(packet(message))
+        data = memoryview(request_packet(message))
         try:
             while data := data[self.process.write(data, _TICK) :]:
                 self._charge(budgets)
@@ -81,11 +88,11 @@ class Channel:
                 raise self._died()
             self._buffer += chunk or b""
             self._charge(budgets, len(chunk or b""))
-        body = self._buffer[HEADER : HEADER + size]
+        self.tail = io.BytesIO(self._buffer[HEADER : HEADER + size])
         del self._buffer[: HEADER + size]
         self._held_up = 0
         try:
-            message = json.loads(body.decode())
+            message = _parsed(self.tail.readline().decode())[0]
         except (ValueError, RecursionError):
             message = None
         if type(message) is not dict:
@@ -96,17 +103,19 @@ class Channel:
         """Only the time in which the child computed or slept is its own."""
         cpu, wall = max(cpu_seconds(self.process), self._cpu), time.monotonic()
         computed, waited = cpu - self._cpu, min(wall - self._wall, _LONGEST_TICK)
-        self._cpu, self._wall = cpu, wall
+        self._cpu, self._wall, slept = cpu, wall, 0.0
         if wall >= self._next_inspection:
             self._next_inspection = wall + _TICK
-            if self._inspect() in _HELD_UP:
+            if (state := self._inspect()) in _HELD_UP:
                 self._held_up = 0 if computed else self._held_up + waited
                 waited = min(waited, computed)
+            elif state == _ASLEEP and not received:
+                slept = max(waited - computed, 0)
         if self._held_up > self.rules.wall_seconds:
             self.close()
             raise Stopped("crashed", say("stop.held-up"), from_outside=True)
         for budget in budgets:
-            budget.cpu -= computed
+            budget.cpu -= computed + slept * budget.counts_sleep
             budget.wall -= waited
             budget.result_bytes -= received
         for budget in budgets:

@@ -3,7 +3,7 @@
 import re
 import sys
 import threading
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable
 from functools import cache
 from types import FrameType
@@ -17,12 +17,18 @@ MOST_LINES = 200  # that are reported, the busiest first
 MOST_STEPS = 50_000  # after which it is clear, and the rest runs at full speed
 COUNTLESS = 10**11  # stands for the count of the line that was the busiest by then
 
+_Line = tuple[str, int, str]  # the fields of a `Frame`, which is slow to make and to hash
 _switched: list[object] = []
 _OUR_OWN = __name__.partition(".")[0]
 _NO_WORK = re.compile(
     rf"({_OUR_OWN}|(_frozen_)?importlib|logging|pprint|warnings)\b"
     r"|numpy\.(testing|_?core\.arrayprint)"
 )
+
+
+@cache
+def _does_no_work(module: str) -> bool:
+    return bool(_NO_WORK.match(module))
 
 
 @cache
@@ -40,8 +46,8 @@ class LineCounter:
 
     def __init__(self, is_students: Callable[[str], bool]) -> None:
         self._is_students, self._steps, self._open = is_students, 0, 0
-        self._hits = Counter[tuple[Frame, object]]()
-        self._line: Frame | None = None  # the student's latest
+        self._hits = defaultdict[tuple[_Line | None, object], int](int)
+        self._line: _Line | None = None  # the student's latest
         self._is_sound = True
 
     def __enter__(self) -> None:
@@ -52,7 +58,8 @@ class LineCounter:
         def once_for_each_entry(function: Any, *arguments: Any, **options: Any) -> Any:
             """Its loop is in C, so a built-in function in it would run no line."""
             result = vectorized(function, *arguments, **options)
-            self._count("vectorize", np.size(result[0] if type(result) is tuple else result))
+            entries = np.size(result[0] if type(result) is tuple else result)
+            self._hits[self._line, "vectorize"] += entries
             return result
 
         np.vectorize.__call__ = once_for_each_entry  # type: ignore[method-assign]
@@ -68,38 +75,49 @@ class LineCounter:
 
     def counts(self) -> dict[Frame, int]:
         """Empty if the code interfered."""
-        counts = Counter[Frame]()
+        counts = Counter[_Line]()
         for (line, _), hits in self._hits.items():
-            counts[line] = max(counts[line], hits)
+            if line and hits > counts.get(line, 0):
+                counts[line] = hits
         if self._steps >= MOST_STEPS:
-            return {line: COUNTLESS for line, _ in counts.most_common(1)}
-        return dict(counts.most_common(MOST_LINES)) if self._is_sound else {}
-
-    def _count(self, what: object, hits: int = 1) -> None:
-        if self._line:
-            self._hits[self._line, what] += hits
+            return {Frame(*line): COUNTLESS for line, _ in counts.most_common(1)}
+        busiest = counts.most_common(MOST_LINES) if self._is_sound else []
+        return {Frame(*line): hits for line, hits in busiest}
 
     def _is_no_work(self, frame: FrameType) -> bool:
         """A library's frame that prints, imports or asserts, or serves one that does."""
         is_served = frame.f_back is not None and frame.f_back.f_trace is None
-        return is_served or bool(_NO_WORK.match(str(frame.f_globals.get("__name__"))))
+        return is_served or _does_no_work(str(frame.f_globals.get("__name__")))
 
     def _trace(self, frame: FrameType, event: str, argument: Any) -> Any:
-        code = frame.f_code
-        is_own = self._is_students(code.co_filename)
+        """At each call; it picks what follows the new frame."""
         if self._steps >= MOST_STEPS:
             sys.settrace(None)
             return None
-        if event == "call":
-            if not is_own and self._is_no_work(frame):
-                return None
-            self._open += is_own
-        elif event == "return":
-            self._open -= is_own
-            self._is_sound &= frame.f_trace_lines
+        if self._is_students(frame.f_code.co_filename):
+            self._open += 1
+            return self._follow_own
+        return None if self._is_no_work(frame) else self._follow_library
+
+    def _follow_own(self, frame: FrameType, event: str, argument: Any) -> Any:
+        if self._steps >= MOST_STEPS:
+            sys.settrace(None)
         elif event == "line":
+            self._line = frame.f_code.co_filename, frame.f_lineno, frame.f_code.co_name
+            self._hits[self._line, None] += 1
             self._steps += 1
-            if is_own:
-                self._line = Frame(code.co_filename, frame.f_lineno, code.co_name)
-            self._count(None if is_own else (code, frame.f_lineno))
-        return self._trace
+        elif event == "return":
+            self._open -= 1
+            self._is_sound &= frame.f_trace_lines
+        return self._follow_own
+
+    def _follow_library(self, frame: FrameType, event: str, argument: Any) -> Any:
+        if self._steps >= MOST_STEPS:
+            sys.settrace(None)
+        elif event == "line":
+            # A code object's own hash is worked out anew each time.
+            self._hits[self._line, (id(frame.f_code), frame.f_lineno)] += 1
+            self._steps += 1
+        elif event == "return":
+            self._is_sound &= frame.f_trace_lines
+        return self._follow_library

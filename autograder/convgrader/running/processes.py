@@ -16,9 +16,9 @@ import numpy as np
 
 from ..errors import GraderError
 from ..records import Rules
-from .protocol import packet
+from .protocol import request_packet
 
-CHUNK = 1 << 18
+CHUNK = 1 << 16  # what a pipe holds
 _START = "import sys; sys.path[:] = sys.argv[2:]; __import__(sys.argv[1], fromlist='_').main()"
 _ONE_THREAD = ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "MALLOC_ARENA_MAX")
 _NEEDED_TO_START = ("LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE", "SYSTEMROOT")
@@ -41,9 +41,11 @@ class Process(Protocol):
 def cpu_seconds(process: Process) -> float:
     """0 once it is gone, and where there is no way to ask."""
     if sys.platform == "linux":
-        with contextlib.suppress(OSError):
+        try:
             # The clock that clock_getcpuclockid gives; Python does not wrap that call.
             return time.clock_gettime((~process.pid << 3) | 2)
+        except OSError:
+            return 0.0
     return 0.0
 
 
@@ -89,7 +91,7 @@ def start_python(module: str, settings: dict[str, Any], **options: Any) -> subpr
     process = subprocess.Popen(command, stdin=subprocess.PIPE, env=environment, **options)
     assert process.stdin
     with contextlib.suppress(BrokenPipeError):  # that it died shows when a reply is awaited
-        process.stdin.write(packet(settings))
+        process.stdin.write(request_packet(settings))
         process.stdin.flush()
     return process
 

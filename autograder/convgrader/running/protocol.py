@@ -1,9 +1,11 @@
-"""Messages between the grader and a child: a length, then JSON.
+"""Messages between the grader and a child: a length, then the body.
 
-A reply is the student's word, so nothing about its form is assumed.
+A reply is the student's word, so it is a line of JSON and then the bytes of its arrays, and nothing
+about its form is assumed. The child trusts the grader, so requests can take a quicker form.
 """
 
 import json
+import marshal
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, BinaryIO
@@ -19,15 +21,22 @@ HEADER = 4
 _encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
-def packet(message: object) -> bytes:
-    body = _encode(message).encode()
+def reply_packet(message: dict[str, Any], tail: Sequence[bytes]) -> bytes:
+    return _framed(b"".join([_encode(message).encode(), b"\n", *tail]))
+
+
+def request_packet(message: Any) -> bytes:
+    return _framed(marshal.dumps(message))
+
+
+def _framed(body: bytes) -> bytes:
     return len(body).to_bytes(HEADER, "big") + body
 
 
 def read_trusted(stream: BinaryIO) -> Any:
     """The grader's next message, or None once it has hung up."""
     size = int.from_bytes(stream.read(HEADER), "big")
-    return json.loads(stream.read(size)) if size else None
+    return marshal.loads(stream.read(size)) if size else None
 
 
 @dataclass
@@ -39,11 +48,13 @@ class Reply:
     aliases: Sequence[str] = ()  # the names used that NumPy has removed
 
 
-def read_reply(message: dict[str, Any], arguments: int, quote: Callable[[Frame], Frame]) -> Reply:
+def read_reply(
+    message: dict[str, Any], tail: BinaryIO, arguments: int, quote: Callable[[Frame], Frame]
+) -> Reply:
     """Raises WireError for anything that an honest child would not have sent."""
     if "value" not in message:
         raise WireError("no value")
-    reply = Reply(Outcome(value=decode(message["value"])))
+    reply = Reply(Outcome(value=decode(message["value"], tail)))
     if len(message) == 1:
         return reply
     if errors := _list(message.get("errors", []), str):

@@ -69,7 +69,7 @@ class Run:
                 self.answered[name] += 1
                 given = ask.get("arguments"), ask.get("options")
                 channel.reply(callee.reply_to(*given, self.answered[name]), *budgets)
-            reply = read_reply(ask, arguments, program.quoted)
+            reply = read_reply(ask, channel.tail, arguments, program.quoted)
         except WireError:
             raise channel.garbled() from None
         if "MemoryError" in reply.outcome.errors:

@@ -8,6 +8,7 @@ from ..loading.plans import Plan
 from ..loading.program import Program
 from ..records import Case, Outcome, Suite
 from .channel import Stopped
+from .patience import Patience
 from .run import Callee, Output, Run
 from .stages import ONE_CELL, Execution, call_cases
 from .supervisor import Allowance, Supervisor
@@ -20,6 +21,7 @@ class Runner:
         self._supervisor, self.rules, self.program = supervisor, supervisor.rules, program
         self.output = Output(int(self.rules.output_kb * 1024))  # of the top-level statements
         self._execution = Execution(program, self.output)
+        self._patience = Patience(self.rules.cpu_seconds)
 
     def run(
         self,
@@ -37,7 +39,7 @@ class Runner:
         ):
             channel = self._supervisor.channel()
             if self._execution.execute(channel, run, executing):
-                call_cases(channel, self.program, pending, run, calling)
+                call_cases(channel, self.program, pending, run, calling, self._patience)
         run.outcomes += [Outcome("skipped") for _ in pending]
         run.time_used = calling.used + executing.used
         return run

@@ -16,6 +16,7 @@ class Scratch:
     def __init__(self, folder: Path, limit_mb: float) -> None:
         self._folder, self._limit_mb = folder, limit_mb
         self._bytes, self._files = limit_mb * 2**20, MOST_FILES
+        os.utime(folder, ns=(0, 0))  # which confined code cannot do, so any new file shows
 
     def fill(self, data: Mapping[str, bytes]) -> None:
         """The submission's own files do not count against the limits."""
@@ -37,6 +38,9 @@ class Scratch:
 
     def excess(self, pid: int) -> str:
         """What limit has been passed, if any."""
+        with contextlib.suppress(OSError):
+            if not os.stat(self._folder).st_mtime_ns:
+                return ""
         pending, size, count = [str(self._folder)], 0, 0
         while pending and count <= self._files:
             try:

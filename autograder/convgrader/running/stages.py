@@ -12,13 +12,14 @@ from ..reading.statements import Statement
 from ..records import Case, Outcome
 from ..wording import say
 from .channel import Channel, Stopped
+from .patience import Patience
 from .protocol import Reply
 from .run import Output, Run
 from .supervisor import Allowance, Supervisor
-from .wire import encode
+from .wire import pack
 
 # Shares of an exercise's time limit.
-ONE_CELL = _ONE_CALL = 1 / 5
+ONE_CELL = 1 / 5
 _ONE_STATEMENT = 1 / 2
 _ONE_OPTIONAL_STATEMENT = 1 / 10
 _ALL_OPTIONAL_STATEMENTS = 1 / 2
@@ -113,28 +114,37 @@ class Execution:
 
 
 def call_cases(
-    channel: Channel, program: Program, cases: Sequence[Case], run: Run, allowance: Allowance
+    channel: Channel,
+    program: Program,
+    cases: Sequence[Case],
+    run: Run,
+    allowance: Allowance,
+    patience: Patience,
 ) -> None:
     """Add their outcomes to `run`, as far as the child lives."""
-    inputs = [encode(case.arguments, keep_layout=True) for case in cases]
+    inputs = [[*map(pack, case.arguments)] for case in cases]
     request = {"do": "call", "name": run.exercise, "cases": inputs, "output": run.output.room}
     request["counts"] = bool(cases[0].criterion)  # further calls belong to no criterion
     driver = channel.rules.driver(run.exercise)
     counted = [number for number, case in enumerate(cases) if case.criterion in driver.counted]
-    request |= {"driver": driver, "scenarios": channel.rules.scenarios, "counted": counted}
+    request |= {"driver": [*driver], "scenarios": channel.rules.scenarios, "counted": counted}
     for number, case in enumerate(cases):
-        budgets = allowance.begin(case, _ONE_CALL)
+        budgets = allowance.begin(case, share := patience.share(run))
         try:
             if not number:
                 channel.send(request, *budgets)
             reply = run.receive(channel, budgets, program, len(case.arguments))
         except Stopped as stop:
-            if allowance.charge_or_refund(stop):
+            is_time_out = stop.ending == "out-of-time"
+            if allowance.charge_or_refund(stop, not (is_time_out and patience.has_stalled(run))):
+                if is_time_out and case.criterion:
+                    patience.note_stall(run)
                 # Its criterion is lost, so the rest of those cases would only use up the time.
                 rest = [each for each in cases[number + 1 :] if each.criterion == case.criterion]
                 run.outcomes.append(Outcome(stop.ending, message=str(stop)))
                 run.outcomes += [Outcome("skipped") for _ in rest]
             return
+        patience.note_call(share - budgets[1].cpu / channel.rules.cpu_seconds)
         if number in counted and reply.outcome.line_counts is None:
             reply.outcome.line_counts = {}
         run.outcomes.append(reply.outcome)

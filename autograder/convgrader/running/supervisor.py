@@ -81,7 +81,7 @@ class Allowance:
     def begin(self, request: Hashable, share: float) -> tuple[Budget, Budget]:
         """The budgets for one request, which may take `share` of an exercise's time limit."""
         self._request, self._before = request, (self.budget.cpu, self.budget.wall)
-        return self.budget, Budget.of(self.rules, share)
+        return self.budget, Budget.of(self.rules, share, counts_sleep=True)
 
     def charge_or_refund(self, stop: Stopped, confirm: bool = True) -> bool:
         """False for a refund, after which the request is to be tried again in a new child."""

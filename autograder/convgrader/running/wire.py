@@ -1,10 +1,10 @@
-"""Plain values as JSON: the only form in which anything leaves student code."""
+"""Plain values as JSON and bytes: the only form in which anything leaves student code."""
 
 import math
 import numbers
 from binascii import a2b_base64, b2a_base64
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +12,8 @@ from numpy.typing import NDArray
 from ..wording import printable, say
 
 _DTYPES = {np.dtype(f"<{code}").str: np.dtype(f"<{code}") for code in "?bBhHiIqQefd"}
+_CODES = {dtype: code for code, dtype in _DTYPES.items()}
+_REAL = np.dtype(float)
 _MOST_AXES = 12
 _MAX_DEPTH = 10
 _MAX_ENTRIES = 100_000
@@ -42,26 +44,36 @@ def strided_view(array: NDArray[Any]) -> NDArray[Any]:
 def plain(value: Any) -> Any:
     """A trusted value as it would arrive from student code."""
     arrays = value if type(value) is tuple else [value]
-    return value if all(type(each) is np.ndarray for each in arrays) else decode(encode(value))
+    is_plain = all(type(each) is np.ndarray or _is_itself(each) for each in arrays)
+    return value if is_plain else decode(encode(value))
 
 
 def require_sendable(value: Any) -> None:
     """Raises WireError unless all of `value` would arrive."""
-    pending, room = [(value, 0)], _MAX_ENTRIES
-    while pending:
-        item, depth = pending.pop()
-        is_array = (
-            type(item) is np.ndarray and item.dtype.kind in "biuf" and item.ndim <= _MOST_AXES
-        )
-        room -= item.size if is_array else 1
-        if room < 0 or depth > _MAX_DEPTH:
-            raise WireError(_TOO_LARGE)
-        if isinstance(item, (list, tuple)):
-            pending += [(each, depth + 1) for each in item]
-        elif _has_names(item):
-            pending += [(each, depth + 1) for each in item.values()]
-        elif not is_array and type(sent := encode(item)) is dict and "opaque" in sent:
-            raise WireError(sent["opaque"])
+    if _entries_of(value, 0) > _MAX_ENTRIES:
+        raise WireError(_TOO_LARGE)
+
+
+def _entries_of(value: Any, depth: int) -> int:
+    if depth > _MAX_DEPTH:
+        raise WireError(_TOO_LARGE)
+    if type(value) is np.ndarray and value.dtype.kind in "biuf" and value.ndim <= _MOST_AXES:
+        return value.size
+    if isinstance(value, (list, tuple)):
+        return 1 + sum([_entries_of(each, depth + 1) for each in value])
+    if _is_itself(value):
+        return 1
+    if _has_names(value):
+        return _entries_of([*value.values()], depth)
+    if type(sent := encode(value)) is dict and "opaque" in sent:
+        raise WireError(sent["opaque"])
+    return 1
+
+
+def _is_itself(value: Any) -> bool:
+    """JSON holds it as it is."""
+    kind = type(value)
+    return abs(value) < _MAX_INTEGER if kind is int else value is None or kind in (bool, float)
 
 
 def _has_names(value: Any) -> bool:
@@ -70,12 +82,35 @@ def _has_names(value: Any) -> bool:
     )
 
 
-def encode(value: object, keep_layout: bool = False) -> Any:
-    """Reduce any value to JSON. Subclasses lose their methods, so none can claim to be equal."""
-    return _encode(value, keep_layout, 0, [_MAX_ENTRIES])
+def pack(value: Any) -> Any:
+    """An argument, for a request. The commonest kinds go as tuples, which are far quicker."""
+    if type(value) is np.ndarray and value.dtype == _REAL and value.flags.c_contiguous:
+        return value.shape, value.tobytes()
+    return (value,) if is_whole_numbers(value) else encode(value, keep_layout=True)
 
 
-def _encode(value: Any, keep_layout: bool, depth: int, room: list[int]) -> Any:
+def unpack(data: Any) -> Any:
+    if type(data) is not tuple:
+        return decode(data)
+    return data[0] if len(data) == 1 else np.ndarray(data[0], _REAL, data[1]).copy()
+
+
+def is_whole_numbers(value: Any) -> bool:
+    """An `int` or a tuple of them, which nothing can change."""
+    return type(value) is int or (type(value) is tuple and {*map(type, value)} <= {int})
+
+
+def encode(value: object, keep_layout: bool = False, tail: list[bytes] | None = None) -> Any:
+    """Reduce any value to JSON. Subclasses lose their methods, so none can claim to be equal.
+
+    The arrays' bytes are added to `tail`, if there is one, and the JSON has only their lengths.
+    """
+    return _encode(value, 0, [_MAX_ENTRIES], keep_layout, tail)
+
+
+def _encode(
+    value: Any, depth: int, room: list[int], keep_layout: bool, tail: list[bytes] | None
+) -> Any:
     room[0] -= value.size if isinstance(value, np.ndarray) else 1
     if depth > _MAX_DEPTH or room[0] < 0:
         return {"opaque": _TOO_LARGE}
@@ -83,26 +118,31 @@ def _encode(value: Any, keep_layout: bool, depth: int, room: list[int]) -> Any:
         array = np.asarray(value)
         if array.ndim > _MOST_AXES:
             return {"opaque": say("value.axes", array.ndim)}
-        if array.dtype.str not in _DTYPES:
+        if array.dtype not in _CODES:
             if array.dtype.kind == "O":
-                return _encode(array.tolist(), keep_layout, depth + 1, room)
+                return _encode(array.tolist(), depth + 1, room, keep_layout, tail)
             if array.dtype.kind not in "iuf":
                 return {"opaque": say("value.dtype", array.dtype.name)}
             array = array.astype("<f8" if array.dtype.kind == "f" else "<i8")
-        data = b2a_base64(array.tobytes(), newline=False).decode()
+        raw = array.tobytes()
+        data = b2a_base64(raw, newline=False).decode() if tail is None else len(raw)
+        if tail is not None:
+            tail.append(raw)
         view = keep_layout and not array.flags.c_contiguous
-        return {"array": [array.dtype.str, array.shape, data, view]}
-    if value is None or type(value) in (bool, float):
+        return {"array": [_CODES[array.dtype], array.shape, data, view]}
+    if _is_itself(value):
         return value
     if isinstance(value, (list, tuple)):
         if len(value) > room[0]:
             return {"opaque": _TOO_LARGE}
-        items = [_encode(item, keep_layout, depth + 1, room) for item in value]
+        items = [_encode(item, depth + 1, room, keep_layout, tail) for item in value]
         return items if isinstance(value, list) else {"tuple": items}
     if _has_names(value):
         if len(value) > room[0]:
             return {"opaque": _TOO_LARGE}
-        return {"dict": {k: _encode(v, keep_layout, depth + 1, room) for k, v in value.items()}}
+        return {
+            "dict": {k: _encode(v, depth + 1, room, keep_layout, tail) for k, v in value.items()}
+        }
     if isinstance(value, str):
         is_short = len(value) <= _LONGEST_TEXT
         return str(value[:]) if is_short else {"opaque": say("value.text", _LONGEST_TEXT)}
@@ -117,36 +157,41 @@ def _encode(value: Any, keep_layout: bool, depth: int, room: list[int]) -> Any:
     return {"opaque": say("value.object", type(value).__name__)}
 
 
-def decode(data: Any, depth: int = 0) -> Any:
+def decode(data: Any, tail: BinaryIO | None = None, depth: int = 0) -> Any:
     """The inverse of `encode`. Safe on any JSON: it raises WireError or gives plain data."""
     kind = type(data)
     if depth > _MAX_DEPTH + 1 or (kind is int and abs(data) >= _MAX_INTEGER):
         raise WireError("the value is too large")
     if kind is dict:
         if "array" in data:
-            return _decode_array(data["array"])
+            return _decode_array(data["array"], tail)
         if type(data.get("tuple")) is list:
-            return tuple([decode(item, depth + 1) for item in data["tuple"]])
+            return tuple([decode(item, tail, depth + 1) for item in data["tuple"]])
         if type(data.get("dict")) is dict:
-            return {decode(key): decode(item, depth + 1) for key, item in data["dict"].items()}
+            return {
+                decode(key): decode(item, tail, depth + 1) for key, item in data["dict"].items()
+            }
         if type(data.get("opaque")) is str:
             return Opaque(printable(data["opaque"][:100]))
         raise WireError("unknown kind of value")
     if kind is list:
-        return [decode(item, depth + 1) for item in data]
+        return [decode(item, tail, depth + 1) for item in data]
     # JSON can spell half of a character, which no file could then hold.
     return data.encode(errors="backslashreplace").decode() if kind is str else data
 
 
-def _decode_array(fields: Any) -> NDArray[Any]:
+def _decode_array(fields: Any, tail: BinaryIO | None) -> NDArray[Any]:
     try:
         dtype, shape, data, view = fields
         if len(shape) > _MOST_AXES:
             raise ValueError("too many axes")
+        raw = tail.read(data) if tail and type(data) is int else a2b_base64(data)
+        array = np.frombuffer(raw, _DTYPES[dtype]).reshape(shape)
         # An empty array may claim any other lengths, and code that loops over them would hang.
-        if min(shape, default=0) < 0 or math.prod([n or 1 for n in shape]) > _MAX_ENTRIES:
+        if (array.size or math.prod(filter(None, shape))) > _MAX_ENTRIES or [*array.shape] != [
+            *shape
+        ]:
             raise ValueError("impossible shape")
-        array = np.frombuffer(a2b_base64(data), _DTYPES[dtype]).reshape(shape)
     except (TypeError, ValueError, KeyError, OverflowError) as error:
         raise WireError(f"malformed array: {error}") from None
     # A view takes 2**ndim times the memory.

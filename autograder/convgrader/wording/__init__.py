@@ -29,7 +29,7 @@ def say(key: str, *values: object) -> str:
 
 def printable(text: str) -> str:
     """Spell out the characters that could steer a terminal, reorder text or break an encoder."""
-    if text.isprintable():
+    if text.replace("\n", "").isprintable():
         return text
     return "".join(c if c.isprintable() or c in _HARMLESS else ascii(c)[1:-1] for c in text)
 

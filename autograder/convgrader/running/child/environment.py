@@ -17,7 +17,7 @@ import numpy as np
 from ...wording import say
 from . import numpy_aliases, stub_modules
 
-_PRELOADED = "copy dataclasses itertools math numpy.fft numpy.lib.stride_tricks numpy.random time"
+_PRELOADED = "copy dataclasses heapq math numpy.fft numpy.lib.stride_tricks numpy.random time"
 _CORES = 4
 _THREAD_STACK = 512 * 1024  # each counts against the memory limit
 _ALWAYS_IMPORTABLE = sys.stdlib_module_names | {"__main__", "numpy", "tqdm", *stub_modules.DRAWING}

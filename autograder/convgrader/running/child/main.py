@@ -8,7 +8,7 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from typing import Any, BinaryIO
 
@@ -18,8 +18,8 @@ from ...reading.statements import MOST_STATEMENTS
 from ...records import Driver, Outcome
 from ..calling import call, raised
 from ..driving import driven
-from ..protocol import packet, read_trusted
-from ..wire import decode, encode
+from ..protocol import read_trusted, reply_packet
+from ..wire import decode, encode, unpack
 from . import environment, numpy_aliases, stub_modules
 from .environment import imitate_sandbox
 from .executor import StatementExecutor, used_own
@@ -43,13 +43,14 @@ class Child:
         while request := read_trusted(self._requests):
             getattr(self, request.pop("do"))(**request)
 
-    def _send(self, message: dict[str, Any]) -> None:
-        data = memoryview(packet(message))
+    def _send(self, message: dict[str, Any], tail: Sequence[bytes] = ()) -> None:
+        data = memoryview(reply_packet(message, tail))
         while data:
             data = data[os.write(self._replies, data) :]
 
     def report(self, outcome: Outcome) -> None:
-        message: dict[str, Any] = {"value": encode(outcome.value)}
+        tail: list[bytes] = []
+        message: dict[str, Any] = {"value": encode(outcome.value, tail=tail)}
         if outcome.errors:
             frames = [(each.place, each.line, each.function) for each in outcome.traceback]
             message.update(errors=outcome.errors, message=outcome.message, traceback=frames)
@@ -70,7 +71,7 @@ class Child:
         if used_own:
             message["used_own"] = True
             used_own.clear()
-        self._send(message)
+        self._send(message, tail)
 
     def outline(self, cells: list[tuple[str, int]]) -> None:
         for text, first_line in cells:
@@ -110,7 +111,7 @@ class Child:
         with nullcontext() if counts else unset_entries_as_nan():
             for number, case in enumerate(cases):
                 is_students = self._places.__contains__
-                self.report(call(function, decode(case), is_students, number in counted))
+                self.report(call(function, [*map(unpack, case)], is_students, number in counted))
 
     def _ask(self, name: str, arguments: tuple[Any, ...], options: dict[str, Any]) -> Any:
         named = {key: encode(value) for key, value in options.items()}
