@@ -41,21 +41,21 @@ def test_the_walk_through_works_as_written(tmp_path, grade):
             action, name = option.split("=")
             with (folder / name).open({"append": "a", "replace": "w"}[action]) as file:
                 file.write(f"\n{body}")
-    skeleton = (folder / "release" / "06-softmax" / "06-softmax.py").read_text()
+    skeleton = (folder / "release" / "07-softmax" / "07-softmax.py").read_text()
     assert "Turn each row" in skeleton and "np.exp" not in skeleton and "moving_sum" not in skeleton
     one_sum = "(e := np.exp(scores - scores.max())) / e.sum()"
     source = skeleton.replace("raise NotImplementedError", f"return {one_sum}")
-    result = grade(source, assignment("06-softmax", folder))
+    result = grade(source, assignment("07-softmax", folder))
     assert (result.course, result.score) == ("my-course", 75)
     assert result.exercises[0].mistakes == ("normalised-over-everything",)
 
     own_cache = "def relu_forward(x): return x * (x > 0), lambda dy: dy * (x > 0)\n"
     backward = "def relu_backward(dy, cache): return cache(dy)"
-    assert grade(own_cache + backward, assignment("07-relu", folder)).score == 100
-    skeleton = (folder / "release" / "08-scale" / "08-scale.py").read_text()
+    assert grade(own_cache + backward, assignment("08-relu", folder)).score == 100
+    skeleton = (folder / "release" / "09-scale" / "09-scale.py").read_text()
     assert "    def backward(self, dy):" in skeleton and "self.gain" not in skeleton
-    right = (folder / "solutions" / "08-scale" / "reference.py").read_text()
-    [scale] = grade(right.replace("dgain +=", "dgain ="), assignment("08-scale", folder)).exercises
+    right = (folder / "solutions" / "09-scale" / "reference.py").read_text()
+    [scale] = grade(right.replace("dgain +=", "dgain ="), assignment("09-scale", folder)).exercises
     assert (scale.score, scale.mistakes) == (85, ("gradients-not-accumulated",))
 
 

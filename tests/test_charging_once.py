@@ -193,3 +193,18 @@ def test_points_owed_to_a_function_that_got_nothing_right_are_flagged(grade):
     result = grade(WRAPPERS + "return x.max() - k.min()", CHANNELS)
     assert result.score > 0 and "correct corr2d_multi_in" in result.flags[0]
     assert grade(FLIPPED).flags == ()
+
+
+def test_what_the_wrong_function_leaves_behind_is_not_charged_to_its_caller(grade):
+    source = """
+import numpy as np
+def corr2d(x, k):
+    y = np.zeros((len(x) - len(k) + 1, len(x.T) - len(k.T) + 1))
+    for i, j in np.ndindex(y.shape):
+        np.flip = (x[i : i + len(k), j : j + len(k.T)] * k).mean()
+        y[i, j] = np.flip
+    return y
+def convolve2d(x, k):
+    return corr2d(x, np.flip(k))
+"""
+    assert exercise(grade(source), "convolve2d").score == 20

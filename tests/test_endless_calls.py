@@ -56,3 +56,15 @@ def corr2d(x, k, right=corr2d, pauses=[0.05]):
     return right(x, k)
 """
     assert grade(f"{CORRECT}\ndef corr1d(x, k):\n    {SPINS}{slow}", impatient).score == 85
+
+
+def test_one_that_hangs_on_its_first_case_and_is_slow_keeps_the_other_criteria(grade):
+    slow = """
+def corr1d(x, k, right=corr1d, pauses=[0.2]):
+    import time
+    time.sleep(600 if len(k) % 2 == 0 else pauses.pop() if pauses else 0)
+    return right(x, k)
+"""
+    criteria = {each.name: each for each in exercise(grade(CORRECT + slow), "corr1d").criteria}
+    assert criteria["baseline"].status == "correct"
+    assert criteria["even-kernel"].summary.endswith("more were not run")

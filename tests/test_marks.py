@@ -188,7 +188,7 @@ def test_grading_the_class_again_does_not_undo_a_resubmission(desk, capsys):
     desk.write({"late/b.py": answering("Worse.")})
     assert desk.grade(paths=["late/b.py"])["b"] == 100
     assert desk.grade()["b"] == desk.grade(paths=["class", "late"])["b"] == 100
-    assert "a later file has taken its place" in capsys.readouterr().out and len(desk.table()) == 3
+    assert "their later one stands" in capsys.readouterr().out and len(desk.table()) == 3
     assert desk.grade(paths=["class/b.py"])["b"] == desk.grade()["b"] == 86
 
 

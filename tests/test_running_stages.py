@@ -36,7 +36,7 @@ def prepare(grader_for, supervisor):
             output=output,
             execute=lambda: execution.execute(supervisor.channel(), run, allowance),
             call=lambda cases: call_cases(
-                supervisor.channel(), program, cases, run, allowance, Patience(10)
+                supervisor.channel(), program, cases, run, allowance, Patience()
             ),
         )
 

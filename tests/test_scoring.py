@@ -187,3 +187,13 @@ def test_the_seed_follows_data_files_too(grade):
 def test_an_odd_value_is_wrong_and_is_explained(grade, value):
     result = grade(f"{CORRECT}\ndef corr2d(x, k): return {value}")
     assert (result.score, exercise(result, "corr2d").notes) == (75, ())
+
+
+def test_looking_a_weight_up_by_its_value_costs_the_same_on_every_seed(grade):
+    lookup = """
+def corr1d(x, k):
+    starts = range(len(x) - len(k) + 1)
+    return np.array([sum(w * x[i + list(k).index(w)] for w in k) for i in starts])
+"""
+    [score] = {grade(f"{CORRECT}{lookup}# {edit}").score for edit in range(4)}
+    assert score < 100

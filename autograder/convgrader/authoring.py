@@ -28,13 +28,17 @@ class Values:
 
     rng: Rng
     simple: bool
+    repeats: bool = False  # a value stands twice, which code that looks values up gets wrong
 
     def reals(self, shape: Sequence[int]) -> Array:
         """Standard normal `float64`; small non-zero integers in a simple case."""
         if self.simple:
             picks = self.rng.random(tuple(shape)) * len(_SMALL_INTEGERS)
             return _SMALL_INTEGERS[picks.astype(np.intp)]
-        return self.rng.standard_normal(tuple(shape))
+        array = self.rng.standard_normal(tuple(shape))
+        if self.repeats and array.size > 2:
+            array.flat[1] = array.flat[0]
+        return array
 
     def fractions(self, shape: Sequence[int]) -> Array:
         """Like `reals`, but odd halves in a simple case, so that truncation shows."""

@@ -252,7 +252,7 @@ PADDED = {
         fixed(
             *[
                 {**shape, "stride": stride, "padding": padding}
-                for shape, stride, padding in zip(_MIXED, [2, 1, 3, 2, 3, 2], [1, 0, 2, 0, 0, 1])
+                for shape, stride, padding in zip(_MIXED, [2, 1, 3, 2, 3, 2], [1, 0, 2, 0, 0, 2])
             ],
             {"image": (4, 5), "kernel": (3, 1), "stride": 3, "batch": 1, "channels": 1},
             {"image": (3, 2), "kernel": (2, 4), "padding": 2, "filters": 1},

@@ -71,6 +71,8 @@ class Task:
         self.advice: Mapping[str, Advice] = {}
         self.shares: Sequence[float] = ()
         self._by_value = self.oracle.variants_of(mistakes.by_value)
+        kinds = ((each.name, exercise.criteria.get(each.name)) for each in criteria)
+        self._baseline = next((key for key, kind in kinds if isinstance(kind, Shapes)), "")
         self._sendable: dict[int, Shape] = {}  # fixed shapes whose cases have been checked once
         self._harms: dict[tuple[int, int], Sequence[Harm]] = {}
         self._axes = {
@@ -188,7 +190,9 @@ class Task:
                 yield Case(criterion.name, arguments, expected, True, example)
             return
         real = Values(rng, simple=False)
-        yield from (self._case(criterion.name, real, shape) for shape in kind.fixed)
+        yield from (self._case(criterion.name, real, shape) for shape in kind.fixed[:-1])
+        last = replace(real, repeats=criterion.name == self._baseline)
+        yield self._case(criterion.name, last, kind.fixed[-1])
         self._sendable.update({id(shape): shape for shape in kind.fixed})
         for _ in range(kind.count):
             if kind.draw:

@@ -27,6 +27,7 @@ class ChargeOnce:
         callees = self._callees(suite.name)
         if not callees:
             return best_run(self._runner, suite)
+        self._runner.restart()  # the wrong function may have left something behind
         helped = best_run(self._runner, suite, callees)
         # Its own run could do no better, and is needed only to say what a doubtful callee is owed.
         if helped.is_right and not self._doubtful().intersection(helped.run.answered):

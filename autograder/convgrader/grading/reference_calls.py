@@ -7,7 +7,7 @@ import numpy as np
 from convgrader.course.task import Task
 from convgrader.errors import WordedError
 from convgrader.judging.compare import as_array
-from convgrader.running.wire import WireError, decode, encode
+from convgrader.running.wire import pack
 from convgrader.wording import say
 
 _MOST_CALLS = 20_000
@@ -36,10 +36,9 @@ class ReferenceCalls:
         if not any(isinstance(value, np.ndarray) for value in self._fullest):
             self._ceilings = [max(self._ceilings)] * len(self._fullest)
 
-    def __call__(self, arguments: Any, options: Any, count: int) -> dict[str, Any]:
-        if type(options) is not dict or type(positional := decode(arguments)) is not tuple:
-            raise WireError("malformed call")
-        named = {key: decode(value) for key, value in options.items()}
+    def __call__(
+        self, positional: tuple[Any, ...], named: dict[str, Any], count: int
+    ) -> dict[str, Any]:
         try:
             with np.errstate(all="ignore"):
                 outcome = self._task.reference_outcome(self._validated(positional, named, count))
@@ -52,7 +51,9 @@ class ReferenceCalls:
             return {"error": say("call.refused", self._task.name, reason)}
         if outcome.ending == "raised":
             return {"error": say("call.raised", self._task.name)}
-        return {"value": encode(outcome.value)}
+        if type(outcome.value) is tuple:
+            return {"parts": [*map(pack, outcome.value)]}
+        return {"value": pack(outcome.value)}
 
     def _validated(
         self, positional: tuple[Any, ...], named: dict[str, Any], count: int

@@ -86,6 +86,8 @@ def score_criterion(suite: Suite, criterion: Criterion, trials: Sequence[Trial])
         summary = say("cases.failed", ran, len(own)) if ran else say("cases.not-run")
     if wrong and right:
         summary = say("cases.failed-in", ran, len(own), ", ".join(wrong))
+    if ran and (skipped := sum(trial.outcome.ending == "skipped" for trial in own)):
+        summary = say("cases.cut-short", ran, len(own), skipped)
     return criterion.result(round(criterion.points * share, 4), status_of(own), summary)
 
 

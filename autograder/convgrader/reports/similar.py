@@ -1,6 +1,7 @@
 """`similar.csv`, and the pairs that the class report sets side by side. Both are for staff."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache, partial
 from typing import NamedTuple
 
 from convgrader.copying.pairs import ClassComparison, SimilarPair
@@ -57,15 +58,16 @@ class SimilarWork:
             left, right = ((r.compared if (r := result_of(row)) else {}) for row in rows)
             # The written answers are worth a look even where they differ.
             items = dict.fromkeys([*pair.shares, *(left if pair.is_verbatim else ()), QUESTION])
+            marked = cache(partial(self._marked, pair))  # a copy often has the very same text
             sides = [
-                (item, self._marked(pair, item, left), self._marked(pair, item, right))
+                (item, marked(item, left[item]), marked(item, right[item]))
                 for item in items
                 if item in left and item in right
             ]
             yield SideBySide(rows, pair.strength, _shared(pair), sides)
 
-    def _marked(self, pair: SimilarPair, item: str, texts: Mapping[str, str]) -> Marked:
-        return list(self._comparison.marked(pair, item, texts[item]))
+    def _marked(self, pair: SimilarPair, item: str, text: str) -> Marked:
+        return list(self._comparison.marked(pair, item, text))
 
 
 def _shared(pair: SimilarPair) -> str:

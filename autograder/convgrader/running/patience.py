@@ -1,33 +1,43 @@
 """How long to wait for one call, so that a function which never ends is waited for only once."""
 
+from collections import Counter
+
 from .run import Run
 
-# Shares of an exercise's time limit.
+# Shares of an exercise's time limit. With calls longer than the second, it would soon be spent.
 _ONE_CALL = 1 / 5
-_ONE_CALL_AFTER_A_STALL = 1 / 100
+_AFTER_A_STALL = 1 / 20
+_IF_NONE_ENDS = 1 / 100
 
-_LEAST_SECONDS = 0.1
+_STALLS_THAT_SHOW_IT = 3  # each in a criterion of its own
 _MARGIN = 10  # times the slowest call that did end
 
 
 class Patience:
-    """For one submission."""
+    """For one submission. An exercise shares the stalls of those whose code it runs."""
 
-    def __init__(self, cpu_seconds: float) -> None:
-        self._stalled: set[str] = set()
-        self._short = max(_ONE_CALL_AFTER_A_STALL, _LEAST_SECONDS / cpu_seconds)
+    def __init__(self) -> None:
+        self._stalls = Counter[str]()
+        self._has_ended: set[str] = set()
+        self._slowest = 0.0
 
     def has_stalled(self, run: Run) -> bool:
-        """Its exercise has run out of time before, or one whose code it runs."""
-        if not self._stalled:
-            return False
-        return not self._stalled.isdisjoint({run.exercise, *run.plan.names_used} - {*run.callees})
+        return bool(self._stalls_behind(run))
 
     def share(self, run: Run) -> float:
-        return min(self._short, _ONE_CALL) if self.has_stalled(run) else _ONE_CALL
+        if not (stalls := self._stalls_behind(run)):
+            return _ONE_CALL
+        never_ends = stalls >= _STALLS_THAT_SHOW_IT and run.exercise not in self._has_ended
+        least = _IF_NONE_ENDS if never_ends else _AFTER_A_STALL
+        return min(max(least, _MARGIN * self._slowest), _ONE_CALL)
 
     def note_stall(self, run: Run) -> None:
-        self._stalled.add(run.exercise)
+        self._stalls[run.exercise] += 1
 
-    def note_call(self, share: float) -> None:
-        self._short = max(self._short, _MARGIN * share)
+    def note_end(self, run: Run, share: float) -> None:
+        self._has_ended.add(run.exercise)
+        self._slowest = max(self._slowest, share)
+
+    def _stalls_behind(self, run: Run) -> int:
+        names = {run.exercise, *run.plan.names_used} - {*run.callees} if self._stalls else ()
+        return sum(self._stalls[name] for name in names)

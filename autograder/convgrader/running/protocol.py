@@ -80,6 +80,16 @@ def read_reply(
     return reply
 
 
+def read_question(
+    message: dict[str, Any], tail: BinaryIO
+) -> tuple[tuple[Any, ...], dict[str, Any]]:
+    """The arguments and options of a call of an earlier exercise. Raises WireError."""
+    arguments, options = decode(message.get("arguments"), tail), message.get("options")
+    if type(arguments) is not tuple or type(options) is not dict:
+        raise WireError("malformed call")
+    return arguments, {key: decode(value, tail) for key, value in options.items()}
+
+
 def _frame(place: str, line: int, function: str) -> Frame:
     return Frame(_text(place, 120), min(max(line, 0), 10**7), _text(function, 80))
 

@@ -11,7 +11,7 @@ from ..reading.statements import Statement
 from ..records import Outcome
 from ..wording import say
 from .channel import Budget, Channel
-from .protocol import Reply, read_reply
+from .protocol import Reply, read_question, read_reply
 from .wire import WireError
 
 
@@ -67,8 +67,9 @@ class Run:
                 if not (callee := self.callees.get(name := str(ask["ask"]))):
                     raise channel.garbled()
                 self.answered[name] += 1
-                given = ask.get("arguments"), ask.get("options")
-                channel.reply(callee.reply_to(*given, self.answered[name]), *budgets)
+                arguments_given, options = read_question(ask, channel.tail)
+                answer = callee.reply_to(arguments_given, options, self.answered[name])
+                channel.reply(answer, *budgets)
             reply = read_reply(ask, channel.tail, arguments, program.quoted)
         except WireError:
             raise channel.garbled() from None

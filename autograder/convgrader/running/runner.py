@@ -21,7 +21,7 @@ class Runner:
         self._supervisor, self.rules, self.program = supervisor, supervisor.rules, program
         self.output = Output(int(self.rules.output_kb * 1024))  # of the top-level statements
         self._execution = Execution(program, self.output)
-        self._patience = Patience(self.rules.cpu_seconds)
+        self._patience = Patience()
 
     def run(
         self,

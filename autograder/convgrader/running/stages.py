@@ -144,7 +144,7 @@ def call_cases(
                 run.outcomes.append(Outcome(stop.ending, message=str(stop)))
                 run.outcomes += [Outcome("skipped") for _ in rest]
             return
-        patience.note_call(share - budgets[1].cpu / channel.rules.cpu_seconds)
+        patience.note_end(run, share - budgets[1].cpu / channel.rules.cpu_seconds)
         if number in counted and reply.outcome.line_counts is None:
             reply.outcome.line_counts = {}
         run.outcomes.append(reply.outcome)

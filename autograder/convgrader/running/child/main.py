@@ -19,7 +19,7 @@ from ...records import Driver, Outcome
 from ..calling import call, raised
 from ..driving import driven
 from ..protocol import read_trusted, reply_packet
-from ..wire import decode, encode, unpack
+from ..wire import encode, unpack
 from . import environment, numpy_aliases, stub_modules
 from .environment import imitate_sandbox
 from .executor import StatementExecutor, used_own
@@ -114,13 +114,15 @@ class Child:
                 self.report(call(function, [*map(unpack, case)], is_students, number in counted))
 
     def _ask(self, name: str, arguments: tuple[Any, ...], options: dict[str, Any]) -> Any:
-        named = {key: encode(value) for key, value in options.items()}
+        tail: list[bytes] = []
+        question = {"ask": name, "arguments": encode(arguments, tail=tail)}
+        question["options"] = {key: encode(value, tail=tail) for key, value in options.items()}
         with self._one_question:
-            self._send({"ask": name, "arguments": encode(arguments), "options": named})
+            self._send(question, tail)
             reply = read_trusted(self._requests)
         if "error" in reply:
             raise ValueError(reply["error"])
-        return decode(reply["value"])
+        return tuple(map(unpack, reply["parts"])) if "parts" in reply else unpack(reply["value"])
 
 
 def serve(
