@@ -11,7 +11,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from itertools import chain
 
 from convgrader.classroom.jobs import Done, Job, run_jobs
@@ -62,6 +62,10 @@ def _new_grader(assignment: Assignment, settings: Settings) -> SubmissionGrader:
     # What exists by now stays, and searching it for cycles takes as long as grading a student.
     gc.freeze()
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    # Else each reply would wake the grader, and take a shared core away from the child.
+    if sys.platform == "linux" and os.sched_getscheduler(0) == os.SCHED_OTHER:
+        with suppress(OSError):
+            os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
     return grader
 
 
