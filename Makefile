@@ -22,7 +22,7 @@ lint: $(INSTALLED)
 	$(BIN)/lint-imports
 
 benchmark: $(INSTALLED)
-	$(BIN)/python -m benchmarks --scale
+	$(BIN)/python -m benchmarks --scale --endless
 
 release: $(INSTALLED)
 	$(BIN)/convgrader release

@@ -1,4 +1,4 @@
-"""`python -m benchmarks [ID...] [--runs N] [--scale]`: convgrader against stock nbgrader."""
+"""`python -m benchmarks [ID...] [--runs N] [--scale] [--endless]`: against nbgrader."""
 
 import argparse
 import shutil
@@ -20,6 +20,8 @@ from convgrader.running.calling import call, copy_of
 from convgrader.running.driving import driven
 
 COMPARED, CLASS, HUGE_CLASS = 41, 500, 5000
+SMALL_CLASS = 10
+ENDLESS = {"sleeps": "import time; time.sleep(10**6)", "spins": "while True: pass"}
 
 
 class Benchmark:
@@ -28,14 +30,17 @@ class Benchmark:
         self.released = build_release(assignment, root) / f"{assignment.id}.ipynb"
         drop_last_check(self.released)
 
-    def _class_of(self, count: int) -> Path:
-        folder = self.root / f"class-{count}"
+    def _class_of(self, count: int, habit: str = "") -> Path:
+        """With a habit from `ENDLESS`, the first student's first function has it."""
+        folder = self.root / f"class-{count}{habit}"
         if not folder.exists():
-            write_class(self.released, sources(self.assignment, count), folder / "submitted")
+            codes, name = sources(self.assignment, count), next(iter(self.assignment.tasks))
+            codes[0] += f"def {name}(*arguments):\n    {ENDLESS[habit]}\n" if habit else ""
+            write_class(self.released, codes, folder / "submitted")
         return folder
 
-    def ours(self, count: int, cores: int) -> Cost:
-        folder, course = self._class_of(count), str(self.assignment.course.root)
+    def ours(self, count: int, cores: int, habit: str = "") -> Cost:
+        folder, course = self._class_of(count, habit), str(self.assignment.course.root)
         shutil.rmtree(folder / "grades", ignore_errors=True)
         options = ["--out", "grades", "--course", course]
         return measure(
@@ -105,22 +110,31 @@ def scale(bench: Benchmark) -> None:
     print(f"Two cores grade {3600 * HUGE_CLASS / huge.seconds:,.0f} submissions an hour.")
 
 
+def endless(bench: Benchmark) -> None:
+    print(f"  {SMALL_CLASS} submissions on 2 cores: {bench.ours(SMALL_CLASS, 2).seconds:.1f}s")
+    for habit in ENDLESS:
+        print(f"  if one function {habit}: {bench.ours(SMALL_CLASS, 2, habit).seconds:.1f}s")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("ids", nargs="*", default=shipped_course().assignment_ids())
     parser.add_argument("--runs", type=int, default=3, help="of which the median is given")
     parser.add_argument("--scale", action="store_true", help="500 and 5,000 of the first ID too")
+    parser.add_argument("--endless", action="store_true", help="and a function that never ends")
     options = parser.parse_args()
     find_alembic()  # which also puts this environment's commands on PATH
     for name in options.ids:
         assignment = Assignment(shipped_course(), name)
         cases = sum(len(task.sample_suite.cases) for task in assignment.tasks.values())
-        print(f"{assignment.id}: {cases} cases, {options.runs} runs on one core")
+        print(f"{assignment.id}: {cases} cases")
         with tempfile.TemporaryDirectory(prefix="convgrader-") as folder:
             bench = Benchmark(assignment, Path(folder))
             bench.ours(1, 1)  # so that neither pays for compiling what both import
             if options.runs:
                 report([compare(bench) for _ in range(options.runs)])
+            if options.endless:
+                endless(bench)
             if options.scale and name == options.ids[0]:
                 scale(bench)
 
