@@ -65,6 +65,7 @@ def pooled(values: Values, entries: str = "distinct", **shape: Any) -> tuple[Any
     ranks = values.rng.random((*size[:2], count)).argsort().reshape(size) + 1
     if entries == "ties":
         ranks = ranks % 2 + 1
+        ranks[-1, -1, -1, -1] = 3  # else, by chance, all windows could have one maximum
     x: Array = (ranks - count - 1 if entries == "negative" else ranks).astype(layer.dtype)
     if layer.dtype == "float64" and not values.simple:
         x = x * (0.3 + values.rng.random())
