@@ -61,6 +61,8 @@ def phrases_in(text: str) -> list[Phrase]:
 
 
 def without_docstrings(code: str) -> str:
+    if '"""' not in code and "'''" not in code and "\0" not in code:
+        return code
     code = _TOKEN.sub(lambda found: "\0" if found.lastgroup == "docstring" else found[0], code)
     return re.sub(r"(?m)^[ \t]*\0[ \t]*\n", "", code).replace("\0", '"""..."""')
 

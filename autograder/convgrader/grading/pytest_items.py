@@ -58,16 +58,21 @@ class CriterionItem(pytest.Item):
 
 
 def judge_under_pytest(run: JudgedRun) -> list[CriterionResult]:
-    awarded = []
+    awarded: list[CriterionResult] = []
     for criterion in run.suite.criteria:
-        item = CriterionItem.of(_private_session(), run.suite.name, criterion)
-        item.run = run
+        item = _private_item(run.suite.name, criterion)
+        item.run, item.awarded, item.error = run, None, None
         item.config.hook.pytest_runtest_protocol(item=item, nextitem=None)
-        item.run = None  # pytest's objects wait for the cycle collector, and the arrays need not
+        item.run = None  # the item is kept, and the arrays need not be
         if item.error or not item.awarded:
             raise item.error or GraderError("pytest.not-run", item.name)
         awarded.append(item.awarded)
     return awarded
+
+
+@cache
+def _private_item(exercise: str, criterion: Criterion) -> CriterionItem:
+    return CriterionItem.of(_private_session(), exercise, criterion)
 
 
 @cache

@@ -17,8 +17,10 @@ _UNCOUNTED = nullcontext()
 def copy_of(value: Any) -> Any:
     if isinstance(value, np.ndarray):
         return value.copy() if value.flags.c_contiguous else strided_view(value)
+    if is_whole_numbers(value):
+        return value
     if isinstance(value, (list, tuple)):
-        return type(value)([item if is_whole_numbers(item) else copy_of(item) for item in value])
+        return type(value)([copy_of(item) for item in value])
     if isinstance(value, dict):
         return {key: copy_of(item) for key, item in value.items()}
     return value
@@ -27,8 +29,10 @@ def copy_of(value: Any) -> Any:
 def _snapshot(value: Any) -> Any:
     if isinstance(value, np.ndarray):
         return value.shape, value.dtype, value.tobytes()
+    if is_whole_numbers(value):
+        return value
     if isinstance(value, (list, tuple)):
-        return [item if is_whole_numbers(item) else _snapshot(item) for item in value]
+        return [_snapshot(item) for item in value]
     if isinstance(value, dict):
         return {key: _snapshot(item) for key, item in value.items()}
     return value

@@ -46,8 +46,9 @@ class LineCounter:
 
     def __init__(self, is_students: Callable[[str], bool]) -> None:
         self._is_students, self._steps, self._open = is_students, 0, 0
-        self._hits = defaultdict[tuple[_Line | None, object], int](int)
-        self._line: _Line | None = None  # the student's latest
+        # For each line of the student's: how often it ran, and each library line behind it.
+        self._hits = defaultdict[_Line, defaultdict[object, int]](lambda: defaultdict(int))
+        self._latest = defaultdict[object, int](int)  # those of the student's latest line
         self._is_sound = True
 
     def __enter__(self) -> None:
@@ -59,7 +60,7 @@ class LineCounter:
             """Its loop is in C, so a built-in function in it would run no line."""
             result = vectorized(function, *arguments, **options)
             entries = np.size(result[0] if type(result) is tuple else result)
-            self._hits[self._line, "vectorize"] += entries
+            self._latest["vectorize"] += entries
             return result
 
         np.vectorize.__call__ = once_for_each_entry  # type: ignore[method-assign]
@@ -75,10 +76,7 @@ class LineCounter:
 
     def counts(self) -> dict[Frame, int]:
         """Empty if the code interfered."""
-        counts = Counter[_Line]()
-        for (line, _), hits in self._hits.items():
-            if line and hits > counts.get(line, 0):
-                counts[line] = hits
+        counts = Counter({line: max(hits.values()) for line, hits in self._hits.items()})
         if self._steps >= MOST_STEPS:
             return {Frame(*line): COUNTLESS for line, _ in counts.most_common(1)}
         busiest = counts.most_common(MOST_LINES) if self._is_sound else []
@@ -103,8 +101,9 @@ class LineCounter:
         if self._steps >= MOST_STEPS:
             sys.settrace(None)
         elif event == "line":
-            self._line = frame.f_code.co_filename, frame.f_lineno, frame.f_code.co_name
-            self._hits[self._line, None] += 1
+            code = frame.f_code
+            self._latest = self._hits[code.co_filename, frame.f_lineno, code.co_name]
+            self._latest[None] += 1
             self._steps += 1
         elif event == "return":
             self._open -= 1
@@ -116,7 +115,7 @@ class LineCounter:
             sys.settrace(None)
         elif event == "line":
             # A code object's own hash is worked out anew each time.
-            self._hits[self._line, (id(frame.f_code), frame.f_lineno)] += 1
+            self._latest[id(frame.f_code), frame.f_lineno] += 1
             self._steps += 1
         elif event == "return":
             self._is_sound &= frame.f_trace_lines
