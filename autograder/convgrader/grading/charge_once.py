@@ -53,7 +53,8 @@ class ChargeOnce:
     def flags(self) -> Iterator[str]:
         """Whether a function that got nothing right is real work is for a person to say."""
         results = {name: verdict.result for name, verdict in self._earlier.items()}
-        debts = [(points, names & self._doubtful()) for points, names in self._owed]
+        doubtful = self._doubtful()
+        debts = [(points, names & doubtful) for points, names in self._owed]
         owed = sum(points for points, names in debts if names)
         score = sum(each.score or 0 for each in results.values())
         if 2 * owed > score:

@@ -108,9 +108,7 @@ class _Freezer:
     def _simpler(self) -> list[Case]:
         """All that the first case of a criterion shrinks to, and the smallest of each other's."""
         found: dict[str, Case] = {}
-        fixed = [
-            case for case in self._suite.cases if case.size and not (case.simple or case.drawn)
-        ]
+        fixed = [case for case in self._suite.cases if case.size and not case.drawn]
         for _, cases in groupby(fixed, lambda case: case.criterion):
             for number, case in enumerate(cases):
                 ordered = sorted(self._suite.simpler(case), key=lambda each: each.size)

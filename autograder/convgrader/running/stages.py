@@ -136,7 +136,8 @@ def call_cases(
             reply = run.receive(channel, budgets, program, len(case.arguments))
         except Stopped as stop:
             is_time_out = stop.ending == "out-of-time"
-            if allowance.charge_or_refund(stop, not (is_time_out and patience.has_stalled(run))):
+            is_expected = is_time_out and patience.has_stalled(run)
+            if allowance.charge_or_refund(stop, confirm=not is_expected):
                 if is_time_out and case.criterion:
                     patience.note_stall(run)
                 # Its criterion is lost, so the rest of those cases would only use up the time.

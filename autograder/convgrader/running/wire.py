@@ -188,9 +188,8 @@ def _decode_array(fields: Any, tail: BinaryIO | None) -> NDArray[Any]:
         raw = tail.read(data) if tail and type(data) is int else a2b_base64(data)
         array = np.frombuffer(raw, _DTYPES[dtype]).reshape(shape)
         # An empty array may claim any other lengths, and code that loops over them would hang.
-        if (array.size or math.prod(filter(None, shape))) > _MAX_ENTRIES or [*array.shape] != [
-            *shape
-        ]:
+        claimed = array.size or math.prod(filter(None, shape))
+        if claimed > _MAX_ENTRIES or array.shape != tuple(shape):  # reshape also takes a -1
             raise ValueError("impossible shape")
     except (TypeError, ValueError, KeyError, OverflowError) as error:
         raise WireError(f"malformed array: {error}") from None
