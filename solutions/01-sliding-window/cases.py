@@ -7,16 +7,9 @@ import numpy as np
 from convgrader.authoring import Array, Behaviour, Examples, Exercise, Rng, Shape, Shapes, Values
 
 from ..shared.descriptions import PLANE, shrinking, unpadded
-from ..shared.kinds import (
-    EXAMPLE_IMAGE,
-    EXAMPLE_KERNEL,
-    UNPADDED,
-    Layer,
-    between,
-    image_and_kernel,
-    one_of,
-    unequal,
-)
+from ..shared.kinds import EXAMPLE_IMAGE, EXAMPLE_KERNEL, UNPADDED
+from ..shared.layer import Layer, image_and_kernel
+from ..shared.shapes import between, one_of, unequal
 
 STEP = np.array([10.0, 10, 10, 0, 0, 0])
 DIFFERENCE = np.array([1.0, -1])

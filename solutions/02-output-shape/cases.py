@@ -7,7 +7,9 @@ from typing import Any
 from convgrader.authoring import Examples, Exercise, Rng, Shape, Shapes, Values
 
 from ..shared.descriptions import PLANE, of_the_steps, on_each_side, padded, shrinking, unpadded
-from ..shared.kinds import PADDED, UNPADDED, Layer, between, image_and_kernel, one_of, pair, unequal
+from ..shared.kinds import PADDED, UNPADDED
+from ..shared.layer import Layer, image_and_kernel, pair
+from ..shared.shapes import between, one_of, unequal
 
 Call = tuple[Any, ...]
 

@@ -18,7 +18,9 @@ from ..shared.descriptions import (
     shrinking,
     unpadded,
 )
-from ..shared.kinds import PADDED, POINTWISE, UNPADDED, Layer, between, unequal
+from ..shared.kinds import PADDED, POINTWISE, UNPADDED
+from ..shared.layer import Layer
+from ..shared.shapes import between, unequal
 
 
 def multi_in(values: Values, **shape: Any) -> tuple[Array, Array]:

@@ -18,15 +18,9 @@ from ..shared.descriptions import (
     shrinking,
     unpadded,
 )
-from ..shared.kinds import (
-    EXAMPLE_IMAGE,
-    EXAMPLE_KERNEL,
-    PADDED,
-    POINTWISE,
-    UNPADDED,
-    Layer,
-    between,
-)
+from ..shared.kinds import EXAMPLE_IMAGE, EXAMPLE_KERNEL, PADDED, POINTWISE, UNPADDED
+from ..shared.layer import Layer
+from ..shared.shapes import between
 from ..shared.windows import correlate, plane, windows
 
 

@@ -17,18 +17,9 @@ from ..shared.descriptions import (
     pooling,
     shrinking,
 )
-from ..shared.kinds import (
-    EXAMPLE_KERNEL,
-    PADDED,
-    Layer,
-    between,
-    common,
-    depths,
-    fixed,
-    one_of,
-    pair,
-    unequal,
-)
+from ..shared.kinds import EXAMPLE_KERNEL, PADDED, common
+from ..shared.layer import Layer, pair
+from ..shared.shapes import between, covered, depths, fixed, one_of, unequal
 from ..shared.windows import plane
 
 
@@ -81,12 +72,13 @@ def routed(values: Values, entries: str = "distinct", **shape: Any) -> tuple[Any
 ONE_EACH = {"batch": 1, "channels": 1, "filters": 1}
 LAYERS = {
     **PADDED,
-    "dilation": Shapes(
+    "dilation": covered(
         fixed(
+            {"image": 5, "dilation": 2},
+            {"image": 4, "dilation": 2},
+            {"image": 5, "dilation": 3},
             {"image": 4, "dilation": 2},
             {"image": 3, "dilation": 2},
-            {"image": 5, "dilation": 3},
-            {"image": 5, "dilation": 2},
         ),
         lambda rng: {"image": between(rng, 4, 5), "dilation": 2, **depths(rng)},
         count=1,
@@ -96,10 +88,10 @@ LAYERS = {
         PADDED["per-axis"].draw,
         count=1,
     ),
-    "groups": Shapes(
+    "groups": covered(
         [
             {"image": 2, "groups": 2, "channels": 1, "filters": 1},
-            {"image": 2, "groups": 2},
+            {"image": 3, "groups": 2},
             {"image": 3, "groups": 3, "channels": 1},
             {"image": 2, "groups": 2, "filters": 3},
             {"image": 2, "groups": 3, "filters": 1},
@@ -128,7 +120,7 @@ LAYERS = {
 def pools(*shapes: tuple[Any, Any, Any], entries: str = "distinct") -> Shapes:
     """From (image, kernel, stride); one more case repeats one of these at a random depth."""
     listed = [dict(zip(("image", "kernel", "stride"), each), entries=entries) for each in shapes]
-    return Shapes(fixed(*listed), lambda rng: {**one_of(rng, *listed), **depths(rng)}, count=1)
+    return covered(fixed(*listed), lambda rng: {**one_of(rng, *listed), **depths(rng)}, count=1)
 
 
 def evenly(kind: Shapes) -> Shapes:

@@ -19,7 +19,9 @@ from ..shared.descriptions import (
     shrinking,
     unpadded,
 )
-from ..shared.kinds import PADDED, UNPADDED, Layer, between, common, depths, fixed, one_of, unequal
+from ..shared.kinds import PADDED, UNPADDED, common
+from ..shared.layer import Layer
+from ..shared.shapes import between, covered, depths, fixed, one_of, unequal
 from ..shared.windows import plane
 
 DEPTHS = "batch", "channels", "filters"
@@ -90,7 +92,7 @@ TRANSPOSED: dict[str, Examples | Shapes] = {
         [(np.array([[[[1.0, 10]]]]), np.arange(1.0, 7).reshape(1, 1, 2, 3), 2, 0)]
     ),
     **common(kernel=3, small=2),
-    "no-padding": Shapes(
+    "no-padding": covered(
         fixed(
             {"image": 2, "padding": 0},
             {"image": 1, "padding": 0},
@@ -102,12 +104,12 @@ TRANSPOSED: dict[str, Examples | Shapes] = {
     "wide-padding": Shapes(
         fixed({"image": 4, "padding": 2}, {"image": 3, "padding": 2}, {"image": 6, "padding": 3})
     ),
-    "stride": Shapes(
+    "stride": covered(
         fixed({"image": 2, "stride": 2}, {"image": 2, "stride": 4}, {"image": 3, "stride": 3}),
         lambda rng: {"image": between(rng, 2, 3), "stride": between(rng, 2, 4), **depths(rng)},
         count=1,
     ),
-    "kernel-sizes": Shapes(
+    "kernel-sizes": covered(
         fixed({"image": 3, "kernel": 2}, {"image": 4, "kernel": 1}, {"image": 2, "kernel": 5}),
         lambda rng: {"image": 4, "kernel": one_of(rng, 1, 2, 4)},
         count=1,
@@ -120,7 +122,7 @@ TRANSPOSED: dict[str, Examples | Shapes] = {
             {"image": (2, 3), "kernel": (3, 2), "stride": 2, "dtype": "int64"},
             {"image": (3, 2), "kernel": (2, 3), "padding": 0, "view": True},
             {"image": (3, 4), "kernel": (4, 1), "stride": 3, "padding": 2, "dtype": "uint8"},
-            {"image": (4, 3), "kernel": (2, 4), "stride": 2, "padding": 0, "channels": 1},
+            {"image": (4, 2), "kernel": (2, 4), "stride": 2, "padding": 0, "channels": 1},
             {"image": (1, 2), "kernel": (3, 2), "stride": 3, "batch": 1, "filters": 1},
         ),
         lambda r: {

@@ -7,7 +7,7 @@ import numpy as np
 
 from convgrader.authoring import Array, Margins, Shape
 
-from .kinds import Layer, pair
+from .layer import Layer, pair
 from .windows import Pair, plane, windows
 
 PLANE = "row column"
