@@ -83,4 +83,5 @@ def shrink(cause: Cause, sample: TrialPart, diagnosis: Diagnosis, call: Caller) 
         return not is_reproduced or agreement.agrees(made, other) is not False
 
     smaller = [TrialPart(trial, sample.part) for trial in cause.shrunk]
-    return easiest([sample, *filter(still_fails, smaller)])
+    by_effort = sorted([sample, *smaller], key=lambda each: _effort(each.trial.case))
+    return next(each for each in by_effort if each is sample or still_fails(each))

@@ -1,6 +1,7 @@
 """pytest as the judge: one test item for each criterion. Only what an item awards is counted."""
 
 import os
+from contextlib import suppress
 from functools import cache
 from typing import Any, Self
 from unittest import mock
@@ -30,7 +31,6 @@ class CriterionItem(pytest.Item):
         self.exercise, self.criterion = exercise, criterion
         self.run: JudgedRun | None = None  # stays None where the submission could not be run
         self.awarded: CriterionResult | None = None
-        self.error: BaseException | None = None
 
     @classmethod
     def of(cls, session: pytest.Session, exercise: str, criterion: Criterion) -> Self:
@@ -49,10 +49,6 @@ class CriterionItem(pytest.Item):
             score = self.awarded.score if self.awarded else None
             raise LostPoints(say("points", points(score, self.criterion.points)))
 
-    def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> str:
-        self.error = None if isinstance(excinfo.value, LostPoints) else excinfo.value
-        return str(excinfo.value)
-
     def reportinfo(self) -> tuple[str, None, str]:
         return "submission-1", None, self.name
 
@@ -61,11 +57,15 @@ def judge_under_pytest(run: JudgedRun) -> list[CriterionResult]:
     awarded: list[CriterionResult] = []
     for criterion in run.suite.criteria:
         item = _private_item(run.suite.name, criterion)
-        item.run, item.awarded, item.error = run, None, None
-        item.config.hook.pytest_runtest_protocol(item=item, nextitem=None)
-        item.run = None  # the item is kept, and the arrays need not be
-        if item.error or not item.awarded:
-            raise item.error or GraderError("pytest.not-run", item.name)
+        item.run, item.awarded = run, None
+        try:
+            # Nothing here has a set-up or reads a report, and those take longer than judging.
+            with suppress(LostPoints):
+                item.config.hook.pytest_runtest_call(item=item)
+        finally:
+            item.run = None  # the item is kept, and the arrays need not be
+        if not item.awarded:
+            raise GraderError("pytest.not-run", item.name)
         awarded.append(item.awarded)
     return awarded
 

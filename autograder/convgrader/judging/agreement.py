@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -43,11 +44,19 @@ class Agreement:
         trial, part = sample
         if not made:
             return (mismatch := trial.mismatches[part]) is None or mismatch.kind == "changed"
-        if (made, trial) not in self._known:
-            model = self.model(made, trial)
-            alike = self._alike(trial.case, model, trial.outcome) if model else []
-            self._known[made, trial] = alike or [None] * len(self.suite.parts)
-        return self._known[made, trial][part]
+        if (known := self._known.get((made, trial))) is None:
+            known = self._known[made, trial] = self._agreeing_parts(made, trial)
+        return known[part]
+
+    def _agreeing_parts(self, made: Variants, trial: Trial) -> Sequence[bool | None]:
+        count = len(self.suite.parts)
+        if not trial.failed:
+            # Where none of them shows, a right result says nothing for or against them.
+            harms = (self.suite.usual_harm(variant, trial.case) for variant in made)
+            if all(each == ["none"] * count for each in harms):
+                return [True] * count
+        model = self.model(made, trial)
+        return self._alike(trial.case, model, trial.outcome) if model else [None] * count
 
     def is_likely(self, made: Variants, added: Variants, sample: TrialPart) -> bool:
         """False where these usually do another kind of harm than the student's, or none."""
@@ -58,6 +67,27 @@ class Agreement:
             return True
         known = (self.suite.usual_harm(variant, trial.case) for variant in made)
         return any(each and each[part] == "form" for each in known)
+
+    def is_ruled_out(self, made: Variants, variant: int) -> bool:
+        """It spoils every baseline shape in a part that is right there, with or without `made`."""
+
+        def spoils(variant: int, sample: TrialPart) -> bool:
+            usual = self.suite.usual_harm(variant, sample.trial.case)
+            return usual is not None and usual[sample.part] != "none"
+
+        return any(
+            all(spoils(variant, each) for each in samples)
+            and not any(spoils(other, each) for other in made for each in samples)
+            for samples in self._right_baselines
+        )
+
+    @cached_property
+    def _right_baselines(self) -> list[list[TrialPart]]:
+        """For each part that passes the baseline, its samples of a fixed shape."""
+        trials = [trial for trial in self.trials if trial.case.criterion == self.baseline]
+        fixed = [trial for trial in trials if not trial.case.drawn]
+        parts = [p for p in range(len(self.suite.parts)) if not any(t.mismatches[p] for t in trials)]
+        return [[TrialPart(trial, part) for trial in fixed] for part in parts if fixed]
 
     def would_differ(self, one: Variants, other: Variants, sample: TrialPart) -> bool:
         first, second = self.model(one, sample.trial), self.model(other, sample.trial)

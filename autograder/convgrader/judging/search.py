@@ -20,7 +20,8 @@ class Guess:
 def grow(agreement: Agreement, guess: Guess) -> Guess:
     """Add one variant at a time, while any reproduces more and fails nowhere new."""
     while len(guess.made) < _MOST_VARIANTS and (residue := agreement.residue(guess.made)):
-        singles = [frozenset([v]) for v in _candidates(agreement) if v not in guess.made]
+        untried = [v for v in _candidates(agreement) if v not in guess.made]
+        singles = [frozenset([v]) for v in untried if not agreement.is_ruled_out(guess.made, v)]
         probes = _probes(residue)
         # One sample that cannot match by chance usually decides, at a tenth of the cost.
         decisive = [sample for sample in probes if is_unmistakable(sample)][:1]

@@ -105,7 +105,22 @@ def encode(value: object, keep_layout: bool = False, tail: list[bytes] | None = 
 
     The arrays' bytes are added to `tail`, if there is one, and the JSON has only their lengths.
     """
+    if tail is not None and type(value) is tuple and (shapes := _shapes_of_reals(value)):
+        tail += [each.tobytes() for each in value]
+        return {"reals": shapes}
     return _encode(value, 0, [_MAX_ENTRIES], keep_layout, tail)
+
+
+def _shapes_of_reals(values: tuple[Any, ...]) -> list[tuple[int, ...]]:
+    """Gradients, and most arguments, are `float64` arrays and no more. They go in one piece."""
+    shapes, entries = [], 1
+    for each in values:
+        is_real = type(each) is np.ndarray and each.dtype is _REAL
+        if not (is_real and each.size and each.ndim <= _MOST_AXES):
+            return []
+        shapes.append(each.shape)
+        entries += each.size
+    return shapes if entries <= _MAX_ENTRIES else []
 
 
 def _encode(
@@ -163,6 +178,8 @@ def decode(data: Any, tail: BinaryIO | None = None, depth: int = 0) -> Any:
     if depth > _MAX_DEPTH + 1 or (kind is int and abs(data) >= _MAX_INTEGER):
         raise WireError("the value is too large")
     if kind is dict:
+        if "reals" in data and tail:
+            return _decode_reals(data["reals"], tail)
         if "array" in data:
             return _decode_array(data["array"], tail)
         if type(data.get("tuple")) is list:
@@ -178,6 +195,21 @@ def decode(data: Any, tail: BinaryIO | None = None, depth: int = 0) -> Any:
         return [decode(item, tail, depth + 1) for item in data]
     # JSON can spell half of a character, which no file could then hold.
     return data.encode(errors="backslashreplace").decode() if kind is str else data
+
+
+def _decode_reals(shapes: Any, tail: BinaryIO) -> tuple[NDArray[Any], ...]:
+    try:
+        arrays = []
+        for shape in shapes:
+            is_shape = len(shape) <= _MOST_AXES and {*map(type, shape)} <= {int}
+            if not (is_shape and 0 < math.prod(shape) <= _MAX_ENTRIES):
+                raise ValueError("impossible shape")
+            arrays.append(array := np.empty(shape))
+            if tail.readinto(array) != array.nbytes:
+                raise ValueError("too few bytes")
+    except (TypeError, ValueError, OverflowError) as error:
+        raise WireError(f"malformed array: {error}") from None
+    return tuple(arrays)
 
 
 def _decode_array(fields: Any, tail: BinaryIO | None) -> NDArray[Any]:
