@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 from convgrader.authoring import Array, Values, strided_view
@@ -50,17 +51,16 @@ class Layer:
         return values.reals(shape) if self.dtype == "float64" else values.fractions(shape)
 
     def output(self, padded: bool) -> Pair:
-        settings = (
-            self.image,
-            self.kernel,
-            self.stride,
-            self.padding if padded else 0,
-            self.dilation,
-        )
-        rows, columns = [
-            (n + 2 * p - d * (k - 1) - 1) // s + 1 for n, k, s, p, d in zip(*map(pair, settings))
-        ]
-        return rows, columns
+        padding = self.padding if padded else 0
+        return _output(self.image, self.kernel, self.stride, padding, self.dilation)
+
+
+@cache
+def _output(*settings: int | Pair) -> Pair:
+    rows, columns = [
+        (n + 2 * p - d * (k - 1) - 1) // s + 1 for n, k, s, p, d in zip(*map(pair, settings))
+    ]
+    return rows, columns
 
 
 def image_and_kernel(values: Values, **shape: Any) -> tuple[Array, Array]:

@@ -2,7 +2,7 @@
 
 import re
 import zlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
@@ -225,7 +225,7 @@ class Task:
             key, outcome = "case.bad-result", self.reference_outcome(arguments)
             if not is_sendable:
                 require_sendable(outcome.value)
-            if not _is_finite(outcome.value):
+            if not _is_finite([outcome.value]):
                 raise WireError(say("case.not-finite"))
         except WireError as error:
             raise ValueError(f"{say(key, criterion, error)} {say('case.use')}") from None
@@ -236,9 +236,13 @@ def _longest(case: Case) -> int:
     return max((n for each in case.arguments for n in getattr(each, "shape", ())), default=0)
 
 
-def _is_finite(value: Any) -> bool:
-    if isinstance(value, (float, np.ndarray)):
-        return b"\0" not in np.isfinite(value).tobytes()  # `.all()` takes three times as long
-    if isinstance(value, (list, tuple, dict)):
-        return all(map(_is_finite, value.values() if isinstance(value, dict) else value))
+def _is_finite(values: Iterable[Any]) -> bool:
+    for value in values:
+        if isinstance(value, (float, np.ndarray)):
+            if b"\0" in np.isfinite(value).tobytes():  # `.all()` takes three times as long
+                return False
+        elif isinstance(value, (list, tuple, dict)) and not _is_finite(
+            value.values() if isinstance(value, dict) else value
+        ):
+            return False
     return True

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 from ..judging.agreement import TrialPart
 from ..judging.naming import Diagnosis
@@ -72,8 +73,6 @@ def shrink(cause: Cause, sample: TrialPart, diagnosis: Diagnosis, call: Caller) 
     suite, agreement, made = sample.trial.suite, diagnosis.agreement, diagnosis.made
     if sample.trial.outcome.ending not in ("returned", "raised") or not sample.trial.case.size:
         return sample
-    cases = suite.simpler(sample.trial.case)
-    cause.shrunk += trials_of(suite, cases, call([case.arguments for case in cases]))
     without = frozenset(variant for variant in made if suite.mistake_of[variant] != cause.mistake)
     is_reproduced = bool(agreement.agrees(made, sample))
 
@@ -82,6 +81,13 @@ def shrink(cause: Cause, sample: TrialPart, diagnosis: Diagnosis, call: Caller) 
             return False
         return not is_reproduced or agreement.agrees(made, other) is not False
 
-    smaller = [TrialPart(trial, sample.part) for trial in cause.shrunk]
-    by_effort = sorted([sample, *smaller], key=lambda each: _effort(each.trial.case))
-    return next(each for each in by_effort if each is sample or still_fails(each))
+    cases = suite.simpler(sample.trial.case)
+    # A named mistake mostly shows on the easiest. An unnamed one is described from them all.
+    ordered = sorted(cases, key=_effort)
+    for batch in [ordered[:1], ordered[1:]] if cause.mistake else [cases]:
+        cause.shrunk += trials_of(suite, batch, call([case.arguments for case in batch]))
+        smaller = [TrialPart(trial, sample.part) for trial in cause.shrunk]
+        by_effort = sorted([sample, *smaller], key=lambda each: _effort(each.trial.case))
+        if shown := next(filter(still_fails, takewhile(sample.__ne__, by_effort)), None):
+            return shown
+    return sample

@@ -44,7 +44,7 @@ def _sizes(trial: Trial) -> Iterator[str]:
     for name, value in zip(trial.suite.parameters, trial.case.arguments):
         if isinstance(value, np.ndarray):
             words = [Axes.of(trial.suite, name, value.ndim).lengths(value.shape)]
-            words += [str(value.dtype)] * (value.dtype != float)
+            words += [value.dtype.name] if value.dtype != float else []
             words += [say("grid.view")] * (not value.flags.c_contiguous)
             yield say("size", name, ", ".join(words))
 

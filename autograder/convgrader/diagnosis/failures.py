@@ -107,7 +107,8 @@ def _trait(cause: Cause, shown: TrialPart) -> Observation | None:
     real = [s for s in cause.samples if s.part == shown.part][:1]
     if not cause.mistake or not wrong_indices(shown):
         return None
-    own, *others = (traits_of(each, each.trial.case.expected) for each in [shown, *real])
+    own = traits_of(shown, shown.trial.case.expected)
+    others = [traits_of(each, each.trial.case.expected) for each in real if own]
     return next((each for each in own if all(each in other for other in others)), None)
 
 

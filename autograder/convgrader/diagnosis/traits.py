@@ -49,6 +49,11 @@ def _numbers(value: Any) -> Array | None:
     return None if array is None else array.astype(float)
 
 
+def _all_alike(array: Array) -> bool:
+    """Along its first axis."""
+    return bool(((array == array[0]) | (abs(array - array[0]) <= 1e-6 * abs(array[0]))).all())
+
+
 def shape_traits(sample: TrialPart, expected: Index, actual: Index) -> list[Observation]:
     suite, arguments = sample.trial.suite, sample.trial.case.arguments
     if 0 in actual:
@@ -78,7 +83,7 @@ class _Pair:
         self.limit = tolerance(expected, magnitude)
 
     def close(self, one: Any, other: Any) -> bool:
-        return bool(np.all(np.abs(one - other) <= self.limit))
+        return bool((np.abs(one - other) <= self.limit).all())
 
     def blanks(self) -> Iterator[Observation]:
         if np.isnan(self.actual).any():
@@ -110,7 +115,7 @@ class _Pair:
     def repeats(self) -> Iterator[Observation]:
         """What goes wrong along one axis when the loop over it does."""
         for axis, name in enumerate(self.axes.names):
-            expected, actual = (np.moveaxis(a, axis, 0) for a in (self.expected, self.actual))
+            expected, actual = self.expected.swapaxes(axis, 0), self.actual.swapaxes(axis, 0)
             if len(actual) < 2 or not actual.any():
                 continue
             for end, at, rest in (("first", 0, slice(1, None)), ("last", -1, slice(-1))):
@@ -122,7 +127,7 @@ class _Pair:
                 yield seen("along.running", name)
             elif self.close(actual, expected.sum(0)):
                 yield seen("along.summed", name)
-            elif np.allclose(actual, actual[0], 1e-6, 0) and not self.close(expected, expected[0]):
+            elif _all_alike(actual) and not self.close(expected, expected[0]):
                 yield seen("along.same", name)
         expected, actual = (self.planes(each) for each in (self.expected, self.actual))
         if len(actual) > 1 and self.close(actual[0], expected[0]) and not actual[1:].any():

@@ -83,14 +83,14 @@ def _read(found: re.Match[str], is_a_script: bool) -> tuple[Kind, str]:
         is_about_code = re.match("def |class |@|import |from ", code[found.end() : found.end() + 9])
         is_last = not code[found.end() : found.end() + 99].strip() and is_a_script
         return "aside" if is_about_code else "text" if is_last else "remark", text
+    if found["indent"] and not found["name"]:
+        return "code", ""  # a docstring, which is mostly the handout's
     strings = re.findall(_STRING, found["strings"], re.DOTALL | re.VERBOSE)
     text, name = "".join(each.strip(each[0]) for each in strings), (found["name"] or "").upper()
     if name == WRITTEN_ANSWER or ("ANSWER" in name and is_prose(text)):
         return "slot", text
     if name or found["indent"] is None:
         return "aside", text
-    if found["indent"]:
-        return "code", ""  # a docstring, which is mostly the handout's
     return "text" if _COLAB_HEAD.search(code, 0, 800) else "remark", _COLAB_HEAD.sub("", text, 1)
 
 

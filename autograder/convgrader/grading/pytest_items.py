@@ -1,7 +1,6 @@
 """pytest as the judge: one test item for each criterion. Only what an item awards is counted."""
 
 import os
-from contextlib import suppress
 from functools import cache
 from typing import Any, Self
 from unittest import mock
@@ -60,8 +59,9 @@ def judge_under_pytest(run: JudgedRun) -> list[CriterionResult]:
         item.run, item.awarded = run, None
         try:
             # Nothing here has a set-up or reads a report, and those take longer than judging.
-            with suppress(LostPoints):
-                item.config.hook.pytest_runtest_call(item=item)
+            item.config.hook.pytest_runtest_call(item=item)
+        except LostPoints as lost:
+            lost.__traceback__ = None  # a cycle through it would keep the whole run in memory
         finally:
             item.run = None  # the item is kept, and the arrays need not be
         if not item.awarded:

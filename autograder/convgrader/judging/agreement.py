@@ -86,7 +86,9 @@ class Agreement:
         """For each part that passes the baseline, its samples of a fixed shape."""
         trials = [trial for trial in self.trials if trial.case.criterion == self.baseline]
         fixed = [trial for trial in trials if not trial.case.drawn]
-        parts = [p for p in range(len(self.suite.parts)) if not any(t.mismatches[p] for t in trials)]
+        parts = [
+            p for p in range(len(self.suite.parts)) if not any(t.mismatches[p] for t in trials)
+        ]
         return [[TrialPart(trial, part) for trial in fixed] for part in parts if fixed]
 
     def would_differ(self, one: Variants, other: Variants, sample: TrialPart) -> bool:

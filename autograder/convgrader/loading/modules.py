@@ -68,6 +68,8 @@ class Modules:
         return [name for name in names if name != MAIN and self._helper(MAIN, name)]
 
     def in_import_order(self, names: Collection[str]) -> list[str]:
+        if len(names) == 1:
+            return list(names)
         order: list[str] = []
         entered = set()
 
@@ -79,8 +81,6 @@ class Modules:
                     enter(other)
             order.append(name)
 
-        if len(names) == 1:
-            return list(names)
         enter(MAIN)
         return order
 

@@ -1,6 +1,6 @@
 """Calling a function on one case, and recording what happened as plain data."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import nullcontext
 from typing import Any
 
@@ -8,7 +8,7 @@ import numpy as np
 
 from ..records import SCENARIOS, Frame, Outcome, Variable
 from .counting import LineCounter
-from .wire import is_whole_numbers, strided_view
+from .wire import strided_view
 
 MOST_VARIABLES = 60
 _UNCOUNTED = nullcontext()
@@ -17,25 +17,24 @@ _UNCOUNTED = nullcontext()
 def copy_of(value: Any) -> Any:
     if isinstance(value, np.ndarray):
         return value.copy() if value.flags.c_contiguous else strided_view(value)
-    if is_whole_numbers(value):
-        return value
     if isinstance(value, (list, tuple)):
-        return type(value)([copy_of(item) for item in value])
+        return type(value)([item if type(item) is int else copy_of(item) for item in value])
     if isinstance(value, dict):
         return {key: copy_of(item) for key, item in value.items()}
     return value
 
 
-def _snapshot(value: Any) -> Any:
-    if isinstance(value, np.ndarray):
-        return value.shape, value.dtype, value.tobytes()
-    if is_whole_numbers(value):
-        return value
-    if isinstance(value, (list, tuple)):
-        return [_snapshot(item) for item in value]
-    if isinstance(value, dict):
-        return {key: _snapshot(item) for key, item in value.items()}
-    return value
+def _snapshot(values: Iterable[Any]) -> list[Any]:
+    states: list[Any] = []
+    for value in values:
+        if isinstance(value, np.ndarray):
+            value = value.shape, value.dtype, value.tobytes()
+        elif isinstance(value, (list, tuple)):
+            value = _snapshot(value)
+        elif isinstance(value, dict):
+            value = dict(zip(value, _snapshot(value.values())))
+        states.append(value)
+    return states
 
 
 def call(

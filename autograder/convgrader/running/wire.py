@@ -43,9 +43,10 @@ def strided_view(array: NDArray[Any]) -> NDArray[Any]:
 
 def plain(value: Any) -> Any:
     """A trusted value as it would arrive from student code."""
-    arrays = value if type(value) is tuple else [value]
-    is_plain = all(type(each) is np.ndarray or _is_itself(each) for each in arrays)
-    return value if is_plain else decode(encode(value))
+    for each in value if type(value) is tuple else [value]:
+        if type(each) is not np.ndarray and not _is_itself(each):
+            return decode(encode(value))
+    return value
 
 
 def require_sendable(value: Any) -> None:
@@ -84,20 +85,17 @@ def _has_names(value: Any) -> bool:
 
 def pack(value: Any) -> Any:
     """An argument, for a request. The commonest kinds go as tuples, which are far quicker."""
-    if type(value) is np.ndarray and value.dtype == _REAL and value.flags.c_contiguous:
+    kind = type(value)
+    if kind is np.ndarray and value.dtype is _REAL and value.flags.c_contiguous:
         return value.shape, value.tobytes()
-    return (value,) if is_whole_numbers(value) else encode(value, keep_layout=True)
+    is_whole = kind is int or (kind is tuple and {*map(type, value)} <= {int})
+    return (value,) if is_whole or kind is float else encode(value, keep_layout=True)
 
 
 def unpack(data: Any) -> Any:
     if type(data) is not tuple:
         return decode(data)
     return data[0] if len(data) == 1 else np.ndarray(data[0], _REAL, data[1]).copy()
-
-
-def is_whole_numbers(value: Any) -> bool:
-    """An `int` or a tuple of them, which nothing can change."""
-    return type(value) is int or (type(value) is tuple and {*map(type, value)} <= {int})
 
 
 def encode(value: object, keep_layout: bool = False, tail: list[bytes] | None = None) -> Any:
