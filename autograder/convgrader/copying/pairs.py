@@ -100,12 +100,9 @@ class ClassComparison:
             passages = [(range(each.start, each.end), {each.trace}) for each in phrases_in(text)]
         else:
             pieces, passages = [f"{line}\n" for line in text.split("\n")], [*traces_by_lines(text)]
-        shared = {
-            at
-            for places, traces in passages
-            if rarity.likeness(pair.one, pair.other, traces) >= 0.5
-            for at in places
-        }
+        likenesses = rarity.likenesses(pair.one, pair.other, (traces for _, traces in passages))
+        alike = [places for (places, _), share in zip(passages, likenesses) if share >= 0.5]
+        shared = {at for places in alike for at in places}
         for is_shared, stretch in groupby(enumerate(pieces), lambda each: each[0] in shared):
             yield "".join(piece for _, piece in stretch), is_shared
 

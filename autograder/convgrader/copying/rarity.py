@@ -1,7 +1,7 @@
 """How rare each trace is in a class, and how much of what is rare two submissions share."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -16,8 +16,12 @@ _SMALL_CLASS = 40
 _FAINTEST = 0.5  # a passage that weighs less is too common to point to
 
 
+def _shortened(traces: Iterable[int]) -> set[int]:
+    return {each & 0xFFFFFFFF for each in traces}
+
+
 def packed(traces: Iterable[int]) -> bytes:
-    return np.array(sorted({each & 0xFFFFFFFF for each in traces}), np.uint32).tobytes()
+    return np.sort(np.fromiter(_shortened(traces), np.uint32)).tobytes()
 
 
 class Overlap(NamedTuple):
@@ -54,12 +58,15 @@ class Rarity:
         doubt = max(0, 1 - self._writers / _SMALL_CLASS)
         return Overlap(weight * share ** (1 + 2 * doubt) * (1 - doubt / 2), share)
 
-    def likeness(self, one: int, other: int, traces: Iterable[int]) -> float:
-        """Of the weight of `traces`, which one of the two has, the share that both have."""
-        own = np.intersect1d(np.frombuffer(packed(traces), np.uint32), self._known)
-        weights = self._weights_of(own)
-        shared = float(weights[np.isin(own, self._shared(one, other))].sum())
-        return shared / max(float(weights.sum()), _FAINTEST)
+    def likenesses(self, one: int, other: int, passages: Iterable[set[int]]) -> Iterator[float]:
+        """Of the weight of each passage, which one of the two has, the share that both have."""
+        either = np.union1d(self._own[one], self._own[other])
+        weights = dict(zip(either.tolist(), self._weights_of(either).tolist()))
+        shared = set(self._shared(one, other).tolist())
+        for passage in passages:
+            own = weights.keys() & _shortened(passage)
+            total = sum(weights[each] for each in own)
+            yield sum(weights[each] for each in own & shared) / max(total, _FAINTEST)
 
     def leads(self) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
         """Pairs worth comparing, as `one * class size + other`, with a weight for each lead.

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from convgrader.authoring import (
+    Behaviour,
     Examples,
     Exercise,
     Mistakes,
@@ -74,6 +75,7 @@ class Task:
         kinds = ((each.name, exercise.criteria.get(each.name)) for each in criteria)
         self._baseline = next((key for key, kind in kinds if isinstance(kind, Shapes)), "")
         self._sendable: dict[int, Shape] = {}  # fixed shapes whose cases have been checked once
+        self._literals: dict[str, list[Case]] = {}  # the same for every student
         self._harms: dict[tuple[int, int], Sequence[Harm]] = {}
         self._axes = {
             key: re.findall(r"[\w-]+", str(names)) for key, names in exercise.axes.items()
@@ -184,10 +186,7 @@ class Task:
         if not (kind.fixed if isinstance(kind, Shapes) else kind.arguments):
             raise ValueError(say("case.none", criterion.name))
         if not isinstance(kind, Shapes):
-            for arguments in kind.arguments:
-                example = isinstance(kind, Examples)
-                expected = self._expected(criterion.name, arguments)
-                yield Case(criterion.name, arguments, expected, True, example)
+            yield from self._literal_cases(criterion.name, kind)
             return
         real = Values(rng, simple=False)
         yield from (self._case(criterion.name, real, shape) for shape in kind.fixed[:-1])
@@ -197,6 +196,15 @@ class Task:
         for _ in range(kind.count):
             if kind.draw:
                 yield self._case(criterion.name, real, kind.draw(rng), drawn=True)
+
+    def _literal_cases(self, criterion: str, kind: Examples | Behaviour) -> list[Case]:
+        if criterion not in self._literals:
+            is_example = isinstance(kind, Examples)
+            self._literals[criterion] = [
+                Case(criterion, each, self._expected(criterion, each), True, is_example)
+                for each in kind.arguments
+            ]
+        return self._literals[criterion]
 
     def _growing(self, criterion: str, kind: Vectorised, values: Values) -> list[Case]:
         """The larger ones count as random, so that no mistake's results are stored for them."""

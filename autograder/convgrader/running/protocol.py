@@ -8,6 +8,7 @@ import json
 import marshal
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from io import BytesIO
 from typing import Any, BinaryIO
 
 from ..records import VARIABLE_KINDS, Frame, Outcome, Variable
@@ -49,7 +50,7 @@ class Reply:
 
 
 def read_reply(
-    message: dict[str, Any], tail: BinaryIO, arguments: int, quote: Callable[[Frame], Frame]
+    message: dict[str, Any], tail: BytesIO, arguments: int, quote: Callable[[Frame], Frame]
 ) -> Reply:
     """Raises WireError for anything that an honest child would not have sent."""
     if "value" not in message:
@@ -80,9 +81,7 @@ def read_reply(
     return reply
 
 
-def read_question(
-    message: dict[str, Any], tail: BinaryIO
-) -> tuple[tuple[Any, ...], dict[str, Any]]:
+def read_question(message: dict[str, Any], tail: BytesIO) -> tuple[tuple[Any, ...], dict[str, Any]]:
     """The arguments and options of a call of an earlier exercise. Raises WireError."""
     arguments, options = decode(message.get("arguments"), tail), message.get("options")
     if type(arguments) is not tuple or type(options) is not dict:

@@ -4,7 +4,8 @@ import math
 import numbers
 from binascii import a2b_base64, b2a_base64
 from dataclasses import dataclass
-from typing import Any, BinaryIO
+from io import BytesIO
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -170,7 +171,7 @@ def _encode(
     return {"opaque": say("value.object", type(value).__name__)}
 
 
-def decode(data: Any, tail: BinaryIO | None = None, depth: int = 0) -> Any:
+def decode(data: Any, tail: BytesIO | None = None, depth: int = 0) -> Any:
     """The inverse of `encode`. Safe on any JSON: it raises WireError or gives plain data."""
     kind = type(data)
     if depth > _MAX_DEPTH + 1 or (kind is int and abs(data) >= _MAX_INTEGER):
@@ -195,7 +196,7 @@ def decode(data: Any, tail: BinaryIO | None = None, depth: int = 0) -> Any:
     return data.encode(errors="backslashreplace").decode() if kind is str else data
 
 
-def _decode_reals(shapes: Any, tail: BinaryIO) -> tuple[NDArray[Any], ...]:
+def _decode_reals(shapes: Any, tail: BytesIO) -> tuple[NDArray[Any], ...]:
     try:
         arrays = []
         for shape in shapes:
@@ -210,7 +211,7 @@ def _decode_reals(shapes: Any, tail: BinaryIO) -> tuple[NDArray[Any], ...]:
     return tuple(arrays)
 
 
-def _decode_array(fields: Any, tail: BinaryIO | None) -> NDArray[Any]:
+def _decode_array(fields: Any, tail: BytesIO | None) -> NDArray[Any]:
     try:
         dtype, shape, data, view = fields
         if len(shape) > _MOST_AXES:
