@@ -74,11 +74,11 @@ LAYERS = {
     **PADDED,
     "dilation": covered(
         fixed(
-            {"image": 5, "dilation": 2},
-            {"image": 4, "dilation": 2},
-            {"image": 5, "dilation": 3},
             {"image": 4, "dilation": 2},
             {"image": 3, "dilation": 2},
+            {"image": 5, "dilation": 3},
+            {"image": 4, "dilation": 2},
+            {"image": 5, "dilation": 2},
         ),
         lambda rng: {"image": between(rng, 4, 5), "dilation": 2, **depths(rng)},
         count=1,

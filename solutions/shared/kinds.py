@@ -16,7 +16,7 @@ from .shapes import between, covered, depths, fixed, one_of, unequal
 
 def common(kernel: int, small: int) -> dict[str, Shapes]:
     """The kinds that leave the kernel alone. `small` is the side of the smallest image."""
-    sides = [small + 2, small, small + 1, small]
+    sides = [small, small + 1, small + 2, small]
 
     def square(rng: Rng) -> Shape:
         return {"image": between(rng, small, small + 2), "kernel": kernel}
@@ -24,12 +24,12 @@ def common(kernel: int, small: int) -> dict[str, Shapes]:
     def side(rng: Rng, **more: Any) -> Shape:
         return {**square(rng), **depths(rng), **more}
 
-    def stored(**how: Any) -> Shapes:
-        listed = fixed(*[{"image": n, "kernel": kernel, **how} for n in (small + 1, small)])
-        return covered(listed, lambda rng: side(rng, **how), count=1)
-
     def squares(*extras: Shape) -> list[Shape]:
         return fixed(*[{"image": n, "kernel": kernel, **e} for n, e in zip(sides, extras)])
+
+    def stored(**how: Any) -> Shapes:
+        listed = squares({"channels": 3, **how}, {"channels": 2, **how})
+        return covered(listed, lambda rng: side(rng, **how), count=1)
 
     wide, tall = (small, small + 1), (small + 1, small)
     images = [wide, tall, (small, small + 3), (small + 3, small)]
@@ -89,7 +89,7 @@ _KERNEL_SHAPES = covered(
 UNPADDED = {
     **common(kernel=3, small=4),
     "even-kernel": covered(
-        fixed({"image": 4, "kernel": 2}, {"image": 3, "kernel": 2}, {"image": 5, "kernel": 4}),
+        fixed({"image": 3, "kernel": 2}, {"image": 5, "kernel": 2}, {"image": 5, "kernel": 4}),
         lambda rng: {"image": between(rng, 5, 6), "kernel": one_of(rng, 2, 4)},
         count=1,
     ),
@@ -127,9 +127,10 @@ PADDED = {
     **common(kernel=3, small=2),
     "no-padding": covered(
         fixed(
-            {"image": 5, "padding": 0, "defaults": True},
-            {"image": 3, "padding": 0},
             {"image": 4, "padding": 0},
+            {"image": 3, "padding": 0},
+            {"image": 5, "padding": 0, "defaults": True},
+            {"image": 4, "padding": 0, "batch": 2, "filters": 3},
         ),
         lambda rng: {"image": between(rng, 4, 5), "padding": 0, **depths(rng)},
         count=1,
@@ -140,7 +141,7 @@ PADDED = {
         count=1,
     ),
     "stride": covered(
-        fixed({"image": 5, "stride": 2}, {"image": 4, "stride": 3}, {"image": 3, "stride": 2}),
+        fixed({"image": 3, "stride": 2}, {"image": 4, "stride": 3}, {"image": 5, "stride": 2}),
         lambda rng: {"image": (n := between(rng, 3, 5)), "stride": n - 1, **depths(rng)},
         count=1,
     ),
@@ -156,9 +157,9 @@ PADDED = {
     ),
     "kernel-sizes": covered(
         fixed(
-            {"image": 4, "kernel": 5},
-            {"image": 2, "kernel": 1},
             {"image": 2, "kernel": 2},
+            {"image": 2, "kernel": 1},
+            {"image": 4, "kernel": 5},
             {"image": 2, "kernel": 4},
         ),
         lambda rng: {"image": between(rng, 3, 4), "kernel": one_of(rng, 1, 2, 4)},
@@ -169,13 +170,13 @@ PADDED = {
     ),
     "per-axis": covered(
         fixed(
-            {"image": 5, "stride": (1, 2)},
+            {"image": 3, "stride": (1, 2)},
             {"image": 3, "padding": (2, 1)},
             {"image": 5, "stride": (2, 1)},
             {"image": 3, "padding": (1, 2)},
-            {"image": 5, "stride": (2, 4)},
+            {"image": 5, "stride": (1, 2)},
         ),
-        lambda rng: {"image": 5, "stride": one_of(rng, (1, 2), (2, 1), (2, 4))},
+        lambda rng: {"image": one_of(rng, 3, 5), "stride": one_of(rng, (1, 2), (2, 1))},
         count=1,
     ),
     "mixed": Shapes(

@@ -31,10 +31,7 @@ def depths(rng: Rng) -> dict[str, int]:
 
 
 def fixed(*shapes: Shape) -> list[Shape]:
-    """Make each depth the largest in turn, so that none can stand in for another.
-
-    The first shape has no turn, so a large image costs least there.
-    """
+    """Make each depth the largest in turn, so that none can stand in for another."""
     turns: list[Shape] = [{}, {"channels": 3}, {"filters": 3}, {"batch": 3}]
     return [{**turns[i % len(turns)], **shape} for i, shape in enumerate(shapes)]
 

@@ -32,6 +32,7 @@ class Tally:
     named: int = 0  # both
     misjudged: list = field(default_factory=list)  # right but lost points, or the reverse
     untrue: list = field(default_factory=list)  # its read-back sum is not what it computes
+    unexplained: list = field(default_factory=list)  # explaining it failed in the grader
     lines: list = field(default_factory=list)  # each entry's scores and names
 
 
@@ -56,6 +57,7 @@ def measure(paths, grader_for, catalogue, scratch):
             tally.lines.append(f"{file.stem} {entry.exercise} {scores}: {names}{read}\n")
             if read and not is_true(graded.computed, entry.source, graded.name, result.assignment):
                 tally.untrue.append(file.name)
+            tally.unexplained += [file.name for each in result.flags if "could not explain" in each]
             if (graded.score == graded.max_score) == bool(entry.labels):
                 tally.misjudged.append(file.name)
     return tally

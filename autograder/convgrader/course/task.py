@@ -76,7 +76,7 @@ class Task:
         self._baseline = next((key for key, kind in kinds if isinstance(kind, Shapes)), "")
         self._sendable: dict[int, Shape] = {}  # fixed shapes whose cases have been checked once
         self._literals: dict[str, list[Case]] = {}  # the same for every student
-        self._harms: dict[tuple[int, int], Sequence[Harm]] = {}
+        self._harms: dict[tuple[int, Case], Sequence[Harm]] = {}
         self._axes = {
             key: re.findall(r"[\w-]+", str(names)) for key, names in exercise.axes.items()
         }
@@ -119,14 +119,19 @@ class Task:
 
     def _usual_harm(self, variant: int, case: Case) -> Sequence[Harm] | None:
         """Always found on the sample cases, so that no student's feedback depends on another's."""
-        if case.drawn or not (case.size and case.shape):
+        if case.drawn or case.simple or not (twin := self._twins.get(id(case.shape))):
             return None
-        if (key := (variant, id(case.shape))) not in self._harms:
-            suite = self.sample_suite
-            twin = next(each for each in suite.cases if each.shape is case.shape)
+        if (variant, twin) not in self._harms:
             outcome = self.oracle.mistaken(frozenset([variant]), twin)
-            self._harms[key] = [*map(harm_of, judge_case(suite, twin, outcome))]
-        return self._harms[key]
+            mismatches = judge_case(self.sample_suite, twin, outcome)
+            self._harms[variant, twin] = [*map(harm_of, mismatches)]
+        return self._harms[variant, twin]
+
+    @cached_property
+    def _twins(self) -> dict[int, Case]:
+        """For each fixed shape with arrays, its first sample case. A shape has no hash."""
+        cases = reversed(self.sample_suite.cases)
+        return {id(each.shape): each for each in cases if each.size and each.shape}
 
     def simpler_cases(self, failing: Case, seed: int) -> list[Case]:
         """Cases of the same kind with simple values: the same shape, and some smaller ones."""

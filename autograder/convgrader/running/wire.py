@@ -204,7 +204,7 @@ def _decode_reals(shapes: Any, tail: BytesIO) -> tuple[NDArray[Any], ...]:
             if not (is_shape and 0 < math.prod(shape) <= _MAX_ENTRIES):
                 raise ValueError("impossible shape")
             arrays.append(array := np.empty(shape))
-            if tail.readinto(array) != array.nbytes:
+            if tail.readinto(array.data) != array.nbytes:
                 raise ValueError("too few bytes")
     except (TypeError, ValueError, OverflowError) as error:
         raise WireError(f"malformed array: {error}") from None
