@@ -41,6 +41,10 @@ ARRAY_FIELDS = st.tuples(
     st.sampled_from(["", "AA==", "AAAAAAAAAAA=", "!"]) | st.integers(-1, 16),
     st.booleans(),
 ).map(lambda fields: {"array": list(fields)})
+REALS = st.lists(
+    st.lists(st.integers(-2, 3) | st.sampled_from([10**18, "a", 1.0, True]), max_size=3) | LEAVES,
+    max_size=3,
+).map(lambda shapes: {"reals": shapes})
 FRAGMENTS = st.lists(
     st.sampled_from(
         ["def f(", ")", ":", "\n", "    ", "'", '"""', "%%time", "!ls", "@d", "x", "\0"]
@@ -72,6 +76,20 @@ def test_arrays_survive_the_wire(array):
     for view in (array, array.T):
         back = decode(json.loads(json.dumps(encode(view, keep_layout=True))))
         assert np.array_equal(back, view, equal_nan=True)
+
+
+@given(st.lists(arrays.arrays(float, arrays.array_shapes(min_dims=0, min_side=0)), max_size=3))
+def test_tuples_of_arrays_survive_the_wire(parts):
+    sent = json.dumps(encode(tuple(each.T for each in parts), tail=(tail := [])))
+    back = decode(json.loads(sent), io.BytesIO(b"".join(tail)))
+    assert all(np.array_equal(a.T, b, equal_nan=True) for a, b in zip(parts, back, strict=True))
+
+
+@given(REALS, st.binary(max_size=80))
+def test_forged_shapes_give_no_more_numbers_than_were_sent(data, tail):
+    with contextlib.suppress(WireError):
+        value = decode(data, io.BytesIO(tail))
+        assert all(each.size for each in value) and sum(each.nbytes for each in value) <= len(tail)
 
 
 @given(JSON | ARRAY_FIELDS)

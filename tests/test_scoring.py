@@ -24,6 +24,7 @@ from support.course import (
     released,
     sample,
 )
+from support.slips import RIGHT, edited
 
 
 def score_here(function, suite):
@@ -51,6 +52,28 @@ def test_samples_score_the_same_on_twenty_seeds(assignment_id):
     flawed = [found for path, found in scores.items() if path.parent.name == "flawed"]
     assert correct == [{100}] * 3
     assert flawed and all(len(found) == 1 and max(found) < 100 for found in flawed)
+
+
+@pytest.mark.parametrize(
+    "name, right, wrong",
+    [
+        ("conv2d_forward", "np.ndindex(len(x), rows", "np.ndindex(len(w), rows"),
+        ("conv2d_forward", "np.zeros((len(x), len(w)", "np.zeros((len(x), x.shape[1]"),
+        ("conv2d_forward", "(window * w).sum", "(window * w)[:, :3].sum"),
+        ("conv2d_forward", "sum((1, 2, 3)) + b", "sum((1, 2, 3)) + b * (np.arange(len(b)) < 3)"),
+        ("conv2d_forward", "i * stride,", "i * min(stride, len(x)),"),
+        ("conv2d_backward", "np.zeros(w.shape)", "np.zeros(w.swapaxes(0, 1).shape)"),
+        ("conv2d_backward", "dy.sum((0, 2, 3))", "dy[: len(w)].sum((0, 2, 3))"),
+        ("conv2d_backward", "p : p + height", "p : p + max(height, x.shape[1])"),
+        ("im2col", "reshape(len(x), -1", "reshape(x.shape[1], -1"),
+        ("maxpool_backward", "window.argmax()", "(-window).argmin()"),
+    ],
+)
+def test_a_slip_that_few_cases_show_costs_the_same_on_every_seed(name, right, wrong):
+    exec(edited(name, right, wrong), functions := {})
+    task = assignment(RIGHT[name][0]).tasks[name]
+    [score] = {score_here(functions[name], task.suite(seed)) for seed in range(12)}
+    assert score < sum(each.points for each in task.criteria)
 
 
 @pytest.mark.parametrize("suffix", [".ipynb", ".py"])

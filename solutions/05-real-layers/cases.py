@@ -57,7 +57,8 @@ def pooled(values: Values, entries: str = "distinct", **shape: Any) -> tuple[Any
     if entries == "ties":
         ranks = ranks % 2 + 1
         ranks[-1, -1, -1, -1] = 3  # else, by chance, all windows could have one maximum
-    x: Array = (ranks - count - 1 if entries == "negative" else ranks).astype(layer.dtype)
+    lowered = {"negative": count + 1, "from-zero": 1}.get(entries, 0)
+    x: Array = (ranks - lowered).astype(layer.dtype)
     if layer.dtype == "float64" and not values.simple:
         x = x * (0.3 + values.rng.random())
     return strided_view(x) if layer.view else x, pair(layer.kernel), pair(layer.stride)
@@ -123,18 +124,20 @@ def pools(*shapes: tuple[Any, Any, Any], entries: str = "distinct") -> Shapes:
     return covered(fixed(*listed), lambda rng: {**one_of(rng, *listed), **depths(rng)}, count=1)
 
 
-def evenly(kind: Shapes) -> Shapes:
+def evenly(kind: Shapes, **more: Any) -> Shapes:
     """A common kind with its sides doubled, so that 2x2 windows tile the image."""
 
     def double(shape: Any) -> dict[str, Any]:
         height, width = pair(shape["image"])
-        return {**shape, "image": (2 * height, 2 * width)}
+        return {**shape, "image": (2 * height, 2 * width), **more}
 
     return Shapes([double(shape) for shape in kind.fixed])
 
 
+COMMON = common(kernel=2, small=1)
 POOLING = {
-    **{name: evenly(kind) for name, kind in common(kernel=2, small=1).items()},
+    **{name: evenly(kind) for name, kind in COMMON.items()},
+    "integer-image": evenly(COMMON["integer-image"], entries="from-zero"),
     "baseline": pools((4, 2, 2), (6, 3, 3), (6, 2, 2), (2, 2, 2), (2, 1, 1)),
     "non-square-kernel": pools((4, (1, 2), (1, 2)), (4, (2, 1), (2, 1)), (6, (2, 3), (2, 3))),
     "stride-remainder": pools((5, 2, 2), (3, 2, 2), (5, 3, 3), (4, 3, 3)),

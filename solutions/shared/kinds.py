@@ -68,8 +68,8 @@ def _anything(rng: Rng) -> Shape:
 # A mistake that fails any other kind must fail "mixed" on these shapes, not on a lucky draw.
 _MIXED: list[Shape] = [
     {"image": (3, 4), "kernel": (2, 3), "dtype": "int64"},
-    {"image": (4, 3), "kernel": (3, 2), "view": True},
-    {"image": (4, 6), "kernel": (4, 1), "dtype": "uint8"},
+    {"image": (4, 3), "kernel": (3, 2), "view": True, "channels": 4},
+    {"image": (4, 6), "kernel": (4, 1), "dtype": "uint8", "filters": 4},
     {"image": (6, 4), "kernel": (1, 4)},
     {"image": (5, 6), "kernel": (2, 4)},
     {"image": (6, 5), "kernel": (4, 3), "dtype": "uint8", "view": True},
@@ -187,7 +187,7 @@ PADDED = {
             {**_MIXED[3], "stride": 2, "padding": 0},
             {**_MIXED[4], "stride": 3, "padding": 0},
             {**_MIXED[5], "stride": 2, "padding": 2, "image": (4, 3), "channels": 2},
-            {"image": (4, 5), "kernel": (3, 1), "stride": 3, "batch": 1, "channels": 1},
+            {"image": (4, 7), "kernel": (3, 1), "stride": 3, "batch": 1, "channels": 1},
             {"image": (3, 2), "kernel": (2, 4), "padding": 2, "filters": 1},
             # With an output as large as the input, one mistake does not hide another.
             {"image": 2, "kernel": 1, "padding": 0},

@@ -1,4 +1,4 @@
-"""Listing fixed shapes, and drawing random ones that can show no mistake but theirs."""
+"""Listing fixed shapes, and drawing random ones that stay close to them."""
 
 from collections.abc import Callable, Sequence
 from functools import cache

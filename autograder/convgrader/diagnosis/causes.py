@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
-from itertools import takewhile
 
 from ..judging.agreement import TrialPart
 from ..judging.naming import Diagnosis
@@ -85,9 +84,9 @@ def shrink(cause: Cause, sample: TrialPart, diagnosis: Diagnosis, call: Caller) 
     # A named mistake mostly shows on the easiest. An unnamed one is described from them all.
     ordered = sorted(cases, key=_effort)
     for batch in [ordered[:1], ordered[1:]] if cause.mistake else [cases]:
-        cause.shrunk += trials_of(suite, batch, call([case.arguments for case in batch]))
-        smaller = [TrialPart(trial, sample.part) for trial in cause.shrunk]
-        by_effort = sorted([sample, *smaller], key=lambda each: _effort(each.trial.case))
-        if shown := next(filter(still_fails, takewhile(sample.__ne__, by_effort)), None):
+        trials = trials_of(suite, batch, call([case.arguments for case in batch]))
+        cause.shrunk += trials
+        smaller = filter(still_fails, (TrialPart(trial, sample.part) for trial in trials))
+        if (shown := easiest([sample, *smaller])) is not sample:
             return shown
     return sample

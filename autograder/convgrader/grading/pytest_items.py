@@ -67,6 +67,7 @@ def judge_under_pytest(run: JudgedRun) -> list[CriterionResult]:
         if not item.awarded:
             raise GraderError("pytest.not-run", item.name)
         awarded.append(item.awarded)
+    os.environ.pop("PYTEST_CURRENT_TEST", None)  # as a teardown would
     return awarded
 
 

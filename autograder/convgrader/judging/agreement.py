@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -67,29 +66,6 @@ class Agreement:
             return True
         known = (self.suite.usual_harm(variant, trial.case) for variant in made)
         return any(each and each[part] == "form" for each in known)
-
-    def is_ruled_out(self, made: Variants, variant: int) -> bool:
-        """It spoils every baseline shape in a part that is right there, with or without `made`."""
-
-        def spoils(variant: int, sample: TrialPart) -> bool:
-            usual = self.suite.usual_harm(variant, sample.trial.case)
-            return usual is not None and usual[sample.part] != "none"
-
-        return any(
-            all(spoils(variant, each) for each in samples)
-            and not any(spoils(other, each) for other in made for each in samples)
-            for samples in self._right_baselines
-        )
-
-    @cached_property
-    def _right_baselines(self) -> list[list[TrialPart]]:
-        """For each part that passes the baseline, its samples of a fixed shape."""
-        trials = [trial for trial in self.trials if trial.case.criterion == self.baseline]
-        fixed = [trial for trial in trials if not trial.case.drawn]
-        parts = [
-            p for p in range(len(self.suite.parts)) if not any(t.mismatches[p] for t in trials)
-        ]
-        return [[TrialPart(trial, part) for trial in fixed] for part in parts if fixed]
 
     def would_differ(self, one: Variants, other: Variants, sample: TrialPart) -> bool:
         first, second = self.model(one, sample.trial), self.model(other, sample.trial)

@@ -20,8 +20,7 @@ class Guess:
 def grow(agreement: Agreement, guess: Guess) -> Guess:
     """Add one variant at a time, while any reproduces more and fails nowhere new."""
     while len(guess.made) < _MOST_VARIANTS and (residue := agreement.residue(guess.made)):
-        untried = [v for v in _candidates(agreement) if v not in guess.made]
-        singles = [frozenset([v]) for v in untried if not agreement.is_ruled_out(guess.made, v)]
+        singles = [frozenset([v]) for v in _candidates(agreement) if v not in guess.made]
         probes = _probes(residue)
         # One sample that cannot match by chance usually decides, at a tenth of the cost.
         decisive = [sample for sample in probes if is_unmistakable(sample)][:1]
@@ -113,9 +112,14 @@ def _best(
     """`guess` with the addition that reproduces most of what it leaves unexplained."""
     made, mistakes = guess.made, agreement.suite.mistake_of
     residue, reproduced = agreement.residue(made), agreement.reproduced(made)
+    # One baseline case that is right, if only in part, refutes most variants.
+    first = [trial for trial in agreement.trials if trial.case.criterion == agreement.baseline][:1]
+    controls = [sample for sample in reproduced if sample.trial in first]
     gains: dict[Variants, int] = {}
     for added in additions:
-        tried = (s for s in probes if not only_likely or agreement.is_likely(made, added, s))
+        tried = [s for s in probes if not only_likely or agreement.is_likely(made, added, s)]
+        if not (tried and _is_harmless(agreement, made | added, controls)):
+            continue
         if not any(agreement.agrees(made | added, sample) for sample in tried):
             continue
         missed = (sample for sample in residue if not agreement.agrees(made | added, sample))
