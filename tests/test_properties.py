@@ -88,7 +88,7 @@ def test_tuples_of_arrays_survive_the_wire(parts):
 @given(REALS, st.binary(max_size=80))
 def test_forged_shapes_give_no_more_numbers_than_were_sent(data, tail):
     with contextlib.suppress(WireError):
-        value = decode(data, io.BytesIO(tail))
+        value = [each for each in decode(data, io.BytesIO(tail)) if each is not None]
         assert all(each.size for each in value) and sum(each.nbytes for each in value) <= len(tail)
 
 

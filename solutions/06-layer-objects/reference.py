@@ -11,18 +11,18 @@ Array = NDArray[Any]
 
 def _framed(shape: tuple[int, ...], padding: int) -> tuple[tuple[int, ...], Any]:
     """The padded shape, and where the images lie in it."""
-    *leading, height, width = shape
+    batch, channels, height, width = shape
     inside = ..., slice(padding, padding + height), slice(padding, padding + width)
-    return (*leading, height + 2 * padding, width + 2 * padding), inside
+    return (batch, channels, height + 2 * padding, width + 2 * padding), inside
 
 
 def _views(framed: Array, w: Array, stride: int) -> Array:
     """(N, C, H', W', kh, kw), in a tenth of the time of sliding_window_view."""
-    kernel = w.shape[-2:]
-    counts = [(n - k) // stride + 1 for n, k in zip(framed.shape[2:], kernel)]
-    *leading, down, right = framed.strides
-    steps = *leading, down * stride, right * stride, down, right
-    return np.ndarray((*framed.shape[:2], *counts, *kernel), framed.dtype, framed, strides=steps)
+    (batch, channels, height, width), (kh, kw) = framed.shape, w.shape[-2:]
+    shape = batch, channels, (height - kh) // stride + 1, (width - kw) // stride + 1, kh, kw
+    image, channel, down, right = framed.strides
+    steps = image, channel, down * stride, right * stride, down, right
+    return np.ndarray(shape, framed.dtype, framed, strides=steps)
 
 
 def _windows(x: Array, w: Array, stride: int = 1, padding: int = 0) -> Array:
@@ -35,7 +35,7 @@ def _windows(x: Array, w: Array, stride: int = 1, padding: int = 0) -> Array:
 def _stamped(x: Array, w: Array, stride: int, padding: int, height: int, width: int) -> Array:
     shape, inside = _framed((len(x), w.shape[1], height, width), padding)
     pixels = _views(np.arange(count := math.prod(shape)).reshape(shape), w, stride)
-    stamps = np.einsum("ncij,cfuv->nfijuv", x, w, order="C")
+    stamps = np.einsum("ncij,cfuv->nfijuv", x, w)
     total: Array = np.bincount(pixels.ravel(), stamps.ravel(), count).reshape(shape)[inside]
     return total
 
@@ -70,8 +70,8 @@ class Conv2D:
         return _stamped(dy, self.w, *self._steps, *self._x.shape[2:])
 
     def zero_grad(self) -> None:
-        self.dw: Array = np.zeros_like(self.w)
-        self.db: Array = np.zeros_like(self.b)
+        self.dw: Array = np.zeros(self.w.shape)
+        self.db: Array = np.zeros(self.b.shape)
 
     def step(self, lr: float) -> None:
         self.w -= lr * self.dw

@@ -71,7 +71,8 @@ def traces_by_lines(code: str) -> Iterator[tuple[range, set[int]]]:
     """Those of each statement with its comments, and its lines, counted from 0."""
     flow = _Flow()
     for lines, statement, comments in _statements(code):
-        yield lines, flow.traces_of(statement) | {each.trace for each in phrases_in(comments)}
+        remarks = phrases_in(comments) if comments else ()
+        yield lines, flow.traces_of(statement).union(each.trace for each in remarks)
 
 
 @lru_cache(maxsize=4096)
@@ -85,10 +86,10 @@ def _statements(code: str) -> Iterator[tuple[range, Tree, str]]:
     comments = ""
     unclosed: list[list[str | _Bracket]] = [[]]
     for found in _TOKEN.finditer(code + "\n"):
-        token = found[0]
-        if found.lastgroup == "comment":
+        token, kind = found[0], found.lastgroup
+        if kind == "comment":
             comments += token
-        elif found.lastgroup == "string":
+        elif kind == "string":
             unclosed[-1].append(token.replace("'", '"'))
         elif token in "([{" and len(unclosed) <= _DEEPEST_BRACKET:
             unclosed[-1].append(_Bracket(token, inside := list[str | _Bracket]()))
@@ -100,7 +101,7 @@ def _statements(code: str) -> Iterator[tuple[range, Tree, str]]:
             if unclosed[0] or comments:
                 yield range(first, line + 1), unclosed[0], comments
             first, comments, unclosed = line + (token == "\n"), "", [[token] * token.isalpha()]
-        elif found.lastgroup != "docstring" and not token.endswith("\n"):
+        elif kind != "docstring" and token[-1] != "\n":
             unclosed[-1].append(token)
         line += token.count("\n")
     yield range(first, line), unclosed[0], comments
@@ -152,12 +153,14 @@ class _Flow:
                     else:
                         self._node(sign, [self._value(target), value])
 
-    def _tokens(self, tree: Tree) -> Iterator[str]:
+    def _tokens(self, tree: Tree) -> list[str]:
+        tokens: list[str] = []
         for item in tree:
-            if isinstance(item, _Bracket):
-                yield from (item.opener, *self._tokens(item.inside), ")")
+            if isinstance(item, str):
+                tokens.append(self._anonymous(item))
             else:
-                yield self._anonymous(item)
+                tokens += item.opener, *self._tokens(item.inside), ")"
+        return tokens
 
     def _anonymous(self, token: str) -> str:
         is_chosen = token in self._values or (token.isidentifier() and token not in _PYTHONS_OWN)

@@ -15,6 +15,7 @@ class HandoutText:
         cells, self.question = list(worksheet(assignment)), assignment.question
         prose = "\n".join(cell.source for cell in cells if cell.kind in ("text", "rubric"))
         code = "\n".join(cell.source for cell in cells if cell.is_code)
+        self.code_cells = {cell.source for cell in cells if cell.is_code}
         self._other_lines, self._other_phrases = _lines(prose), _phrases(prose)
         self._lines = self._other_lines | _lines(self.question) | _lines(code)
         self._asked_phrases = _phrases(self.question)

@@ -3,7 +3,7 @@
 import keyword
 import re
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
@@ -46,10 +46,13 @@ def is_prose(text: str) -> bool:
     return len(_SENTENCE.findall(text[:5000])) >= 2 and len(text) > 24
 
 
-def passages_of(document: Document) -> Iterator[Passage]:
+def passages_of(document: Document, released: Collection[str]) -> Iterator[Passage]:
+    """`released` are the handout's cells of code, in which nothing is the student's."""
     for cell in document.cells:
         if cell.label == QUESTION:
             yield Passage("slot", _uncommented(cell.text) if cell.is_code else cell.text)
+        elif cell.is_code and cell.text in released:
+            yield Passage("code", "", cell.label)
         elif cell.is_code:
             yield from _in_code(cell, not document.is_notebook)
         else:

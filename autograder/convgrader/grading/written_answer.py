@@ -69,7 +69,8 @@ class AnswerFinder:
         return self._handout.without(text) if may_hold_an_answer(name, text) else ""
 
     def _in_document(self, document: Document) -> Iterator[_Piece]:
-        split = (each for passage in passages_of(document) for each in _split_at_seals(passage))
+        whole = passages_of(document, self._handout.code_cells)
+        split = (each for passage in whole for each in _split_at_seals(passage))
         passages = list(islice(split, _MOST_PASSAGES))
         if document.stamp and not any(SEAL.search(each.text) for each in passages):
             return self._in_an_unsealed_release(passages)

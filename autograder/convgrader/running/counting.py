@@ -18,6 +18,7 @@ MOST_STEPS = 50_000  # after which it is clear, and the rest runs at full speed
 COUNTLESS = 10**11  # stands for the count of the line that was the busiest by then
 
 _Line = tuple[str, int, str]  # the fields of a `Frame`, which is slow to make and to hash
+_Follower = Callable[[FrameType, str, Any], Any]
 _switched: list[object] = []
 _OUR_OWN = __name__.partition(".")[0]
 _NO_WORK = re.compile(
@@ -50,6 +51,8 @@ class LineCounter:
         self._hits = defaultdict[_Line, defaultdict[object, int]](lambda: defaultdict(int))
         self._latest = defaultdict[object, int](int)  # those of the student's latest line
         self._is_sound = True
+        self._own_follower = cache(self._new_own_follower)
+        self._library_follower = cache(self._new_library_follower)
 
     def __enter__(self) -> None:
         _watch_for_switching()
@@ -82,41 +85,48 @@ class LineCounter:
         busiest = counts.most_common(MOST_LINES) if self._is_sound else []
         return {Frame(*line): hits for line, hits in busiest}
 
-    def _is_no_work(self, frame: FrameType) -> bool:
-        """A library's frame that prints, imports or asserts, or serves one that does."""
-        is_served = frame.f_back is not None and frame.f_back.f_trace is None
-        return is_served or _does_no_work(str(frame.f_globals.get("__name__")))
-
-    def _trace(self, frame: FrameType, event: str, argument: Any) -> Any:
+    def _trace(self, frame: FrameType, event: str, argument: Any) -> _Follower | None:
         """At each call; it picks what follows the new frame."""
         if self._steps >= MOST_STEPS:
             sys.settrace(None)
             return None
-        if self._is_students(frame.f_code.co_filename):
+        # Reading a frame's code is audited, and so is slow. A follower does it only here.
+        code = frame.f_code
+        if self._is_students(code.co_filename):
             self._open += 1
-            return self._follow_own
-        return None if self._is_no_work(frame) else self._follow_library
+            return self._own_follower(code.co_filename, code.co_name)
+        # A library's frame that prints, imports or asserts, or serves one that does.
+        is_served = frame.f_back is not None and frame.f_back.f_trace is None
+        if is_served or _does_no_work(str(frame.f_globals.get("__name__"))):
+            return None
+        return self._library_follower(code.co_filename, code.co_firstlineno, code.co_name)
 
-    def _follow_own(self, frame: FrameType, event: str, argument: Any) -> Any:
-        if self._steps >= MOST_STEPS:
-            sys.settrace(None)
-        elif event == "line":
-            code = frame.f_code
-            self._latest = self._hits[code.co_filename, frame.f_lineno, code.co_name]
-            self._latest[None] += 1
-            self._steps += 1
-        elif event == "return":
-            self._open -= 1
-            self._is_sound &= frame.f_trace_lines
-        return self._follow_own
+    def _new_own_follower(self, place: str, function: str) -> _Follower:
+        def follow(frame: FrameType, event: str, argument: Any) -> Any:
+            if self._steps >= MOST_STEPS:
+                sys.settrace(None)
+            elif event == "line":
+                self._latest = self._hits[place, frame.f_lineno, function]
+                self._latest[None] += 1
+                self._steps += 1
+            elif event == "return":
+                self._open -= 1
+                self._is_sound &= frame.f_trace_lines
+            return follow
 
-    def _follow_library(self, frame: FrameType, event: str, argument: Any) -> Any:
-        if self._steps >= MOST_STEPS:
-            sys.settrace(None)
-        elif event == "line":
-            # A code object's own hash is worked out anew each time.
-            self._latest[id(frame.f_code), frame.f_lineno] += 1
-            self._steps += 1
-        elif event == "return":
-            self._is_sound &= frame.f_trace_lines
-        return self._follow_library
+        return follow
+
+    def _new_library_follower(self, *function: object) -> _Follower:
+        """It stands for that function in the counts."""
+
+        def follow(frame: FrameType, event: str, argument: Any) -> Any:
+            if self._steps >= MOST_STEPS:
+                sys.settrace(None)
+            elif event == "line":
+                self._latest[follow, frame.f_lineno] += 1
+                self._steps += 1
+            elif event == "return":
+                self._is_sound &= frame.f_trace_lines
+            return follow
+
+        return follow

@@ -16,6 +16,7 @@ _DTYPES = {np.dtype(f"<{code}").str: np.dtype(f"<{code}") for code in "?bBhHiIqQ
 _CODES = {dtype: code for code, dtype in _DTYPES.items()}
 _REAL = np.dtype(float)
 _MOST_AXES = 12
+_MOST_VIEW_AXES = 6  # a view takes 2**ndim times the memory
 _MAX_DEPTH = 10
 _MAX_ENTRIES = 100_000
 _LONGEST_TEXT = 200
@@ -87,8 +88,8 @@ def _has_names(value: Any) -> bool:
 def pack(value: Any) -> Any:
     """An argument, for a request. The commonest kinds go as tuples, which are far quicker."""
     kind = type(value)
-    if kind is np.ndarray and value.dtype is _REAL and value.flags.c_contiguous:
-        return value.shape, value.tobytes()
+    if kind is np.ndarray and (code := _CODES.get(value.dtype)) and value.ndim <= _MOST_VIEW_AXES:
+        return value.shape, code, value.tobytes(), not value.flags.c_contiguous
     is_whole = kind is int or (kind is tuple and {*map(type, value)} <= {int})
     return (value,) if is_whole or kind is float else encode(value, keep_layout=True)
 
@@ -96,7 +97,11 @@ def pack(value: Any) -> Any:
 def unpack(data: Any) -> Any:
     if type(data) is not tuple:
         return decode(data)
-    return data[0] if len(data) == 1 else np.ndarray(data[0], _REAL, data[1]).copy()
+    if len(data) == 1:
+        return data[0]
+    shape, code, raw, is_view = data
+    array = np.ndarray(shape, _DTYPES[code], raw)
+    return strided_view(array) if is_view else array.copy()
 
 
 def encode(value: object, keep_layout: bool = False, tail: list[bytes] | None = None) -> Any:
@@ -105,20 +110,21 @@ def encode(value: object, keep_layout: bool = False, tail: list[bytes] | None = 
     The arrays' bytes are added to `tail`, if there is one, and the JSON has only their lengths.
     """
     if tail is not None and type(value) is tuple and (shapes := _shapes_of_reals(value)):
-        tail += [each.tobytes() for each in value]
+        tail += [each.tobytes() for each in value if each is not None]
         return {"reals": shapes}
     return _encode(value, 0, [_MAX_ENTRIES], keep_layout, tail)
 
 
-def _shapes_of_reals(values: tuple[Any, ...]) -> list[tuple[int, ...]]:
-    """Gradients, and most arguments, are `float64` arrays and no more. They go in one piece."""
-    shapes, entries = [], 1
+def _shapes_of_reals(values: tuple[Any, ...]) -> list[tuple[int, ...] | None]:
+    """Most tuples hold only `float64` arrays, and None for a part left out. They go as one."""
+    shapes: list[tuple[int, ...] | None] = []
+    entries = 1
     for each in values:
         is_real = type(each) is np.ndarray and each.dtype is _REAL
-        if not (is_real and each.size and each.ndim <= _MOST_AXES):
+        if each is not None and not (is_real and each.size and each.ndim <= _MOST_AXES):
             return []
-        shapes.append(each.shape)
-        entries += each.size
+        shapes.append(each.shape if is_real else None)
+        entries += each.size if is_real else 1
     return shapes if entries <= _MAX_ENTRIES else []
 
 
@@ -177,8 +183,8 @@ def decode(data: Any, tail: BytesIO | None = None, depth: int = 0) -> Any:
     if depth > _MAX_DEPTH + 1 or (kind is int and abs(data) >= _MAX_INTEGER):
         raise WireError("the value is too large")
     if kind is dict:
-        if "reals" in data and tail:
-            return _decode_reals(data["reals"], tail)
+        if tail and type(shapes := data.get("reals")) is list:
+            return tuple([None if each is None else _decode_reals(each, tail) for each in shapes])
         if "array" in data:
             return _decode_array(data["array"], tail)
         if type(data.get("tuple")) is list:
@@ -196,19 +202,14 @@ def decode(data: Any, tail: BytesIO | None = None, depth: int = 0) -> Any:
     return data.encode(errors="backslashreplace").decode() if kind is str else data
 
 
-def _decode_reals(shapes: Any, tail: BytesIO) -> tuple[NDArray[Any], ...]:
-    try:
-        arrays = []
-        for shape in shapes:
-            is_shape = len(shape) <= _MOST_AXES and {*map(type, shape)} <= {int}
-            if not (is_shape and 0 < math.prod(shape) <= _MAX_ENTRIES):
-                raise ValueError("impossible shape")
-            arrays.append(array := np.empty(shape))
-            if tail.readinto(array.data) != array.nbytes:
-                raise ValueError("too few bytes")
-    except (TypeError, ValueError, OverflowError) as error:
-        raise WireError(f"malformed array: {error}") from None
-    return tuple(arrays)
+def _decode_reals(shape: Any, tail: BytesIO) -> NDArray[Any]:
+    is_shape = type(shape) is list and len(shape) <= _MOST_AXES and {*map(type, shape)} <= {int}
+    if not (is_shape and min(shape, default=1) > 0 and math.prod(shape) <= _MAX_ENTRIES):
+        raise WireError("impossible shape")
+    array = np.empty(shape)
+    if tail.readinto(array.data) != array.nbytes:
+        raise WireError("too few bytes")
+    return array
 
 
 def _decode_array(fields: Any, tail: BytesIO | None) -> NDArray[Any]:
@@ -224,5 +225,5 @@ def _decode_array(fields: Any, tail: BytesIO | None) -> NDArray[Any]:
             raise ValueError("impossible shape")
     except (TypeError, ValueError, KeyError, OverflowError) as error:
         raise WireError(f"malformed array: {error}") from None
-    # A view takes 2**ndim times the memory.
-    return strided_view(array) if view is True and 0 < array.ndim <= 6 else array.copy()
+    is_view = view is True and 0 < array.ndim <= _MOST_VIEW_AXES
+    return strided_view(array) if is_view else array.copy()
