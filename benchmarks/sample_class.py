@@ -54,7 +54,7 @@ def sources(assignment: Assignment, count: int) -> list[str]:
 @cache
 def _wrong_exercises(assignment: Assignment, path: Path) -> list[str]:
     with closing(SubmissionGrader(assignment, Settings("none"))) as grader:
-        result = grader.grade(one_submission(path))
+        result = grader.grade(grader.read(one_submission(path)))
     return [each.name for each in result.exercises if each.status != "correct"]
 
 

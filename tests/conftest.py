@@ -43,7 +43,8 @@ def grade(grader_for, tmp_path):
             path.write_bytes(content.encode() if isinstance(content, str) else content)
         loaded = assignment(on) if isinstance(on, str) else on
         submission = one_submission(path)
-        result = Result.of(grader_for(loaded).grade(submission), submission)
+        grader = grader_for(loaded)
+        result = Result.of(grader.grade(grader.read(submission)), submission)
         assert result.fault is None
         return result
 

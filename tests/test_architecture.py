@@ -86,7 +86,8 @@ def test_points_are_awarded_by_pytests_items_alone(grade, monkeypatch):
 def test_an_item_that_gives_no_verdict_is_our_fault(grader_for, tmp_path, monkeypatch, runtest):
     monkeypatch.setattr(pytest_items.CriterionItem, "runtest", runtest)
     submission = one_submission(write_files(tmp_path, {"a.py": CORRECT}) / "a.py")
-    earned = grader_for(assignment()).grade(submission)
+    grader = grader_for(assignment())
+    earned = grader.grade(grader.read(submission))
     assert earned.raw_score is None and earned.fault
 
 

@@ -45,7 +45,7 @@ def bench_in(public, name, mode):
 
 def grade_one(grader, folder, source):
     submission = one_submission(write_files(folder, {"a.py": source}) / "a.py")
-    return Result.of(grader.grade(submission), submission)
+    return Result.of(grader.grade(grader.read(submission)), submission)
 
 
 def test_it_is_chosen_where_landlock_is_missing(monkeypatch):

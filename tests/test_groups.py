@@ -3,9 +3,9 @@
 import shutil
 
 import pytest
+from convgrader.classroom.manifest import Manifest
 
 from convgrader.classroom.groups.members import read_groups
-from convgrader.classroom.manifest import Manifest
 from convgrader.classroom.student_folder import read_result
 from convgrader.errors import UsageError
 from convgrader.grading.grader import SubmissionGrader

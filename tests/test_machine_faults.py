@@ -82,7 +82,7 @@ def test_endless_killing_is_our_fault_and_no_mark(tmp_path, monkeypatch):
     interfere(monkeypatch, "call", 1000, lambda pid: os.kill(pid, signal.SIGKILL))
     submission = one_submission(write_files(tmp_path, {"a.py": CORRECT}) / "a.py")
     with closing(SubmissionGrader(assignment(), Settings("landlock"))) as grader:
-        result = grader.grade(submission)
+        result = grader.grade(grader.read(submission))
     assert result.raw_score is None and "from outside" in result.fault
 
 
@@ -233,7 +233,8 @@ def test_a_failure_to_name_a_slip_is_our_fault_where_a_share_depends_on_it(
 ):
     monkeypatch.setattr(credit, "diagnose", lambda *arguments: 1 / 0)
     submission = one_submission(write_files(tmp_path, {"a.py": FLIPPED}) / "a.py")
-    earned = grader_for(assignment()).grade(submission)
+    grader = grader_for(assignment())
+    earned = grader.grade(grader.read(submission))
     assert earned.raw_score is None and "ZeroDivisionError" in earned.fault
 
 

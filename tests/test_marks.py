@@ -5,8 +5,8 @@ import shutil
 import zipfile
 
 import pytest
-
 from convgrader.classroom.marking.ledger import Ledger
+
 from convgrader.classroom.student_folder import read_result
 from convgrader.errors import UsageError
 from convgrader.grading.grader import SubmissionGrader

@@ -4,9 +4,9 @@ import json
 import shutil
 
 import pytest
+from convgrader.classroom.run import grade_class
 
 from convgrader.classroom.output import OutputFolder
-from convgrader.classroom.run import grade_class
 from convgrader.cli.grade import GradeRun
 from convgrader.errors import GraderError, UsageError
 from convgrader.grading.grader import Settings

@@ -3,10 +3,13 @@
 import hashlib
 import io
 import itertools
+import math
 import os
 import zipfile
 from collections.abc import Iterable, Mapping
 from pathlib import Path
+
+from charset_normalizer import from_bytes
 
 from convgrader.errors import UsageError
 
@@ -22,6 +25,15 @@ def write_atomically(path: Path, content: str | bytes) -> None:
         partial.unlink(missing_ok=True)
 
 
+def decoded(content: bytes, western: str = "cp1252") -> str:
+    """Return the text of a file in Unicode, in a Western code page or in Simplified Chinese."""
+    encodings = ["utf_8", "utf_16", western, "gb18030"]
+    readings = from_bytes(content, cp_isolation=encodings, threshold=math.inf)
+    # Valid UTF-8 is no accident, however odd its characters look.
+    best = min(readings, key=lambda each: each.encoding != "utf_8", default=None)
+    return content.decode(errors="replace") if best is None else str(best)
+
+
 def digest_of(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
 
@@ -29,6 +41,10 @@ def digest_of(content: bytes) -> str:
 def short_digest(value: object, length: int = 12) -> str:
     """Of plain data, by how Python writes it."""
     return digest_of(ascii(value).encode())[:length]
+
+
+def digest_of_path(path: Path) -> str:
+    return short_digest(str(path))
 
 
 def move_aside(path: Path) -> Path:

@@ -7,7 +7,15 @@ from pydantic import BaseModel
 from convgrader.wording import say
 
 QUESTION, ADJUSTMENT = "question", "adjustment"
-"""The items that are no exercise."""
+"""The items that are no exercise. An adjustment is one student's own."""
+
+GROUP_ADJUSTMENT = "group-adjustment"
+"""An adjustment that was given under a group's name, and goes with its work."""
+
+ADJUSTMENTS = (GROUP_ADJUSTMENT, ADJUSTMENT)
+
+SUBMISSION = "submission"
+"""The item by which staff accept a submission, give it a time or remove it."""
 
 Doubt = Literal["changed", "rescaled", "overtaken"]
 
@@ -20,18 +28,25 @@ class Basis(BaseModel, frozen=True):
 
     def is_same_work(self, other: "Basis") -> bool:
         """The same files are the same work, even if a later grader divides them differently."""
-        return self.files == other.files or self.work == other.work
+        if self.files == other.files:
+            return True
+        # What the code reads, such as a data file, can change its score too.
+        scores = {self.automatic, other.automatic} - {None}
+        return self.work == other.work and len(scores) < 2
 
 
 class Mark(BaseModel, frozen=True):
     points: float | None  # None for a comment alone
     comment: str = ""
-    basis: Basis | None = None  # None until the work has been graded
+    basis: Basis | None = None  # None where its file does not say what the marker saw
+
+    def __bool__(self) -> bool:
+        return self.points is not None or bool(self.comment)
 
     def doubt(self, now: Basis | None) -> Doubt | None:
         """Why it needs another look, now that the work or the rubric is as `now` says."""
         then = self.basis
-        if not then or not now:
+        if not (self and then and now):
             return None
         if not then.is_same_work(now):
             return "changed"

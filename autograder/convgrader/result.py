@@ -7,15 +7,16 @@ from typing import Any, Literal, NamedTuple, Self
 
 from pydantic import BaseModel, computed_field, model_serializer
 
+from convgrader.holds import Hold
 from convgrader.intake.submission import Submission
-from convgrader.marks import ADJUSTMENT, QUESTION, Basis, Doubt, Mark
+from convgrader.marks import ADJUSTMENT, ADJUSTMENTS, GROUP_ADJUSTMENT, QUESTION, Basis, Doubt, Mark
 from convgrader.records import ExerciseResult
 from convgrader.wording import printable, say
 
 Confinement = Literal["landlock", "user", "none"]
 _HANDING_IN = (
     *("student", "name", "submitted", "marked_late", "commit"),
-    *("platform", "lms_prefix", "lms_files", "group", "sender"),
+    *("platform", "lms_prefix", "lms_files", "may_be_a_groups", "group", "sender"),
 )
 
 
@@ -41,18 +42,20 @@ class Earned(BaseModel, frozen=True):
     problem: str | None = None  # why the submission could not be read
     fault: str | None = None  # what went wrong in the grader
     flags: tuple[str, ...] = ()  # why an instructor should look at it
+    doubts: tuple[str, ...] = ()  # those of `flags` by which the score may be wrong
     notes: tuple[str, ...] = ()  # for the student, about the file as a whole
     waits_for: Mapping[str, str] = {}  # exercises that fail while calling one that is not attempted
     file: str = ""  # the graded file, by its path within the submission
     is_notebook: bool = False
     sandbox: Confinement
-    fingerprint: str = ""  # of everything that it depends on
+    fingerprint: str = ""  # of the grader and its settings
     output: str = ""  # what the top-level statements printed
     exercises: tuple[ExerciseResult, ...]
     code: Mapping[str, str] = {}  # the student's own cells of that file, by place
     answer_code: Mapping[str, str] = {}  # by exercise, with the helpers that it is the first to use
     written_answer: str | None = None  # None where only a person can tell whether there is one
-    answer_files: tuple[str, ...] = ()  # where it may then be
+    answer_files: tuple[str, ...] = ()  # the files that may hold it, or more of it
+    other_prose: str = ""  # the student's own, beside that answer
     digests: Mapping[str, str] = {}  # of the work behind each item, and under "" of all the files
 
     @property
@@ -68,6 +71,7 @@ class Earned(BaseModel, frozen=True):
 
     def basis(self, item: str) -> Basis | None:
         """What a mark that is given now is given on."""
+        item = ADJUSTMENT if item == GROUP_ADJUSTMENT else item
         if item not in self.digests:
             return None
         own = next((each for each in self.exercises if each.name == item), None)
@@ -94,7 +98,14 @@ def final_grade(earned: Earned, late: Lateness | None, marks: Mapping[str, float
     changes = (marks.get(name, own) - own for name, own in automatic.items())
     work = round(earned.raw_score + sum(changes) + marks.get(QUESTION, 0), 2)
     kept = round(work * (1 - (late.penalty if late else 0)), 2)
-    return Grade(max(0.0, round(kept + marks.get(ADJUSTMENT, 0), 2)), round(work - kept, 2), work)
+    adjusted = round(kept + sum(marks.get(item, 0) for item in ADJUSTMENTS), 2)
+    return Grade(max(0.0, adjusted), round(work - kept, 2), work)
+
+
+def _doubt_in_words(item: str, mark: Mark, now: Basis | None) -> str:
+    assert now and mark.basis
+    values = item, mark.points, mark.basis.out_of, now.out_of, now.automatic
+    return say(f"flag.mark-{mark.doubt(now)}", *values)
 
 
 class Result(Earned, frozen=True):
@@ -107,9 +118,11 @@ class Result(Earned, frozen=True):
     marked_late: bool = False  # by an LMS that gives no time
     late: Lateness | None = None
     marks: Mapping[str, Mark] = {}  # by item
-    platform: str = ""  # this and the next four are as in a Submission
+    held: tuple[Hold, ...] = ()  # why the score is in no upload
+    platform: str = ""  # this and the next five are as in a Submission
     lms_prefix: str = ""
     lms_files: tuple[str, ...] = ()
+    may_be_a_groups: bool = False
     group: str = ""
     sender: str = ""
     commit: str = ""  # where the submission is a git checkout
@@ -118,9 +131,10 @@ class Result(Earned, frozen=True):
     page_hash: str = ""  # of the feedback page as it was written
 
     @classmethod
-    def of(cls, earned: Earned, submission: Submission, late: Lateness | None = None) -> "Result":
-        flags = tuple(map(printable, submission.flags))
-        fields = vars(earned) | {"flags": flags + earned.flags, "intake_flags": flags, "late": late}
+    def of(cls, earned: Earned, submission: Submission, **changes: object) -> "Result":
+        told = [*submission.flags, *(each.reason for each in submission.doubts)]
+        flags = tuple(map(printable, dict.fromkeys(told)))
+        fields = vars(earned) | {"flags": flags + earned.flags, "intake_flags": flags} | changes
         return cls.model_validate(fields | {key: getattr(submission, key) for key in _HANDING_IN})
 
     @property
@@ -133,13 +147,11 @@ class Result(Earned, frozen=True):
         kept, flags = dict(marks), []
         for item, mark in marks.items():
             now = self.basis(item)
-            if doubt := mark.doubt(now):
-                assert now and mark.basis
-                values = item, mark.points, mark.basis.out_of, now.out_of, now.automatic
-                flags.append(say(f"flag.mark-{doubt}", *values))
+            if mark.doubt(now):
+                flags.append(_doubt_in_words(item, mark, now))
             elif now:
                 kept[item] = mark.model_copy(update={"basis": now})
-            elif self.digests and not self.fault:
+            elif self.raw_score is not None and self.digests:
                 flags.append(say("flag.mark-dropped", item))
         every = (*self.intake_flags, *flags, *self._own_flags)
         return self.model_copy(update={"marks": kept, "mark_flags": tuple(flags), "flags": every})
@@ -155,11 +167,16 @@ class Result(Earned, frozen=True):
     def doubt(self, item: str) -> Doubt | None:
         return self.marks[item].doubt(self.basis(item)) if item in self.marks else None
 
+    def doubt_in_words(self, item: str) -> str:
+        return _doubt_in_words(item, self.marks[item], self.basis(item))
+
     @property
     def counted(self) -> dict[str, float]:
         """The points of the marks that count. One on an earlier written answer does not."""
+        if not self.marks:
+            return {}
         most = {each.name: each.max_score for each in self.exercises}
-        most |= {QUESTION: self.question_points, ADJUSTMENT: math.inf}
+        most |= {QUESTION: self.question_points} | dict.fromkeys(ADJUSTMENTS, math.inf)
         return {
             item: min(mark.points, most[item])
             for item, mark in self.marks.items()
@@ -171,18 +188,18 @@ class Result(Earned, frozen=True):
     def unmarked(self) -> list[str]:
         """The items that wait for a person. Until there are none, the grade is not final."""
         marked = [item for item, mark in self.marks.items() if mark.points is not None]
-        items = [i for i in marked if i != ADJUSTMENT and self.doubt(i) in ("changed", "rescaled")]
+        items = [item for item in marked if self.doubt(item)]
         if not self.question_points:
             return [item for item in items if item != QUESTION]
-        is_unread = self.written_answer != "" and QUESTION not in marked and not self.fault
-        return items + [QUESTION] * is_unread
+        is_unread = self.written_answer != "" and QUESTION not in marked
+        return [*items, QUESTION] if is_unread and self.raw_score is not None else items
 
     def score_of(self, exercise: ExerciseResult) -> float | None:
         return exercise.score if self.fault else self.counted.get(exercise.name, exercise.score)
 
     @property
     def grade(self) -> Grade:
-        return final_grade(self, self.late, self.counted if self.marks else {})
+        return final_grade(self, self.late, self.counted)
 
     @computed_field  # type: ignore[prop-decorator]
     @property
@@ -191,7 +208,7 @@ class Result(Earned, frozen=True):
 
     @model_serializer(mode="wrap")
     def _headline_first(self, as_dict: Callable[["Result"], dict[str, Any]]) -> dict[str, Any]:
-        fields = dict.fromkeys(["format", "student", "score"]) | as_dict(self)
+        fields = dict.fromkeys(["format", "student", "score", "held"]) | as_dict(self)
         for exercise in fields.get("exercises") or ():
             if not exercise.get("computed", True):
                 del exercise["computed"]  # it is there only where a sum was read back

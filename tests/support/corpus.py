@@ -44,7 +44,7 @@ def measure(paths, grader_for, catalogue, scratch):
         for file, entry in zip(files, entries):
             file.write_text(entry.source)
         grader = grader_for(path.name.split(".")[0])
-        results = [grader.grade(one_submission(file)) for file in files]
+        results = [grader.grade(grader.read(one_submission(file))) for file in files]
         for file, entry, result in zip(files, entries, results, strict=True):
             [graded] = [each for each in result.exercises if each.name == entry.exercise]
             made, given = entry.labels & catalogue, set(graded.mistakes) & catalogue

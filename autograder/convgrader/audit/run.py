@@ -63,16 +63,17 @@ def check_files(grader: SubmissionGrader, release: Path, seeds: Sequence[int]) -
     flawed: dict[Path, dict[float | None, int]] = {
         p: {} for p in sorted(assignment.hidden.glob("samples/flawed/*.py"))
     }
+    works = {path: grader.read(one_submission(path)) for path in [*skeletons, *solutions, *flawed]}
     for seed in seeds:
         grader.settings = replace(grader.settings, seed=seed)
-        paths = [*skeletons, *solutions]
-        for path, result in [(path, grader.grade(one_submission(path))) for path in paths]:
+        for path in [*skeletons, *solutions]:
+            result = grader.grade(works[path])
             if path in skeletons and (result.raw_score != 0 or result.problem):
                 too_high.setdefault(path, result)
-            elif path in solutions and result.raw_score != result.max_score:
+            elif path in solutions and result.raw_score != result.code_points:
                 too_low.setdefault(path, result)
         for path, seeds_by_score in flawed.items():
-            seeds_by_score.setdefault(grader.grade(one_submission(path)).raw_score, seed)
+            seeds_by_score.setdefault(grader.grade(works[path]).raw_score, seed)
     varying = [
         Finding(
             say(
@@ -97,6 +98,6 @@ def _findings(results: Mapping[Path, Earned], remedy: str) -> list[Finding]:
     for path, result in results.items():
         lost = [f"{e.name}: {headline(e)}" for e in result.exercises if e.status != "correct"]
         cause = result.fault or result.problem or " ".join(lost[:1])
-        score = points(result.raw_score, result.max_score)
+        score = points(result.raw_score, result.code_points)
         findings.append(Finding(say("sample-score", path, score, result.seed, cause), remedy))
     return findings

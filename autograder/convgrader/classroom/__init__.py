@@ -1,1 +1,1 @@
-"""A whole class: parallel runs, regrades, deadlines and the output folder."""
+"""A whole class: the facts about it, the grades that follow, and the files that show them."""

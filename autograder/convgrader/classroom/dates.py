@@ -2,10 +2,13 @@
 
 import re
 from datetime import UTC, datetime, timedelta, timezone, tzinfo
+from typing import Annotated
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from dateutil import parser
+from pydantic import PlainSerializer, PlainValidator
 
+from convgrader.errors import UsageError
 from convgrader.wording import say
 
 _NAMED_ZONE = re.compile(r"\s([A-Za-z]+(?:/[\w+-]+)+)$")
@@ -43,6 +46,13 @@ def parse_time(text: str) -> datetime:
     return moment.replace(tzinfo=zone or moment.tzinfo)
 
 
+def parse_option(option: str, text: str) -> datetime:
+    try:
+        return parse_time(text)
+    except ValueError as error:
+        raise UsageError("about", option, error) from None
+
+
 def _split_zone(text: str) -> tuple[str, tzinfo | None]:
     if named := _NAMED_ZONE.search(text):
         try:
@@ -66,3 +76,24 @@ def _offset(abbreviation: str | None, seconds: int | None) -> tzinfo | None:
 
 def show_time(moment: datetime) -> str:
     return f"{moment:%Y-%m-%d %H:%M %Z}".strip()
+
+
+def seconds_after(start: datetime, end: datetime) -> float:
+    """Return how much later `end` is. A time without a zone is read on the other's clock."""
+    if not (start.tzinfo and end.tzinfo):
+        return (end.replace(tzinfo=None) - start.replace(tzinfo=None)).total_seconds()
+    return end.timestamp() - start.timestamp()
+
+
+def _as_stored(moment: datetime) -> str:
+    return f"{moment.isoformat()} {getattr(moment.tzinfo, 'key', '')}".strip()
+
+
+def _from_stored(text: str) -> datetime:
+    time, _, zone = text.partition(" ")
+    moment = datetime.fromisoformat(time)
+    return moment.astimezone(ZoneInfo(zone)) if zone else moment
+
+
+ZonedTime = Annotated[datetime, PlainValidator(_from_stored), PlainSerializer(_as_stored)]
+"""One that is stored with its zone's name, so that extra days can pass a change to summer time."""

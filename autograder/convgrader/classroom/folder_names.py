@@ -12,7 +12,11 @@ OUR_NAMES = (
     "index.html",
     "marking.xlsx",
     "marks.json",
+    "marks-format-1.json",
+    "records.db",
+    "records.db-journal",
     "run.json",
+    "run-format-1.json",
     "similar.csv",
     "upload",
 )

@@ -11,6 +11,7 @@ from itertools import islice
 from pathlib import Path
 
 from convgrader.errors import UsageError
+from convgrader.files import decoded
 from convgrader.wording import say
 
 STUDENT_HEADINGS = ("student", "student id", "id", "username", "identifier")
@@ -69,11 +70,10 @@ def find_table(path: Path, is_header: Callable[[Sequence[str]], bool]) -> Table 
     """Read from the first row that `is_header` accepts, if there is one."""
     try:
         content = path.read_bytes()
-        text = content.decode(encoding := json.detect_encoding(content))
     except OSError as error:
         raise UsageError("about", path, error.strerror) from None
-    except UnicodeDecodeError:
-        raise UsageError("table.not-utf8", path) from None
+    # A file that was in a code page goes back in UTF-8, which every platform takes.
+    text, encoding = decoded(content), json.detect_encoding(content)
     # Moodle puts a whole typed answer into one cell.
     csv.field_size_limit(max(csv.field_size_limit(), len(text)))
     lines = io.StringIO(text, newline="").readlines()

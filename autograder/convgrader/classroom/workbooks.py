@@ -44,6 +44,8 @@ def _sheets(path: Path) -> Iterator[tuple[str, list[Record]]]:
         closing(load_workbook(file, read_only=True)) as formulas,
     ):
         for both in zip(values.worksheets, formulas.worksheets):
+            for sheet in both:
+                sheet.reset_dimensions()  # some programs write a size that leaves rows out
             rows = zip(*(sheet.iter_rows(max_col=_MOST_COLUMNS) for sheet in both))
             cells = (tuple(map(_text, *row)) for row in rows)
             records = (Record(line, row) for line, row in enumerate(cells, 1) if any(row))
@@ -59,7 +61,7 @@ def _text(cell: Any, as_typed: Any) -> str:
     is_empty_text = cell.data_type == "str"
     value = as_typed.value if cell.value is None and not is_empty_text else cell.value
     if isinstance(value, date):
-        return f"{value:%Y-%m-%d}"
+        return f"{value:%Y-%m-%d %H:%M}".removesuffix(" 00:00")
     if type(value) in (int, float):
         return f"{100 * value:g}%" if "%" in cell.number_format else f"{value:.15g}"
     return "" if value is None else unescape(str(value)).strip()

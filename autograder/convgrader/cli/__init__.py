@@ -1,6 +1,7 @@
 """The `convgrader` command. Its subcommands are in `commands.py`."""
 
 import os
+import sqlite3
 import sys
 import traceback
 from collections.abc import Sequence
@@ -21,6 +22,8 @@ def main() -> None:
         _stop(str(error), 2, getattr(error, "__notes__", ()))
     except GraderError as error:
         _stop(str(error), 3)
+    except sqlite3.OperationalError as error:
+        _stop(say("system-error", "records.db: ", error), 3)
     except OSError as error:
         place = f"{error.filename}: " if error.filename else ""
         _stop(say("system-error", place, error.strerror or error), 3)

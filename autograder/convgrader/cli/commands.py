@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 Id = Annotated[str, Argument(metavar="ID", help="An assignment, such as 01-sliding-window.")]
 Ids = Annotated[list[str] | None, Argument(metavar="[ID]...", help="By default, all of them.")]
 _COURSE_HELP = "By default, the course around the working directory, else the shipped one."
+_PATHS_HELP = "Files, folders, zips or an LMS download. By default, the work stored in --out."
 CourseFolder = Annotated[Path | None, Option("--course", metavar="DIR", help=_COURSE_HELP)]
 NewFolder = Annotated[Path, Argument(metavar="DIR", help="A new or empty folder.")]
 NoSandbox = Annotated[bool, Option("--no-sandbox", help="Run code that you trust unconfined.")]
@@ -70,10 +71,8 @@ def release(ids: Ids = None, course: CourseFolder = None) -> None:
 @app.command()
 def grade(
     assignment: Id,
-    paths: Annotated[
-        list[Path], Argument(metavar="PATH...", help="Files, folders, zips or an LMS download.")
-    ],
     out: Annotated[Path, Option(metavar="DIR", help="Where grades and feedback go.")],
+    paths: Annotated[list[Path] | None, Argument(metavar="[PATH]...", help=_PATHS_HELP)] = None,
     course: CourseFolder = None,
     seed: Annotated[int | None, Option(help="By default, a hash of each submission.")] = None,
     jobs: Annotated[int | None, Option(min=1, help="By default, one for each core.")] = None,
@@ -92,6 +91,9 @@ def grade(
     due: Annotated[str | None, Option(metavar="DATE", help='"2027-03-31 17:00", or none.')] = None,
     late_penalty: Annotated[str | None, Option(metavar="POLICY", help="As in 10%/day.")] = None,
     extensions: Annotated[Path | None, _file("A CSV file of students' own due dates.")] = None,
+    submitted_at: Annotated[
+        str | None, Option(metavar="DATE", help="When these files were handed in, as by email.")
+    ] = None,
     fail_under: Annotated[
         float | None, Option(metavar="POINTS", help="Exit with 1 if a score is lower.")
     ] = None,
@@ -104,11 +106,12 @@ def grade(
     from convgrader.cli.grade import GradeRun
     from convgrader.platforms.interface import CiOutputs
 
-    run = GradeRun(assignment, paths, out, course)
+    run = GradeRun(assignment, paths or [], out, course)
     run.use_gradebook(gradebook, column, replace_grades)
     run.use_groups(groups)
     run.use_marks(marks or [], replace_marks)
     run.use_deadlines(due, late_penalty, extensions)
+    run.use_time(submitted_at)
     outputs = CiOutputs(junit, summary, annotations, gradescope)
     raise Exit(run.grade(seed, jobs, no_sandbox, outputs, fail_under, force))
 

@@ -1,16 +1,20 @@
-"""Settling whose each submission is, when it was handed in, and whether it still counts."""
+"""Finding a run's submissions, and asking the gradebook whose they are and when they came."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from datetime import datetime
 from pathlib import Path
 
+from convgrader.classroom.class_records import ClassRecords
 from convgrader.classroom.groups.members import Member, respelt
-from convgrader.classroom.groups.spreading import Groups
-from convgrader.classroom.output import OutputFolder
-from convgrader.classroom.rivals import with_all_uploads
+from convgrader.classroom.lms_times import take_lms_times
+from convgrader.classroom.standings import ClassView
+from convgrader.course.worksheet import rules_of
 from convgrader.errors import UsageError
+from convgrader.intake.class_archives import refuse_a_class_in_one_archive
 from convgrader.intake.submission import Submission
-from convgrader.platforms.interface import ClassList, Gradebook, Register
-from convgrader.platforms.registry import discover
+from convgrader.platforms.interface import ClassList, Register
+from convgrader.platforms.registry import discover, source_of
 from convgrader.wording import listed, say
 
 
@@ -18,78 +22,81 @@ class Gathering:
     def __init__(self, paths: Sequence[Path], assignment_id: str) -> None:
         self._paths, self._assignment_id = paths, assignment_id
         self._found = discover(paths, assignment_id)
-        self.groups, self.warnings = Groups({}), list[str]()
+        self.warnings = list[str]()
 
-    def submissions(
+    def take(
         self,
-        output: OutputFolder,
-        gradebook: Gradebook | None,
+        records: ClassRecords,
+        class_list: ClassList | None,
         register: Register | None,
         given_groups: Mapping[str, str] | None,
-    ) -> list[Submission]:
-        """One for each student who gets a grade from this run."""
-        class_list, earlier = (
-            gradebook if isinstance(gradebook, ClassList) else None,
-            output.earlier_work,
-        )
-        known = (
-            class_list.ids() if class_list else {*(given_groups or ()), *output.students.values()}
-        )
+        submitted_at: datetime | None,
+    ) -> dict[int, Submission]:
+        """Add the submissions and the groups to the records. Return the former by attempt."""
+        earlier = [each.submission for each in records.store.facts.attempts.values()]
+        known = {*(given_groups or ()), *(each.student for each in earlier)}
+        known = class_list.ids() if class_list else known
         if known and any(each.platform for each in self._found.submissions):
             self._found = discover(self._paths, self._assignment_id, known)
-        self._warn("run.passed-over", [path.name for path in self._found.passed_over])
-        works = [with_all_uploads(each, earlier.read) for each in self._found.submissions]
-        for each in filter(None, dict.fromkeys([register, gradebook])):  # they may be one
-            works = each.with_times(works)
+        if passed_over := [path.name for path in self._found.passed_over]:
+            self.warnings.append(say("run.passed-over", listed(passed_over)))
+        works = self._found.submissions
+        if len(works) == 1 and not works[0].platform:
+            refuse_a_class_in_one_archive(works[0], rules_of(records.assignment))
+        works = register.with_times(works) if register else works
 
-        self.groups = groups = _groups_in_force(works, output, class_list, given_groups)
-        if groups.members and register:
+        _settle_groups(records, [*earlier, *works], class_list, given_groups)
+        if records.terms.groups and register:
             raise UsageError("groups.with-nbgrader")
-        are_groups = bool(class_list and class_list.names_groups(works))
-        works = groups.told_apart(works, are_groups or output.history.has_groups_ids)
-        output.history.regroup(groups, works)
-        if class_list and groups.members and class_list.names_groups(output.history.graded_alone()):
-            raise UsageError("groups.whole-download")
-        if not class_list:
-            works = [earlier.with_its_time(each, groups) for each in works]
-
-        named = {path.resolve() for path in self._paths}
-        old = [each for each in earlier.superseded(works, groups) if not _is_named(each, named)]
-        self._warn("run.superseded", [each.student for each in old])
-        passed_over = set(old)
-        works = [each for each in works if each not in passed_over]
-        if groups.members:
-            self._warn("run.groupless", [each.student for each in works if not groups.of(each)])
-        earlier.note_rivals(works, groups)
-        works = groups.spread(works, earlier.read)
-        output.seat(works, groups)
-        return works
-
-    def _warn(self, key: str, names: Sequence[str]) -> None:
-        self.warnings += [say(key, listed(names))] * bool(names)
+        ids = records.take_work(works, set(map(source_of, self._paths)), submitted_at)
+        if class_list:
+            take_lms_times(records.store.facts, class_list.with_times)
+            _settle_extensions(records, [*earlier, *works], class_list)
+        return dict(zip(ids, works))
 
 
-def _groups_in_force(
+def _settle_groups(
+    records: ClassRecords,
     works: Sequence[Submission],
-    output: OutputFolder,
     class_list: ClassList | None,
     given: Mapping[str, str] | None,
-) -> Groups:
+) -> None:
     """Those that are given stand before the gradebook's, and those before an earlier run's."""
-    in_gradebook = class_list.groups(works, set(output.groups.values())) if class_list else {}
-    remembered = {} if in_gradebook or given is not None else output.groups
-    if not (remembered or in_gradebook or given):
-        return Groups({})
-    senders = [*works, *output.earlier_work.besides(works)]
+    terms = records.terms
+    in_gradebook = class_list.groups(works, set(terms.groups.values())) if class_list else {}
+    remembered = {} if in_gradebook or given is not None else terms.groups
+    if class_list and class_list.names_groups([each for each in works if each.may_be_a_groups]):
+        records.terms = replace(terms, ids_are_groups=True)
     members: dict[str, tuple[Member, str]] = {}
     for groups in filter(None, (remembered, in_gradebook, given)):
+        students = list(groups)
         if class_list:
-            known = class_list.identify(list(groups), senders, groups is remembered)
+            known = class_list.identify(students, works, groups is remembered)
         else:
-            known = list(map(Member, respelt(list(groups), [each.student for each in senders])))
+            ids = respelt(students, [each.student for each in works])
+            known = [Member(each, terms.names.get(each, "")) for each in ids]
         members |= {each.student: (each, name) for each, name in zip(known, groups.values())}
-    return Groups(dict(members.values()))
+        if groups is remembered:
+            records.store.facts.rename_students(dict(zip(students, (m.student for m in known))))
+    records.terms = replace(
+        records.terms,
+        groups={student: members[student][1] for student in sorted(members)},
+        names={student: member.name for student, (member, _) in members.items() if member.name},
+    )
 
 
-def _is_named(submission: Submission, paths: set[Path]) -> bool:
-    return all(each.path in paths and not each.member for each in submission.locations)
+def _settle_extensions(
+    records: ClassRecords, works: Sequence[Submission], class_list: ClassList
+) -> None:
+    """Give each extension the id that the work has, where it was granted under another."""
+    deadlines = records.terms.deadlines
+    view = ClassView(records.store.facts)
+    students = [*map(view.sender_of, works), *records.terms.groups]
+    spelt = dict(zip(deadlines.extensions, respelt(list(deadlines.extensions), students)))
+    if unmatched := sorted(set(spelt.values()) - set(students)):
+        found = class_list.identify(unmatched, works, False)
+        others = {old: each.student for old, each in zip(unmatched, found)}
+        extensions = {
+            others.get(student, student): each for student, each in deadlines.extensions.items()
+        }
+        records.terms = replace(records.terms, deadlines=replace(deadlines, extensions=extensions))

@@ -1,26 +1,40 @@
-"""One run of `convgrader grade`. Every input is checked before anyone is graded."""
+"""One run of `convgrader grade`. Every input is checked before anything is stored."""
 
-from collections.abc import Sequence
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from datetime import datetime
+from functools import partial
 from pathlib import Path
 
+from convgrader.classroom.class_records import ClassRecords
+from convgrader.classroom.dates import parse_option
+from convgrader.classroom.earning import grade_works, to_grade
+from convgrader.classroom.exports import ClassRun, write_exports
 from convgrader.classroom.groups.members import read_groups
-from convgrader.classroom.marking.entries import EntryReader
+from convgrader.classroom.handover import hand_over
+from convgrader.classroom.migrations.results_folder import migrate_folder, retire_old_files
 from convgrader.classroom.output import OutputFolder
-from convgrader.classroom.run import ClassRun, grade_class
-from convgrader.classroom.workers import all_cores
+from convgrader.classroom.stamp import require_current, write_stamp
+from convgrader.classroom.standings import Standing
+from convgrader.classroom.store.database import DATABASE, open_store
+from convgrader.classroom.workers import all_cores, tune_this_process
+from convgrader.cli.checks import require_known_extensions, warnings_about
 from convgrader.cli.gathering import Gathering
-from convgrader.cli.run_report import report, report_changes, report_uploads
+from convgrader.cli.run_report import report, report_uploads
 from convgrader.course.assignment import Assignment
 from convgrader.course.layout import find_course
 from convgrader.errors import UsageError
 from convgrader.grading.grader import Settings
-from convgrader.intake.submission import Submission
-from convgrader.platforms.interface import CiOutputs, Destinations, Gradebook, Register
+from convgrader.platforms.interface import CiOutputs, ClassList, Destinations, Gradebook, Register
 from convgrader.platforms.registry import all_platforms, open_gradebook, open_register
 from convgrader.reports.terminal import open_console, show
-from convgrader.result import Lateness
 from convgrader.sandbox.confinement import available
 from convgrader.wording import listed, say
+
+_REGISTER = "register"  # the setting with the place of the gradebook whose records a folder shares
+_UPLOADS_FROM = "uploads from"  # the setting with the revision and rubric behind upload/
 
 
 class GradeRun:
@@ -29,24 +43,29 @@ class GradeRun:
     ) -> None:
         self.console = open_console()
         self.assignment = Assignment(find_course(course, paths), assignment_id)
-        self._paths = paths
-        self._inputs, out = [path.resolve() for path in paths], out.resolve()
+        self._paths, self._out = paths, out.resolve()
+        self._inputs = [path.resolve() for path in paths]
+        self._require_a_place_for_results()
+        self._gathering = Gathering(paths, assignment_id)
+        self._gradebook: Gradebook | None = None
+        self._register: Register | None = None
+        self._replace_grades = self._replace_marks = False
+        self._tables: list[Path] = []  # inputs that are no secret
+        self._groups: dict[str, str] | None = None
+        self._marks: list[Path] = []
+        self._deadlines: tuple[str | None, str | None, Path | None] = None, None, None
+        self._submitted_at: datetime | None = None
+        self._warnings: list[str] = []
+
+    def _require_a_place_for_results(self) -> None:
+        out = self._out
         if inside := [path for path in self._inputs if out.is_relative_to(path)]:
             raise UsageError("out.among-inputs", out, inside[0])
         for name in ("release", "source", "assignments", "solutions"):
             if out.is_relative_to(self.assignment.course.root / name):
                 raise UsageError("out.in-course", out, name)
-        self._gathering = Gathering(paths, assignment_id)
-        self.submissions, self.output = list[Submission](), OutputFolder(out, self.assignment)
-        self._deadlines = self.output.deadlines(None, None, None).loaded()
-        self._gradebook: Gradebook | None = None
-        self._register: Register | None = None
-        self._replace_grades = False
-        self._tables: list[Path] = []  # inputs that are no secret
-        self._groups: dict[str, str] | None = None
-        self._marks: list[Path] = []
-        self._replace_marks = False
-        self._warnings: list[str] = []
+        if out.exists() and not out.is_dir():
+            raise UsageError("out.no-folder", out)
 
     def use_gradebook(self, path: Path | None, column: str | None, replace: bool = False) -> None:
         if path is None and (column or replace):
@@ -54,10 +73,7 @@ class GradeRun:
         if path:
             self._inputs.append(path.resolve())
             self._gradebook = open_gradebook(path, self.assignment, column)
-            if self._gradebook.upload:
-                self.output.files.require_free(self._gradebook.upload)
         self._replace_grades = replace
-        self._register = open_register(self._paths, self.assignment, self._gradebook)
 
     def use_groups(self, path: Path | None) -> None:
         if path:
@@ -65,42 +81,16 @@ class GradeRun:
             self._tables.append(path.resolve())
 
     def use_deadlines(self, due: str | None, penalty: str | None, extensions: Path | None) -> None:
-        if self._register:
-            self._deadlines = self._register.adopt(due, penalty, extensions)
-        else:
-            typed = self.output.deadlines(due, penalty, extensions)
-            self._deadlines = typed.loaded()
-            if (typed.due, typed.penalty) != (due, penalty):
-                terms = ", ".join(filter(None, [typed.due, typed.penalty]))
-                show(self.console, say("run.terms", terms) if terms else say("run.no-terms"))
-        self._tables += [extensions.resolve()] if extensions else []
+        self._deadlines = due, penalty, extensions
+        if extensions:
+            self._tables.append(extensions.resolve())
+
+    def use_time(self, submitted_at: str | None) -> None:
+        if submitted_at is not None:
+            self._submitted_at = parse_option("--submitted-at", submitted_at)
 
     def use_marks(self, files: Sequence[Path], replace: bool = False) -> None:
         self._marks, self._replace_marks = list(files), replace
-
-    def _gather(self) -> None:
-        output, gathering = self.output, self._gathering
-        earlier = list(output.students.values())
-        given = self._gradebook, self._register, self._groups
-        self.submissions, groups = gathering.submissions(output, *given), gathering.groups
-        if groups.members:
-            show(self.console, say("run.groups", len(groups.members)))
-        others = [*earlier, *groups.by_student]
-        self._deadlines = self._deadlines.shared(groups.by_student)
-        self._warnings += gathering.warnings + self._deadlines.warnings(self.submissions, others)
-
-    def _take_marks(self) -> None:
-        output = self.output
-        reader = EntryReader(self.assignment, output.students, output.history.aliases())
-        entries = reader.read(self._marks)
-        if self._register:
-            entries += self._register.entries(output.students, self.submissions, output.ledger)
-        output.take_marks(entries, self._marks, self._replace_marks)
-
-    def _lateness(self, submission: Submission, points: float) -> Lateness | None:
-        if self._register:
-            return self._register.lateness(submission, points)
-        return self._deadlines.lateness(submission)
 
     def grade(
         self,
@@ -111,52 +101,179 @@ class GradeRun:
         fail_under: float | None = None,
         force: bool = False,
     ) -> int:
-        """Grade, write and report, and give the exit code."""
-        self._gather()
-        course, inputs = self.assignment.course, [*self._inputs, *self._tables]
-        if clashes := [path for path in inputs if self.output.owns(path)]:
-            raise UsageError("out.is-input", clashes[0])
-        inputs += self.assignment.files() + [self.output.path / s.student for s in self.submissions]
-        inputs += [path.resolve() for path in self._marks]
-        destinations = Destinations(outputs or CiOutputs(), self.output, inputs)
-        for platform in all_platforms():
-            platform.claim_feedback(self.submissions, destinations)
-        self._take_marks()
-        secrets = (*self._inputs, self.output.path)
-        settings = Settings("none" if unconfined else available(), secrets, seed)
-        show(self.console, say("run.course", course.id, course.root, settings.confinement))
-        try:
-            run = grade_class(
-                *(self.assignment, self.submissions, self.output, settings, self._lateness),
-                *(jobs or all_cores(), self.console, force),
-            )
-        except KeyboardInterrupt:
-            report_changes(self.console, self.output)
-            show(self.console, say("run.stopped"))
-            return 130
-        report(self.console, run)
-        uploads = self._hand_back(run, destinations)
-        if run.moved and (stale := listed([str(path) for path in self.output.files.stale()])):
-            self._warnings.append(say("run.stale", stale))
+        """Take in what was given, grade, write and report, and return the exit code."""
+        with self._opened() as (output, records):
+            run = self._take_inputs(output, records)
+            in_this_run = self._in_this_run(run)
+            destinations = self._claim_destinations(run, in_this_run, outputs or CiOutputs())
+            settings, pending = self._plan_grading(run, in_this_run, seed, unconfined, force)
+            removed = self._commit(run, is_regrading=bool(pending))
+            workers = jobs or all_cores()
+            if records.outside and sys.platform != "linux":
+                workers = 1  # a policy from a configuration file reaches only a forked process
+            try:
+                tune_this_process()
+                grade_works(records, pending, settings, workers, self.console)
+                write_exports(run, in_this_run, workers, force)
+            except KeyboardInterrupt:
+                show(self.console, say("run.stopped"))
+                return 130
+            report(self.console, run, {each.work for each in pending})
+            uploads = self._hand_back(run, destinations)
+            output.store.set(_UPLOADS_FROM, self._state_of(records), is_news=False)
+            output.store.commit()
+            write_stamp(self._out, self.assignment, [output.store, records.store])
+        if gone := [str(path) for path in removed if not path.exists()]:
+            self._warnings.append(say("run.stale", listed(gone)))
         for warning in self._warnings:
             show(self.console, say("warning", warning), "yellow")
         report_uploads(self.console, uploads)
-        if faults := [row.student for row in run.rows if row.score is None]:
+        return self._exit_code(run, fail_under)
+
+    @contextmanager
+    def _opened(self) -> Iterator[tuple[OutputFolder, ClassRecords]]:
+        """Lock the folder's store, and the one that it shares with nbgrader if it does."""
+        tell, assignment = partial(show, self.console), self.assignment
+        with ExitStack() as stack:
+            store = stack.enter_context(open_store(self._out / DATABASE, assignment, tell))
+            migrate_folder(self._out, store, assignment)
+            remembered = store.setting(_REGISTER, str)
+            self._register = open_register(self._paths, assignment, self._gradebook, remembered)
+            if self._register:
+                records = stack.enter_context(self._register.opened(tell))
+                store.set(_REGISTER, self._register.place)
+            else:
+                records = ClassRecords(store, assignment)
+            require_current(self._out, [store, records.store])
+            if self._register and store.facts.attempts:
+                hand_over(store, records)
+            yield OutputFolder(self._out, store), records
+
+    def _take_inputs(self, output: OutputFolder, records: ClassRecords) -> ClassRun:
+        gradebook, before = self._gradebook, records.terms
+        class_list = gradebook if isinstance(gradebook, ClassList) else None
+        if gradebook and gradebook.upload:
+            output.files.require_free(gradebook.upload)
+        if not (self._paths or records.store.facts.attempts):
+            raise UsageError("nothing-stored", self._out)
+        self._take_deadlines(records)
+        given = self._gathering.take(
+            records, class_list, self._register, self._groups, self._submitted_at
+        )
+        if records.terms.groups:
+            show(self.console, say("run.groups", len(set(records.terms.groups.values()))))
+        standings = output.allot(records.standings())
+        entries = records.read_marks(self._marks, standings, self._replace_marks)
+        if records.terms.ids_are_groups != before.ids_are_groups:
+            records.require_ids_of_today(entries)
+        entries += (
+            self._register.entries(records, list(standings.values())) if self._register else []
+        )
+        if entries:
+            records.take_marks(entries)
+            standings = output.allot(records.standings())
+        for each in standings.values():
+            each.deadline.require_comparable(each.submission.submitted)
+        if class_list:
+            require_known_extensions(records, list(standings.values()), class_list)
+        run = ClassRun(output, records, standings, given)
+        self._warnings += self._gathering.warnings + list(warnings_about(run))
+        return run
+
+    def _take_deadlines(self, records: ClassRecords) -> None:
+        due, penalty, _ = self._deadlines
+        deadlines = records.terms.deadlines.updated(*self._deadlines)
+        records.terms = replace(records.terms, deadlines=deadlines)
+        if str(deadlines) and not (due and penalty):
+            show(self.console, say("run.terms", deadlines))
+        elif due and not str(deadlines):
+            show(self.console, say("run.no-terms"))
+
+    def _in_this_run(self, run: ClassRun) -> set[str]:
+        """Return the folders of those whose work was given. Without a path, that is everyone."""
+        senders = {each.student for each in run.given.values()}
+        groups = {s.submission.group for s in run.standings.values() if s.student in senders} - {""}
+        return {
+            folder
+            for folder, each in run.standings.items()
+            if not self._paths
+            or each.attempt.id in run.given
+            or each.student in senders
+            or each.submission.group in groups
+        }
+
+    def _claim_destinations(
+        self, run: ClassRun, in_this_run: set[str], outputs: CiOutputs
+    ) -> Destinations:
+        inputs = [*self._inputs, *self._tables]
+        if clashes := [path for path in inputs if run.output.owns(path)]:
+            raise UsageError("out.is-input", clashes[0])
+        inputs += [*self.assignment.files(), *(path.resolve() for path in self._marks)]
+        destinations = Destinations(outputs, run.output, inputs, len(in_this_run))
+        submissions = [each.submission for each in run.standings.values()]
+        for platform in all_platforms():
+            platform.claim_feedback(submissions, destinations)
+        return destinations
+
+    def _plan_grading(
+        self, run: ClassRun, in_this_run: set[str], seed: int | None, unconfined: bool, force: bool
+    ) -> tuple[Settings, list[Standing]]:
+        """Return the work to grade. Marks and uploads go ahead where no code can be run."""
+        records, course = run.records, self.assignment.course
+        standings, secrets = list(run.standings.values()), (*self._inputs, self._out)
+        is_desk_work = bool(self._marks or self._gradebook) and not force
+        try:
+            settings = Settings("none" if unconfined else available(), secrets, seed)
+        except UsageError:
+            if force or not any(records.store.earned(each.work, "") for each in standings):
+                raise
+            if to_grade(records, standings) and not is_desk_work:
+                raise
+            show(self.console, say("run.course", course.id, course.root, say("run.no-sandbox")))
+            return Settings("none", seed=seed), []
+        show(self.console, say("run.course", course.id, course.root, settings.confinement))
+        attempts = [run.standings[folder].attempt for folder in in_this_run]
+        # Another Python or seed is no reason to run code for the sake of a mark or an upload.
+        if is_desk_work and seed is None:
+            renewed = {each.id for each in attempts if records.is_from_format_1(each)}
+        else:
+            renewed = {each.id for each in attempts}
+        return settings, to_grade(records, standings, renewed, None if force else settings)
+
+    def _commit(self, run: ClassRun, is_regrading: bool) -> list[Path]:
+        """The first writing. Returns the files to upload that are out of date, and were removed."""
+        output, records = run.output, run.records
+        records.store.commit()
+        output.store.commit()
+        retire_old_files(self._out, output.store)
+        write_stamp(self._out, self.assignment, [output.store, records.store])
+        is_current = output.store.setting(_UPLOADS_FROM, str) == self._state_of(records)
+        removed = [] if is_current and not is_regrading else output.files.remove_uploads()
+        for note in records.notes:
+            show(self.console, note, "yellow")
+        if withdrawn := output.withdraw_all_but(run.standings):
+            show(self.console, say("run.withdrawn", listed(withdrawn)), "yellow")
+        return removed
+
+    def _state_of(self, records: ClassRecords) -> str:
+        return f"{records.store.revision} {self.assignment.version}"
+
+    def _hand_back(self, run: ClassRun, destinations: Destinations) -> list[str]:
+        """Return a line for each file to upload. Grades go before feedback."""
+        receipts = []
+        if self._gradebook:
+            receipts.append(self._gradebook.fill(run, self._replace_grades))
+        receipts += filter(None, (p.return_feedback(run, destinations) for p in all_platforms()))
+        self._warnings += [warning for each in receipts for warning in each.warnings]
+        if self._gradebook and not self._gradebook.upload:
+            show(self.console, receipts.pop(0).line)
+        return [each.line for each in receipts if each.line]
+
+    def _exit_code(self, run: ClassRun, fail_under: float | None) -> int:
+        if faults := [row.student for row in run.class_rows if row.fault]:
             show(self.console, say("run.faults", listed(faults)), "red")
             return 3
         under = [r.student for r in run.rows if fail_under and (r.score or 0) < fail_under]
         if under:
             show(self.console, say("run.under", fail_under, listed(under)), "red")
         return 1 if under else 0
-
-    def _hand_back(self, run: ClassRun, destinations: Destinations) -> list[str]:
-        """Gives a line for each file to upload. Grades go before feedback."""
-        receipts = []
-        if self._gradebook:
-            receipts.append(self._gradebook.fill(run, self._replace_grades))
-        receipts += filter(None, (p.return_feedback(run, destinations) for p in all_platforms()))
-        self._warnings += [warning for each in receipts for warning in each.warnings]
-        self._warnings += self._register.warnings(run) if self._register else []
-        if self._gradebook and not self._gradebook.upload:
-            show(self.console, receipts.pop(0).line)
-        return [each.line for each in receipts if each.line]

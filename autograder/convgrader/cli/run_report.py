@@ -1,74 +1,67 @@
 """What `grade` prints once a class is graded."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from rich.console import Console
 
-from convgrader.classroom.output import OutputFolder
-from convgrader.classroom.run import ClassRun
+from convgrader.classroom.exports import ClassRun
+from convgrader.reports.held import held_grades
 from convgrader.reports.summary import one_for_each_work
 from convgrader.reports.terminal import show, show_class, show_result
 from convgrader.wording import listed, say
 
-_MOST_FLAGGED = 20
+_MOST_LINES = 20
 
 
-def report(console: Console, run: ClassRun) -> None:
-    if len(run.rows) == 1:
-        show_result(console, next(run.results()))
+def report(console: Console, run: ClassRun, graded: Collection[str]) -> None:
+    """`graded` are the works whose code this run has run."""
+    rows, out = run.rows, run.output.path
+    if len(rows) == 1:
+        show_result(console, run.result_of(rows[0]))
     else:
-        show_class(console, run.rows)
-    works, new = one_for_each_work(run.class_rows), one_for_each_work(run.rows)
-    flagged = [(r.group or r.student, flag) for r in works for flag in r.mark_flags]
-    flagged += [(r.group or r.student, f) for r in new for f in r.flags if f not in r.mark_flags]
-    for student, flag in flagged[:_MOST_FLAGGED]:
+        show_class(console, rows)
+    flagged = [(r.group or r.student, flag) for r in one_for_each_work(rows) for flag in r.remarks]
+    for student, flag in flagged[:_MOST_LINES]:
         show(console, say("run.flag", student, flag), "yellow")
-    if len(flagged) > _MOST_FLAGGED:
-        show(console, say("run.more-flags", len(flagged) - _MOST_FLAGGED))
-    report_changes(console, run.output)
+    if len(flagged) > _MOST_LINES:
+        show(console, say("run.more-flags", len(flagged) - _MOST_LINES))
+    if kept := [str(path.relative_to(out)) for path in run.output.kept]:
+        show(console, say("run.kept", listed(kept)), "yellow")
     for each in run.moved:
         after = say("no-score") if each.after is None else f"{each.after:g}"
         show(console, say("run.moved", each.student, each.before, after))
-    kept = [*run.output.files.kept, *(path for each in run.done for path in each.kept)]
-    for key, names in {
-        "run.outdated": run.output.outdated,
-        "run.replaced": [each.row.student for each in run.done if each.was_unreadable],
-        "run.lost": run.output.unreadable,
-        "run.removed": run.output.removed,
-        "run.unsettled": run.output.history.unsettled,
-        "run.kept": [str(path.relative_to(run.output.path)) for path in kept],
-    }.items():
-        if names:
-            show(console, say(key, listed(names)), "red" if key == "run.lost" else "yellow")
-    skipped = sum(each.was_skipped for each in run.done)
-    show(console, say("run.skipped" if skipped else "run.graded", len(run.done) - skipped, skipped))
-    if len(run.rows) == 1:
-        show(console, say("run.feedback", run.output.path / run.rows[0].folder / "feedback.html"))
-    show(console, say("run.report", run.output.path / "index.html"))
-    count, more = run.output.similar_pairs
+    fresh = {folder for folder, each in run.standings.items() if each.work in graded}
+    skipped = sum(row.folder not in fresh for row in rows)
+    show(console, say("run.skipped" if skipped else "run.graded", len(fresh), skipped))
+    if len(rows) == 1:
+        show(console, say("run.feedback", out / rows[0].folder / "feedback.html"))
+    show(console, say("run.report", out / "index.html"))
+    count, more = run.similar_pairs
     if count:
         key = "run.similar-and-more" if more else "run.similar"
-        show(console, say(key, count, run.output.path / "similar.csv", more))
-    _report_marking(console, run.output, sum(bool(row.unmarked) for row in run.class_rows))
+        show(console, say(key, count, out / "similar.csv", more))
+    _report_marking(console, run)
+    _report_holds(console, run)
 
 
-def report_changes(console: Console, output: OutputFolder) -> None:
-    """Those that are stored before anyone is graded, and which a second run would not repeat."""
-    for change in output.ledger.changes:
-        show(console, change)
-    if output.history.withdrawn:
-        show(console, say("run.withdrawn", listed(output.history.withdrawn)), "yellow")
-
-
-def _report_marking(console: Console, output: OutputFolder, waiting: int) -> None:
-    if output.ledger.taken:
-        show(console, say("run.marks-taken", output.ledger.taken))
-    for path in output.sheets_in_use:
-        is_taken = not path.is_file() or output.ledger.has_taken(path)
+def _report_marking(console: Console, run: ClassRun) -> None:
+    if run.records.marks_taken:
+        show(console, say("run.marks-taken", run.records.marks_taken))
+    for path in run.sheets_in_use:
+        is_taken = not path.is_file() or run.records.has_read(path)
         show(console, say("run.sheet-kept" if is_taken else "run.sheet-untaken", path), "yellow")
-    show(console, say("run.sheet", output.sheet))
-    if waiting:
-        show(console, say("run.waiting", waiting), "yellow")
+    show(console, say("run.sheet", run.sheet))
+
+
+def _report_holds(console: Console, run: ClassRun) -> None:
+    if count := sum(bool(row.held) for row in run.class_rows):
+        show(console, say("run.held", count), "bold yellow")
+    for remedy, reasons in held_grades(run.class_rows).items():
+        for reason, rows in list(reasons.items())[:_MOST_LINES]:
+            show(console, f"  {listed([row.student for row in rows])}: {reason}", "yellow")
+        if len(reasons) > _MOST_LINES:
+            show(console, f"  {say('run.more-held', len(reasons) - _MOST_LINES)}", "yellow")
+        show(console, f"    {remedy}")
 
 
 def report_uploads(console: Console, lines: Sequence[str]) -> None:

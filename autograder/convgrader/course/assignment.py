@@ -1,9 +1,9 @@
 """One assignment, loaded, with its public and its hidden files checked against each other."""
 
-import hashlib
 import json
 import re
 from collections.abc import Callable, Collection
+from dataclasses import astuple
 from functools import cached_property
 from pathlib import Path
 from types import ModuleType
@@ -16,6 +16,7 @@ from convgrader.course.layout import Course, import_course_file
 from convgrader.course.spec import AssignmentSpec, MistakeSpec, Name, load_yaml
 from convgrader.course.subjects import CACHE, Subject, check_signatures, stub_of, subject_of
 from convgrader.course.task import Task
+from convgrader.course.version import files_behind, hash_of
 from convgrader.errors import UsageError
 from convgrader.records import ARGUMENTS_UNCHANGED, SCENARIOS, Advice, Criterion
 from convgrader.running.wire import encode
@@ -29,7 +30,7 @@ class Assignment:
         self.course, self.id = course, assignment_id
         self.public = course.root / "assignments" / assignment_id
         self.hidden = course.root / "solutions" / assignment_id
-        self.version = self._hash_files()
+        self._edition = hash_of(course.root, self.files())
         self._spec_file = self.public / "assignment.yaml"
         self.spec = load_yaml(self._spec_file, AssignmentSpec).reweighted()
         for path in self.public_data:
@@ -82,25 +83,16 @@ class Assignment:
         return [self.public / name for name in self.spec.files]
 
     def files(self) -> list[Path]:
-        """All that a grade or its feedback depends on."""
-        others = set(self.course.assignment_ids()) - {self.id}
-        shared = (self.public.parent / "shared").glob("*")
-        found = []
-        for path in sorted([*self.public.glob("*"), *shared, *self.hidden.parent.rglob("*")]):
-            steps = path.relative_to(self.course.root).parts
-            # Another assignment's Python files count, since this one may import them.
-            skipped = "samples" in steps or (steps[1] in others and path.suffix != ".py")
-            skipped |= path == self.marking_guide
-            if path.is_file() and not skipped and "__pycache__" not in steps:
-                found.append(path)
-        return found
+        """Return all that a grade or its feedback depends on."""
+        return files_behind(self.course.root, self.id)
 
-    def _hash_files(self) -> str:
-        digest = hashlib.sha256(self.course.id.encode())
-        for path in self.files():
-            digest.update(repr(path.relative_to(self.course.root).parts).encode())
-            digest.update(path.read_bytes())
-        return digest.hexdigest()
+    @cached_property
+    def version(self) -> str:
+        """Changes whenever a grade or its feedback may, and not for another assignment's sake."""
+        wording = self.hidden.parent / "mistakes.yaml"
+        files = [path for path in self.files() if path != wording]
+        advice = [task.advice[each] for task in self.tasks.values() for each in task.mistake_ids]
+        return hash_of(self.course.root, files, self.course.id, sorted(map(astuple, advice)))
 
     def _load_exercises(self) -> dict[str, Any]:
         """`reference.py` may hold cases too, so that one more exercise is an edit in two files."""
@@ -113,7 +105,7 @@ class Assignment:
         return stub_of(name, self._function(self.hidden / "reference.py", name))
 
     def _import(self, path: Path) -> ModuleType:
-        return import_course_file(self.course.root, path, self.version)
+        return import_course_file(self.course.root, path, self._edition)
 
     def _attribute(self, path: Path, name: str, kind: type) -> Any:
         value = getattr(self._import(path), name, None)

@@ -18,6 +18,7 @@ from convgrader.errors import UsageError
 from convgrader.wording import say
 
 PACKAGE = Path(__file__).resolve().parents[1]
+NBGRADER_RECORDS = "grades-nbgrader"  # beside gradebook.db; a course's .gitignore has /grades*/
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,7 @@ class Course:
     def secrets(self) -> list[Path]:
         """What student code must not read, apart from the submissions and results of a run."""
         names = ["solutions", "submitted", "autograded", "feedback", "gradebook.db"]
+        names.append(NBGRADER_RECORDS)
         return [self.root / name for name in names]
 
 

@@ -11,7 +11,7 @@ import yaml
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError, model_validator
 
 from convgrader.errors import UsageError
-from convgrader.marks import ADJUSTMENT, QUESTION
+from convgrader.marks import ADJUSTMENT, QUESTION, SUBMISSION
 from convgrader.wording import say
 
 Name = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]*$")]
@@ -116,7 +116,7 @@ class AssignmentSpec(_Strict):
     def _is_consistent(self) -> Self:
         for name in [name for name, each in self.exercises.items() if not each.points]:
             raise ValueError(say("yaml.no-points", name))
-        for name in self.exercises.keys() & {QUESTION, ADJUSTMENT}:
+        for name in self.exercises.keys() & {QUESTION, ADJUSTMENT, SUBMISSION}:
             raise ValueError(say("yaml.reserved", name))
         if self.slip_shares != sorted(self.slip_shares, reverse=True):
             raise ValueError(say("yaml.shares"))

@@ -41,6 +41,7 @@ _NUMPY_1_ERRORS = {
 class Verdict:
     result: ExerciseResult
     flags: list[str] = field(default_factory=list)  # for staff
+    doubts: list[str] = field(default_factory=list)  # why its score may be unfair
     shared_notes: list[str] = field(default_factory=list)  # on statements that others may need
     aliases: set[str] = field(default_factory=set)
     has_slips: bool = False  # a known mistake was recognised in its results
@@ -61,6 +62,8 @@ def explain(runner: Runner, judged: JudgedRun, criteria: Sequence[CriterionResul
         verdict = Verdict(unscored(name, judged.suite.criteria, status), [flag] if flag else [])
         verdict.note(note)
         obstacle = program.answers[name].obstacle
+        if obstacle and obstacle.doubt:
+            verdict.doubts.append(obstacle.doubt)
         is_unparsed = bool(obstacle) and status == "crashed"
         verdict.result = replace(verdict.result, has_syntax_error=is_unparsed)
         is_written = not (judged.is_undefined or obstacle)
@@ -79,7 +82,7 @@ def explain(runner: Runner, judged: JudgedRun, criteria: Sequence[CriterionResul
         verdict.shared_notes += failed_statements(program, judged)
         for each in left_out(program, run):
             verdict.shared_notes.append(say("left-out", syntax_error(each)))
-            verdict.flags += filter(None, [version_flag(each)])
+            verdict.doubts += filter(None, [version_flag(each)])
     return verdict
 
 

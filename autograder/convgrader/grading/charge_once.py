@@ -50,7 +50,7 @@ class ChargeOnce:
             self.waits_for[name] = blank
             yield say("waits-for", name, blank)
 
-    def flags(self) -> Iterator[str]:
+    def doubts(self) -> Iterator[str]:
         """Whether a function that got nothing right is real work is for a person to say."""
         results = {name: verdict.result for name, verdict in self._earlier.items()}
         doubtful = self._doubtful()

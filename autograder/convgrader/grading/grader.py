@@ -1,29 +1,36 @@
 """The path of one submission: read, load, run, judge, explain. Every route takes it."""
 
+import hashlib
+import sys
 import tempfile
-import traceback
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
+
+import numpy as np
 
 from convgrader.copying.pairs import LONGEST_TEXT
 from convgrader.copying.traces import without_docstrings
 from convgrader.course.assignment import Assignment
+from convgrader.course.layout import PACKAGE
 from convgrader.course.task import SEED_LIMIT
 from convgrader.course.worksheet import worksheet
 from convgrader.diagnosis.explain import Verdict, explain, shared_notes, unscored
-from convgrader.errors import GraderError, UsageError
+from convgrader.errors import UsageError, fault_text
 from convgrader.files import short_digest
+from convgrader.grading.answer_digest import digest_of_answer
 from convgrader.grading.charge_once import ChargeOnce
 from convgrader.grading.pytest_items import judge_under_pytest
-from convgrader.grading.work import Work
 from convgrader.grading.written_answer import AnswerFinder
+from convgrader.intake.gather import gather
 from convgrader.intake.submission import Submission
 from convgrader.intake.watchdog import reading_limits
+from convgrader.intake.work import Work
 from convgrader.judging.best_run import JudgedRun
-from convgrader.loading.program import Answer, Program, ProgramLoader
+from convgrader.loading.program import Program, ProgramLoader
 from convgrader.marks import ADJUSTMENT, QUESTION
 from convgrader.reading.documents import Document, Unreadable
 from convgrader.reading.files import Files
@@ -49,6 +56,19 @@ class Settings:
         if self.seed is not None and not 0 <= self.seed < SEED_LIMIT:
             raise UsageError("bad-seed", SEED_LIMIT - 1)
 
+    @property
+    def fingerprint(self) -> str:
+        """A digest of all that a result depends on, but for the work and the rubric."""
+        return short_digest((_grader_version(), self.confinement, self.seed), 32)
+
+
+@cache
+def _grader_version() -> str:
+    digest = hashlib.sha256(f"{sys.version_info[:2]} {np.__version__}".encode())
+    for path in sorted([*PACKAGE.rglob("*.py"), *PACKAGE.glob("wording/*.txt")]):
+        digest.update(path.read_bytes())
+    return digest.hexdigest()
+
 
 class SubmissionGrader:
     """It is set up once, and serves every submission that one process grades."""
@@ -60,45 +80,45 @@ class SubmissionGrader:
         self._loader, self._finder = ProgramLoader(self.sandbox.rules), AnswerFinder(assignment)
         self._handout = {cell.source.strip() for cell in worksheet(assignment)}
 
-    def grade(self, submission: Submission, work: Work | None = None) -> Earned:
-        """Pass `work` where the submission has been read already, for its fingerprint."""
-        work = work or self.read(submission)  # 1. read
+    def read(self, submission: Submission) -> Work:
+        return gather(submission, self.sandbox.rules).work  # 1. read
+
+    def grade(self, work: Work) -> Earned:
+        if work.fault:
+            return self.voided(work, work.fault)
         verdicts: dict[str, Verdict] = {}
         supervisor, seed = self.sandbox.supervisor(), self._seed(work)
         try:
             with closing(supervisor):
-                runner = Runner(supervisor, self.load(work.files(), supervisor))  # 2. load
+                runner = Runner(supervisor, self.load(work.readable, supervisor))  # 2. load
                 charge_once = ChargeOnce(self.assignment.tasks, runner, verdicts)
                 for name, task in self.assignment.tasks.items():
                     judged = charge_once.run(task.suite(seed))  # 3. run
                     criteria = self.judge(judged)  # 4. judge
                     verdicts[name] = explain(runner, judged, criteria)  # 5. explain
                     verdicts[name].note(*charge_once.notes(judged))
-                    verdicts[name].flags += _flags_on_system_errors(judged, runner.rules)
+                    verdicts[name].doubts += _doubts_on_system_errors(judged, runner.rules)
                 return self._earned(work, runner, verdicts.values(), charge_once)
         except Unreadable as problem:
             return self._unscored(work, "not-attempted", problem=printable(str(problem))[:500])
         except Exception as error:
             self.sandbox.restart()  # so that it does not spread to the next submission
-            return self.voided(work, error)
-
-    def read(self, submission: Submission) -> Work:
-        conditions = self.assignment.version, self.settings.confinement, self.settings.seed
-        return Work(submission, self.sandbox.rules, conditions)
+            return self.voided(work, fault_text(error))
 
     def load(self, files: Files, supervisor: Supervisor) -> Program:
         with reading_limits():
             return self._loader.load(files, Parsing(supervisor).outlines)
 
-    def voided(self, work: Work, error: Exception) -> Earned:
+    def voided(self, work: Work, fault: str) -> Earned:
         """A fault of the grader's: no score, and nothing that came from student code."""
-        return self._unscored(work, "grader-fault", fault=fault_text(error))
+        return self._unscored(work, "grader-fault", fault=fault)
 
     def close(self) -> None:
         self.sandbox.close()
 
     def _seed(self, work: Work) -> int:
-        return work.seed if self.settings.seed is None else self.settings.seed
+        seed = self.settings.seed
+        return work.seed(self.assignment.id) if seed is None else seed
 
     def _earned(
         self, work: Work, runner: Runner, verdicts: Collection[Verdict], charge_once: ChargeOnce
@@ -107,16 +127,19 @@ class SubmissionGrader:
         exercises = [verdict.result for verdict in verdicts]
         flags = [*program.flags, *(flag for each in verdicts for flag in each.flags)]
         stopped = [each for each in exercises if each.status in ("forbidden", "out-of-time")]
-        flags += [
-            *charge_once.flags(),
-            *(say(f"flag.{each.status}", each.name) for each in stopped),
-        ]
+        flags += [say(f"flag.{each.status}", each.name) for each in stopped]
+        doubts = [*(doubt for each in verdicts for doubt in each.doubts), *charge_once.doubts()]
+        # No other file could have earned more than full marks.
+        is_full = raw_total(exercises) == self.assignment.spec.total_points
+        flags = [*program.doubts, *doubts, *flags]
+        doubts = doubts if is_full else [*program.doubts, *doubts]
         return self._record(
             work,
             exercises,
             program,
             notes=[printable(n)[:_LONGEST_NOTE] for n in [*program.notes, *shared_notes(verdicts)]],
             flags=[printable(flag)[:_LONGEST_NOTE] for flag in dict.fromkeys(flags)],
+            doubts=[printable(doubt)[:_LONGEST_NOTE] for doubt in dict.fromkeys(doubts)],
             waits_for=charge_once.waits_for,
             output=str(runner.output),
             file=printable(document.name),
@@ -148,14 +171,19 @@ class SubmissionGrader:
         return self._record(work, exercises, None, **cause)
 
     def _for_marking(self, work: Work, program: Program | None) -> dict[str, Any]:
-        """The written answer, and a digest of the work behind each item that staff can mark."""
-        answer, files = self._finder.find(work.readable, program.document if program else None)
-        digests = dict.fromkeys(["", QUESTION, ADJUSTMENT, *self.assignment.tasks], work.digest)
-        if answer:  # else a mark is on something that staff found elsewhere in the files
-            digests[QUESTION] = short_digest(answer.split())
+        """Return the written answer, and a digest of the work behind each item."""
+        written = self._finder.find(work, program.document if program else None)
+        digests = dict.fromkeys(["", ADJUSTMENT, *self.assignment.tasks], work.digest)
+        digests[QUESTION] = written.digest or work.digest
         for name, own in program.answers.items() if program else ():
-            digests[name] = short_digest(_text_of(own))
-        return {"written_answer": answer, "answer_files": files, "digests": digests}
+            if own.plans[0].definition:  # else a mark is on something that staff found elsewhere
+                digests[name] = digest_of_answer(own)
+        return {
+            "written_answer": written.answer,
+            "answer_files": written.look_in,
+            "other_prose": written.other_prose,
+            "digests": digests,
+        }
 
     def _record(
         self,
@@ -174,28 +202,15 @@ class SubmissionGrader:
             max_score=self.assignment.max_score,
             question_points=self.assignment.question_points,
             sandbox=self.settings.confinement,
-            fingerprint=work.fingerprint,
+            fingerprint=self.settings.fingerprint,
             exercises=tuple(exercises),
             **fields,
         )
 
 
-def _text_of(answer: Answer) -> object:
-    """All that it needs to run, whatever the comments and spacing."""
-    gists = [sorted(plan.gist()) for plan in answer.plans[:1]]
-    return gists, answer.obstacle and answer.obstacle.text.split()
-
-
-def _flags_on_system_errors(judged: JudgedRun, rules: Rules) -> Iterator[str]:
+def _doubts_on_system_errors(judged: JudgedRun, rules: Rules) -> Iterator[str]:
     """Raises OSError if the disk has no room for what an answer may write."""
     if not judged.is_right and (error := judged.errors.get("OSError")):
         with tempfile.TemporaryFile() as file:
             file.write(bytes(int(rules.scratch_mb * 2**20)))
         yield say("flag.system-error", judged.suite.name, error)
-
-
-def fault_text(error: BaseException) -> str:
-    place = traceback.extract_tb(error.__traceback__)[-1:]
-    where = "".join(f" ({Path(each.filename).name}, line {each.lineno})" for each in place)
-    known = isinstance(error, GraderError | UsageError)
-    return printable(str(error) if known else f"{type(error).__name__}: {error}{where}")[:500]

@@ -1,77 +1,56 @@
-"""The handout's present text, for telling a student's prose from it."""
+"""The course's own words, for telling a student's prose from them."""
 
 import re
 
 from convgrader.course.assignment import Assignment
+from convgrader.course.layout import PACKAGE
 from convgrader.course.worksheet import NO_ANSWER, worksheet
 from convgrader.wording import say
 
-_LONGEST_TEXT = 100_000
-_FEWEST_KEY_WORDS = 3
+_FEWEST_LETTERS = 12  # in a line that no student would write the same by chance
+_STARTER_README = PACKAGE / "platforms" / "templates" / "starter-readme.md"
 
 
 class HandoutText:
     def __init__(self, assignment: Assignment) -> None:
         cells, self.question = list(worksheet(assignment)), assignment.question
-        prose = "\n".join(cell.source for cell in cells if cell.kind in ("text", "rubric"))
-        code = "\n".join(cell.source for cell in cells if cell.is_code)
         self.code_cells = {cell.source for cell in cells if cell.is_code}
-        self._other_lines, self._other_phrases = _lines(prose), _phrases(prose)
-        self._lines = self._other_lines | _lines(self.question) | _lines(code)
-        self._asked_phrases = _phrases(self.question)
-        self._key_words = _long_words(self.question) - _long_words(code)
-        self._rubric = _gist(say("script.rubric", 0, "\0").partition("\0")[0])
+        readme = _STARTER_README.read_text("utf-8").replace("@ID@", assignment.id)
+        self._readme = letters(readme.replace("@TITLE@", assignment.spec.title))
+        texts = [cell.source for cell in cells]
+        texts += [say("script.helpers"), *(say("script.rubric", 0, n) for n in assignment.tasks)]
+        # Staff try the grader on their own solutions, whose comments are no student's words.
+        solutions = [assignment.hidden / "reference.py", *assignment.hidden.glob("samples/**/*.py")]
+        texts += [path.read_text("utf-8-sig", "replace") for path in solutions]
+        self._letters = letters("".join(texts))
         words = map(re.escape, self.question.replace("#", " ").split())
         self._asked = re.compile(r"[\s#]+".join(words))
 
-    def without(self, text: str) -> str:
-        """`text`, less what is the handout's word for word."""
-        if _gist(text[:200]).startswith(self._rubric):
-            return ""
-        lines = self._asked.sub("", text).split("\n")
-        return tidied("\n".join(line for line in lines if _gist(line) not in self._lines))
+    def without_the_question(self, text: str) -> str:
+        return tidied(self._asked.sub("", text))
 
     def below_the_question(self, text: str) -> str:
-        """Nothing if the question differs, for then the rest may be an earlier one's end."""
+        """Return what follows the question in `text`, or nothing if the question is not there."""
         asked = self._asked.search(text)
-        return tidied(text[asked.end() :].partition("\n")[2]) if asked else ""
+        return tidied(text[asked.end() :]) if asked else ""
 
-    def is_the_question(self, text: str) -> bool:
-        headings = {_gist(each.strip().partition("\n")[0]) for each in (text, self.question)}
-        return len(headings) == 1 or _share(self._asked_phrases, _phrases(text)) > 0.5
+    def without(self, text: str) -> str:
+        """Return `text`, less the lines that are the course's word for word."""
+        lines = self.without_the_question(text).split("\n")
+        if letters("".join(lines)) == self._readme:
+            return ""
+        return tidied("\n".join(line for line in lines if not self._is_ours(letters(line))))
 
-    def is_like_the_rest(self, text: str) -> bool:
-        is_alike = _share(_phrases(text), self._other_phrases) > 0.5
-        return is_alike or bool(_lines(text) & self._other_lines)
+    def _is_ours(self, line: str) -> bool:
+        return len(line) >= _FEWEST_LETTERS and (line in self._letters or line in self._readme)
 
-    def is_on_the_question(self, text: str) -> bool:
-        """It uses words that the question has, and the handout's code has not."""
-        return len(_long_words(text) & self._key_words) >= _FEWEST_KEY_WORDS
+
+def letters(text: str) -> str:
+    """Return the letters alone, since editors change layout and staff change points."""
+    return re.sub(r"[\W\d_]+", "", text)
 
 
 def tidied(text: str) -> str:
+    """Return `text` without the placeholder, or nothing if no letter or digit is left."""
     text = re.sub(f"(?i){NO_ANSWER}", "", text).strip()
-    return text if re.search(r"\w", text) else ""
-
-
-def _gist(line: str) -> str:
-    """Without its numbers, since points may have changed after the release."""
-    return re.sub(r"[\d.\s#]+", "", line)
-
-
-def _lines(text: str) -> set[str]:
-    """Those with words enough that no student would write the same by chance."""
-    return {gist for line in text.split("\n") if len(gist := _gist(line)) > 11}
-
-
-def _long_words(text: str) -> set[str]:
-    return {word[:6] for word in re.findall(r"[^\W\d_]{5,}", text[:_LONGEST_TEXT].lower())}
-
-
-def _phrases(text: str) -> set[tuple[str, ...]]:
-    words = re.findall(r"[^\W\d_]+", text[:_LONGEST_TEXT])
-    return set(zip(words, words[1:], words[2:]))
-
-
-def _share(phrases: set[tuple[str, ...]], others: set[tuple[str, ...]]) -> float:
-    return len(phrases & others) / max(len(phrases), 1)
+    return text if re.search(r"[^\W_]", text) else ""

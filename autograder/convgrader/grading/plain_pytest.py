@@ -65,7 +65,8 @@ class PlainPytest:
     def pytest_runtestloop(self, session: pytest.Session) -> None:
         if not session.config.option.collectonly:
             try:
-                self._result = Result.of(self.grader.grade(self._submission), self._submission)
+                earned = self.grader.grade(self.grader.read(self._submission))
+                self._result = Result.of(earned, self._submission)
             except UsageError as error:
                 pytest.exit(str(error), 2)
             for item in self._items:

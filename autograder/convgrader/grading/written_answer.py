@@ -1,39 +1,45 @@
-"""Finding the answer to the written question, and none of the handout's text with it."""
+"""Finding the answer to the written question, in any language.
+
+It is what stands in the answer's own place, else the student's other prose. Failing both, anything
+that might be an answer is left to a person. Only a student who wrote nothing has a blank.
+"""
 
 import html
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import islice
-from pathlib import PurePosixPath
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from convgrader.course.assignment import Assignment
 from convgrader.course.seals import SEAL, beside_the_sealed
 from convgrader.course.worksheet import NO_ANSWER
-from convgrader.grading.handout_text import HandoutText, tidied
-from convgrader.grading.passages import Passage, is_prose, passages_of
+from convgrader.files import decoded, digest_of, short_digest
+from convgrader.grading.handout_text import HandoutText, letters, tidied
+from convgrader.grading.passages import Passage, passages_of
+from convgrader.intake.work import Work, WorkFile
 from convgrader.reading.documents import Document
-from convgrader.reading.files import Files
 from convgrader.wording import printable, prose, say
 
-_HEADED = re.compile(r"(?im)^\W{0,9}((my|written) )?((?P<answer>answer|response)|question)\b")
-_RELEASED_ID = re.compile(r"cell-(\d{1,4})")
+_RELEASED_ID = re.compile(r"cell-\d{1,4}")
 _PICTURE = re.compile(r"!\[[^\]\n]{0,200}\](\(attachment:[^)\n]{0,200})?\)")
-_FEWEST_WORDS_IN_A_REMARK = 20
-_MOST_PASSAGES = 2000
+_TEXT_FILE = re.compile(r"(\.(md|markdown|txt|tex|rst)|(^|/)(readme|(online)?text\.html))$", re.I)
 _LONGEST_TEXT = 100_000
+# Of letters in UTF-8, which makes it about six words of English or nine Chinese characters.
+_BYTES_IN_A_SENTENCE = 25
 
 
 class Written(NamedTuple):
     answer: str | None  # None where only a person can tell whether there is one
-    look_in: tuple[str, ...] = ()  # the files in which it may then be
+    look_in: tuple[str, ...] = ()  # the files that may hold it, or more of it
+    other_prose: str = ""  # the student's own, but no part of `answer`
+    digest: str = ""  # of what a marker reads; empty where that may be any of the files
 
 
 class _Piece(NamedTuple):
+    # In the answer's place; other prose; a comment that stands alone; or just possibly an answer.
+    place: Literal["own", "prose", "remark", "maybe"]
     text: str
-    is_in_place: bool  # it follows the question
-    is_certain: bool = True  # it cannot be from an earlier handout
+    file: str
 
 
 class AnswerFinder:
@@ -41,121 +47,102 @@ class AnswerFinder:
         self._assignment, self._given = assignment.id, assignment.spec.files
         self._handout = HandoutText(assignment)
 
-    def find(self, files: Files, graded: Document | None) -> Written:
+    def find(self, work: Work, graded: Document | None) -> Written:
         if not self._handout.question:
             return Written("")
-        found: dict[str, str] = {}
-        look_in = [name for name in files.attachments if name not in self._given]
-        for document in sorted(files.documents, key=lambda each: each is not graded):
+        pieces, attachments = list[_Piece](), list[WorkFile]()
+        for document in sorted(work.readable.documents, key=lambda each: each is not graded):
             if document is graded or not document.stamp or document.stamp[1] == self._assignment:
-                pieces = sorted(self._in_document(document), key=lambda each: not each.is_in_place)
-                text = "\n\n".join(dict.fromkeys(each.text for each in pieces if each.is_certain))
-                picture = say("answer.picture", document.name).replace("\\", "/")
-                found.setdefault(_PICTURE.sub(picture, text), document.name)
-                look_in += [document.name] * (not all(each.is_certain for each in pieces))
-        for name, text in files.prose.items():
-            found.setdefault("" if name in self._given else self._in_file(name, text), name)
-        found.pop("", None)
-        if not found:
-            return Written(None if look_in else "", tuple(map(printable, look_in)))
-        texts = [say("answer.from", n, t) if len(found) > 1 else t for t, n in found.items()]
-        return Written(prose("\n\n".join(texts)[:_LONGEST_TEXT]))
-
-    def _in_file(self, name: str, text: str) -> str:
-        if name.lower().endswith(".html"):
-            text = html.unescape(re.sub(r"<[^<>]*>", "", re.sub(r"</p>|<br ?/?>", "\n", text)))
-        if PurePosixPath(name).stem.lower() in ("readme", "license", "licence", "handout"):
-            text = text[headed.start() :] if (headed := _HEADED.search(text)) else ""
-        return self._handout.without(text) if may_hold_an_answer(name, text) else ""
+                pieces += self._in_document(document)
+        for file in work.in_role("writing"):
+            if file.name.rpartition("/")[2] in self._given or not file.size:
+                continue
+            if (text := text_of(file)) is None:
+                attachments.append(file)
+            else:
+                pieces.append(_Piece("prose", self._handout.without(text), file.name))
+        pieces = [each for each in pieces if each.text]
+        chosen = [each for each in pieces if each.place == "own"]
+        chosen = chosen or [each for each in pieces if each.place in ("prose", "remark")]
+        others = [each for each in pieces if each not in chosen]
+        other_prose = [each for each in others if each.place == "prose"]
+        names = [each.file for each in (other_prose if chosen else others)]
+        names += [each.name for each in attachments]
+        look_in = tuple(map(printable, dict.fromkeys(names)))
+        if not chosen:
+            is_hidden = any(each.may_hide_answers for each in work.problems)
+            return Written(None if look_in or is_hidden else "", look_in, _joined(others))
+        # An answer may say no more than "see my PDF".
+        seen = [*_joined(chosen).split(), *_joined(other_prose).split()]
+        seen += [digest_of(each.content or str(each.size).encode()) for each in attachments]
+        return Written(_joined(chosen), look_in, _joined(other_prose), short_digest(seen))
 
     def _in_document(self, document: Document) -> Iterator[_Piece]:
         whole = passages_of(document, self._handout.code_cells)
-        split = (each for passage in whole for each in _split_at_seals(passage))
-        passages = list(islice(split, _MOST_PASSAGES))
-        if document.stamp and not any(SEAL.search(each.text) for each in passages):
-            return self._in_an_unsealed_release(passages)
-        if not document.stamp and passages and not _HEADED.match(passages[0].text):
-            del passages[: passages[0].kind == "remark"]  # a script's own title
-        return self._outside_the_seals(passages)
-
-    def _outside_the_seals(self, passages: Sequence[Passage]) -> Iterator[_Piece]:
-        """All that is not sealed is the student's own."""
+        passages = [each for passage in whole for each in _split_at_seals(passage)]
+        # Without seals, the words of an earlier handout cannot be told from the student's.
+        is_unsealed = document.stamp and not any(SEAL.search(each.text) for each in passages)
+        has_ids = any(_RELEASED_ID.fullmatch(each.label) for each in passages)
         is_in_place = False
         for passage in passages:
             if seal := SEAL.search(passage.text):
-                is_question, text = seal["kind"] == "question", passage.text[: seal.start()]
-                if (beside := beside_the_sealed(text[:_LONGEST_TEXT], seal["checksum"])) is None:
-                    beside = self._handout.without(text) if is_question else ""
-                if tidied(beside) and (is_in_place or is_question or is_prose(beside)):
-                    yield _Piece(tidied(beside), is_in_place or is_question)
+                is_question = seal["kind"] == "question"
+                text = self._beside_the_seal(passage.text[: seal.start()], seal["checksum"])
+                yield _Piece("own" if is_in_place or is_question else "prose", text, document.name)
                 is_in_place = is_question
+            elif passage.kind == "slot" or (is_in_place and passage.kind in ("text", "remark")):
+                is_in_place = True
+                yield _Piece("own", self._handout.without_the_question(passage.text), document.name)
+            elif is_unsealed and (below := self._handout.below_the_question(passage.text)):
+                yield _Piece("own", below, document.name)
+            elif is_unsealed and passage.kind == "text" and _RELEASED_ID.fullmatch(passage.label):
+                continue
             else:
-                is_in_place = _stays_in_place(passage, is_in_place)
-                is_in_place |= passage.kind != "aside" and self._handout.is_the_question(
-                    passage.text
-                )
-                yield from self._piece(passage, is_in_place)
-
-    def _in_an_unsealed_release(self, passages: Sequence[Passage]) -> Iterator[_Piece]:
-        """The handout may have changed since. Its cells are known by their ids, or their looks."""
-        question, is_in_place = self._question_among(passages), False
-        asked_in = None if question is None else _number(passages[question])
-        has_ids = any(_number(each) is not None for each in passages)
-        for at, passage in enumerate(passages):
-            if asked_in is not None and _number(passage) == asked_in + 1:
-                passage = replace(passage, kind="slot")
-            is_in_place = at == question or _stays_in_place(passage, is_in_place)
-            if at == question:
-                below = self._handout.below_the_question(passage.text)
-                yield from [_Piece(below, True)] * bool(below)
-            elif passage.kind != "slot" and self._looks_released(passage):
                 is_in_place = False
-            else:
-                for each in self._piece(passage, is_in_place):
-                    is_certain = has_ids or is_in_place or _is_called_an_answer(each.text)
-                    yield each._replace(is_certain=is_certain)
+                piece = self._away_from_its_place(passage, document.name)
+                is_doubtful = is_unsealed and not has_ids and NO_ANSWER not in passage.text
+                yield piece._replace(place="maybe") if is_doubtful else piece
 
-    def _question_among(self, passages: Sequence[Passage]) -> int | None:
-        """By its words or heading, or else by the slot that follows it."""
-        for at, each in enumerate(passages):
-            if each.kind != "slot" and self._handout.is_the_question(each.text):
-                return at
-        slots = (at for at, p in enumerate(passages) if p.kind == "slot" or NO_ANSWER in p.text)
-        before = list(enumerate(passages[: next(slots, 0)]))
-        released = [at for at, each in before if each.kind == "text" and _number(each) is not None]
-        after_code = [at + 1 for at, each in before[:-1] if each.kind == "code"]
-        return max(released or after_code, default=None)
+    def _beside_the_seal(self, text: str, checksum: str) -> str:
+        beside = beside_the_sealed(text[:_LONGEST_TEXT], checksum)
+        return self._handout.without(text) if beside is None else tidied(beside)
 
-    def _looks_released(self, passage: Passage) -> bool:
-        is_new_section = passage.text.startswith("#") and not _is_called_an_answer(passage.text)
-        is_numbered = _number(passage) is not None
-        return is_numbered or is_new_section or self._handout.is_like_the_rest(passage.text)
-
-    def _piece(self, passage: Passage, is_in_place: bool) -> Iterator[_Piece]:
-        """Away from the question, most prose in code is about the code."""
-        if not (text := self._handout.without(passage.text)):
-            return
-        is_long = is_prose(text) and len(text.split()) >= _FEWEST_WORDS_IN_A_REMARK
-        is_headed, is_apt = bool(_HEADED.match(text)), self._handout.is_on_the_question(text)
-        is_in_released_code = passage.kind == "remark" and _number(passage) is not None
-        if passage.kind == "aside" or (is_in_released_code and not (is_in_place or is_headed)):
-            is_one = is_apt or (is_headed and is_long)
-        else:
-            is_own = is_prose(text) or _PICTURE.search(text) if passage.kind == "text" else is_long
-            is_one = bool(is_in_place or is_apt or is_own or (is_headed and len(text.split()) > 2))
-        yield from [_Piece(text, is_in_place)] * is_one
+    def _away_from_its_place(self, passage: Passage, file: str) -> _Piece:
+        if passage.kind == "code" or (passage.kind == "aside" and not _is_a_sentence(passage.text)):
+            return _Piece("maybe", "", file)
+        text = self._handout.without(passage.text)
+        if passage.kind == "text":
+            return _Piece("prose", text, file)
+        if passage.kind == "aside":
+            return _Piece("maybe", text if _is_a_sentence(text) else "", file)
+        is_a_value = passage.kind == "variable" and not _is_a_sentence(text)
+        return _Piece("maybe" if is_a_value else "remark", text if letters(text) else "", file)
 
 
-def may_hold_an_answer(name: str, text: str) -> bool:
-    return is_prose(text) or "answer" in name.lower() or name.lower().endswith(".html")
+def text_of(file: WorkFile) -> str | None:
+    """Return the text of a writing, or None if it is no plain text or is too long to quote."""
+    if file.content is None or file.size > _LONGEST_TEXT or not _TEXT_FILE.search(file.name):
+        return None
+    text = decoded(file.content)
+    if not file.name.lower().endswith(".html"):
+        return text
+    if re.search(r"(?i)<img\b", text):
+        return None
+    return html.unescape(re.sub(r"<[^<>]*>", "", re.sub(r"</p>|<br ?/?>", "\n", text)))
 
 
-def _stays_in_place(passage: Passage, is_in_place: bool) -> bool:
-    return passage.kind == "slot" or (is_in_place and passage.kind not in ("code", "aside"))
+def _is_a_sentence(text: str) -> bool:
+    return len(letters(text).encode(errors="replace")) >= _BYTES_IN_A_SENTENCE
 
 
-def _is_called_an_answer(text: str) -> bool:
-    return bool((headed := _HEADED.match(text)) and headed["answer"])
+def _joined(pieces: Sequence[_Piece]) -> str:
+    """Return each different text once, under its file's name if there are several files."""
+    by_file: dict[str, list[str]] = {}
+    for text, file in {each.text: each.file for each in reversed(pieces)}.items():
+        by_file.setdefault(file, []).insert(0, _PICTURE.sub(lambda _: say("answer.picture"), text))
+    texts = {file: "\n\n".join(own) for file, own in reversed(by_file.items())}
+    named = [say("answer.from", *each) if len(texts) > 1 else each[1] for each in texts.items()]
+    return prose("\n\n".join(named)[:_LONGEST_TEXT])
 
 
 def _split_at_seals(passage: Passage) -> Iterator[Passage]:
@@ -168,9 +155,3 @@ def _split_at_seals(passage: Passage) -> Iterator[Passage]:
         yield passage
     elif rest := passage.text[start:].strip():
         yield Passage("text", rest)
-
-
-def _number(passage: Passage) -> int | None:
-    """Its place in the notebook as that was released, if it was part of it."""
-    found = _RELEASED_ID.fullmatch(passage.label)
-    return int(found[1]) if found else None

@@ -3,24 +3,28 @@
 import os
 import re
 import zipfile
+from collections import defaultdict
 from collections.abc import Container, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
+from typing import IO
 
 from convgrader.course.worksheet import SELF_CHECK
 from convgrader.errors import UsageError
 from convgrader.intake.submission import Location, Submission
+from convgrader.intake.unpack import ARCHIVES, OTHER_ARCHIVES, download_of, names_in
 from convgrader.reading.documents import CODE_SUFFIX, is_code_file
 from convgrader.reading.files import is_clutter
 from convgrader.wording import printable
 
-_OTHER_SUFFIXES = r"zip|pdf|html?|docx?|rar|7z|tar|tgz|tar\.gz"
-_EXTENSION = re.compile(rf"({CODE_SUFFIX}|\.({_OTHER_SUFFIXES}))$", re.IGNORECASE)
+_OTHER_SUFFIXES = "|".join(map(re.escape, [*ARCHIVES, *OTHER_ARCHIVES]))
+_EXTENSION = re.compile(rf"({CODE_SUFFIX}|{_OTHER_SUFFIXES}|\.(pdf|html?|docx?))$", re.IGNORECASE)
 
 _NOBODYS = re.compile(r"\.git|\.DS_Store|\._.*|__MACOSX|\.ipynb_checkpoints|__pycache__|\..*_cache")
 _NOT_ANSWERS = ("conftest.py", "test_selfcheck.py")
 _DEEPEST = 50
+_LONGEST_DESCRIPTION = 100_000
 
 
 @dataclass
@@ -40,17 +44,34 @@ class Download:
     @cached_property
     def names(self) -> list[str]:
         """The files in it, if it is a folder or a zip."""
-        if self.path.is_dir():
-            return sorted(_walk(self.path))
+        return sorted(_walk(self.path)) if self.path.is_dir() else list(self._members)
+
+    @cached_property
+    def _members(self) -> dict[str, str]:
+        """What Python calls each file of a zip, by its real name."""
         try:
             with zipfile.ZipFile(self.path) as archive:
-                return [n for n in archive.namelist() if not n.endswith("/") and not is_clutter(n)]
+                names = names_in(archive)
         except (zipfile.BadZipFile, OSError, ValueError, NotImplementedError):
-            return []
+            return {}
+        return {n: member for member, n in names.items() if not (n.endswith("/") or is_clutter(n))}
+
+    def text_of(self, member: str) -> str:
+        """Return the start of a small file that the LMS wrote."""
+        location = self.locate(member, "")
+        if location.member is None:
+            return "" if location.path.is_symlink() else _start_of(location.path.open("rb"))
+        return _start_of(download_of(self.path).open(location.member))
 
     def locate(self, member: str, name: str) -> Location:
-        path = self.path
-        return Location(path / member, name) if path.is_dir() else Location(path, name, member)
+        if self.path.is_dir():
+            return Location(self.path / member, name)
+        return Location(self.path, name, self._members[member])
+
+
+def _start_of(file: IO[bytes]) -> str:
+    with file:
+        return file.read(_LONGEST_DESCRIPTION).decode(errors="replace")
 
 
 def plain_files(download: Download) -> Found:
@@ -59,7 +80,36 @@ def plain_files(download: Download) -> Found:
         return Found([one_submission(path)])
     for entry in sorted(path.resolve().iterdir()):
         add_entry(found, entry)
-    return found
+    return _with_loose_writings(found)
+
+
+def _with_loose_writings(found: Found) -> Found:
+    """Give a file such as 1001.txt or 1001-answer.pdf to the student whose code lies beside it."""
+    with_code, loose = list[Submission](), [path for path in found.passed_over if path.is_file()]
+    for each in found.submissions:
+        path = each.locations[0].path
+        if path.is_dir() or is_code_file(path.name) or _is_packed(path.name):
+            with_code.append(each)
+        else:
+            loose.append(path)
+    students, writings = {each.student for each in with_code}, defaultdict(list)
+    for path in loose:
+        starts = [path.name[: gap.start()] for gap in re.finditer(r"[\W_]", path.name)]
+        if owners := [each for each in starts if each in students]:
+            writings[owners[-1]].append(Location(path))
+    taken = {location.path for own in writings.values() for location in own}
+    return Found(
+        [
+            replace(each, locations=(*each.locations, *writings[each.student]))
+            for each in found.submissions
+            if each.locations[0].path not in taken
+        ],
+        [path for path in found.passed_over if path not in taken],
+    )
+
+
+def _is_packed(name: str) -> bool:
+    return name.lower().endswith(ARCHIVES + OTHER_ARCHIVES)
 
 
 def add_entry(found: Found, path: Path) -> None:

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
+from convgrader.holds import Hold
+
 
 @dataclass(frozen=True)
 class Location:
@@ -21,14 +23,20 @@ class Submission:
     locations: tuple[Location, ...]
     name: str = ""
     submitted: datetime | None = None  # naive where the source gives no time zone
+    latest: datetime | None = None  # where it may have come as late as this instead
+    is_time_inherited: bool = False  # it has none, and is taken to be as late as the one before
     marked_late: bool = False  # Canvas gives no time, only this
     platform: str = ""  # the name of the LMS that it was downloaded from
     lms_prefix: str = ""  # how that names this student's folder
     lms_files: tuple[str, ...] = ()  # or, if it has no folders, each file
+    serial: int = 0  # Canvas numbers files as they arrive, and marks all that are late
     may_be_a_groups: bool = False  # the LMS gives a group a name and an id, as if it were a student
     group: str = ""  # whose work it is, once each member has been given it
     sender: str = ""  # the id under which that work was handed in
     earlier_uploads: tuple["Submission", ...] = ()  # the latest first
     commit: str = ""
+    source: str = ""  # a digest of the path that `grade` was given
+    is_named_alone: bool = False  # that path is this submission, and no other was given
     problem: str = ""  # why its repository could not be fetched
     flags: tuple[str, ...] = ()  # passed on to the instructor
+    doubts: tuple[Hold, ...] = ()

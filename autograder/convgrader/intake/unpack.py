@@ -1,26 +1,28 @@
 """Walking a submission's files, folders and archives, within limits."""
 
-import gzip
 import os
 import shutil
 import stat
 import tarfile
 import tempfile
 import zipfile
+import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from functools import lru_cache, partial
+from contextlib import contextmanager, suppress
+from functools import lru_cache, partial, reduce
 from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import IO, Any, cast
 
+from convgrader.files import decoded
 from convgrader.intake.submission import Submission
 from convgrader.reading import files
 from convgrader.reading.documents import Unreadable, is_code_file
-from convgrader.reading.files import Entry, Files, PassedOver, is_clutter, outside_link
-from convgrader.records import Rules
+from convgrader.reading.files import Entry, PassedOver, is_clutter, outside_link
 from convgrader.wording import say
 
-_ARCHIVES = (".zip", ".tar.gz", ".tgz", ".tar")
+ARCHIVES = (".zip", ".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tbz2", ".tbz", ".tar.xz", ".txz")
+OTHER_ARCHIVES = (".rar", ".7z", ".gz", ".bz2", ".xz", ".zst", ".zipx")  # they are not opened
+_IS_UTF_8 = 0x800
 _DEEPEST_ARCHIVE = 3
 _MOST_UNPACKED_MB = 2048
 _LARGEST_LISTING_MB = 32
@@ -30,10 +32,48 @@ Entries = Iterator[Entry | PassedOver]
 Open = Callable[[], IO[bytes]]
 
 
-def read_files(submission: Submission, rules: Rules) -> Files:
+def walk_submission(submission: Submission) -> Entries:
     if submission.problem:
         raise Unreadable("git.failed", submission.problem)
-    return files.collect(lambda: _Walker().submission(submission), rules)
+    return _Walker().submission(submission)
+
+
+def raw_digests(submission: Submission) -> Iterator[str]:
+    """Yield a digest of each file as it was handed in, for work that cannot be opened."""
+    for each in submission.locations:
+        if each.member is not None:
+            info = download_of(each.path).getinfo(each.member)
+            yield f"{info.file_size} {info.CRC}"
+        elif each.path.is_file() and not each.path.is_symlink():
+            with each.path.open("rb") as file:
+                checksum = reduce(_with_crc, iter(partial(file.read, _CHUNK), b""), 0)
+                yield f"{file.tell()} {checksum}"
+
+
+def _with_crc(checksum: int, chunk: bytes) -> int:
+    return zlib.crc32(chunk, checksum)
+
+
+def is_archive(name: str) -> bool:
+    return name.lower().endswith(ARCHIVES)
+
+
+def names_in(archive: zipfile.ZipFile) -> dict[str, str]:
+    """Return each member's real name, by the name that Python gives it.
+
+    Windows and macOS write names in an encoding that they do not declare.
+    """
+    names = {info.filename: info.filename for info in archive.infolist()}
+    undeclared = [info.filename for info in archive.infolist() if not info.flag_bits & _IS_UTF_8]
+    if unclear := [name for name in undeclared if not name.isascii() and "\n" not in name]:
+        with suppress(UnicodeEncodeError):  # newer Pythons find some names in another field
+            text = decoded("\n".join(unclear).encode("cp437"), western="cp850")
+            names.update(zip(unclear, text.split("\n")))
+    return names
+
+
+def download_of(path: Path) -> zipfile.ZipFile:
+    return _download(path, path.stat().st_mtime_ns, os.getpid())
 
 
 @lru_cache(maxsize=4)
@@ -70,6 +110,13 @@ class _Metered:
         return getattr(self._file, name)
 
 
+class _MeteredTar(tarfile.TarFile):
+    @classmethod
+    def taropen(cls, name: Any, mode: Any = "r", fileobj: Any = None, **options: Any) -> Any:
+        """Every kind of compression comes here with its unpacked stream."""
+        return super().taropen(name, mode, cast(IO[bytes], _Metered(fileobj)), **options)
+
+
 class _Walker:
     def __init__(self) -> None:
         self._room = _MOST_UNPACKED_MB * 2**20
@@ -78,7 +125,7 @@ class _Walker:
         for location in submission.locations:
             name = location.name or location.path.name
             if location.member is not None:
-                archive = _download(location.path, location.path.stat().st_mtime_ns, os.getpid())
+                archive = download_of(location.path)
                 yield from self._zip_member(archive, archive.getinfo(location.member), name, 0)
             elif location.path.is_symlink():
                 yield outside_link(name)
@@ -92,10 +139,10 @@ class _Walker:
                 yield from self._file(name, location.path)
 
     def _file(self, name: str, path: Path) -> Entries:
-        if name.lower().endswith(_ARCHIVES):
+        if is_archive(name):
             yield from self._archive(name, lambda: path.open("rb"), 0)
         else:
-            yield files.entry_on_disk(name, path)
+            yield from _plain(files.entry_on_disk(name, path))
 
     def _member(self, name: str, size: int, opened: Open, depth: int) -> Entries:
         def read() -> bytes:
@@ -111,10 +158,10 @@ class _Walker:
             copy.seek(0)
             return copy
 
-        if name.lower().endswith(_ARCHIVES):
+        if is_archive(name):
             yield from self._archive(name, copied, depth)
         else:
-            yield Entry(name, size, read)
+            yield from _plain(Entry(name, size, read))
 
     def _unpack(self, name: str, size: int) -> None:
         if size > self._room:
@@ -135,11 +182,13 @@ class _Walker:
         metered = _Metered(file)
         with zipfile.ZipFile(cast(IO[bytes], metered)) as archive:
             metered.room = _MOST_UNPACKED_MB * 2**20
+            names = names_in(archive)
             for info in sorted(archive.infolist(), key=lambda info: info.filename.count("/")):
-                if _leads_out(info.filename):
-                    yield _path_problem(info.filename)
-                elif not info.filename.endswith(("/", "\\")) and not is_clutter(info.filename):
-                    yield from self._zip_member(archive, info, _inside(name, info.filename), depth)
+                member = names[info.filename]
+                if _leads_out(member):
+                    yield _path_problem(member)
+                elif not member.endswith(("/", "\\")) and not is_clutter(member):
+                    yield from self._zip_member(archive, info, _inside(name, member), depth)
 
     def _zip_member(
         self, archive: zipfile.ZipFile, info: zipfile.ZipInfo, name: str, depth: int
@@ -159,11 +208,8 @@ class _Walker:
                 yield from _link(name, info.filename, os.fsdecode(link.read(4096)))
 
     def _tar(self, name: str, file: IO[bytes], depth: int) -> Entries:
-        is_gzip = file.read(2) == b"\x1f\x8b"  # a browser may have unpacked it, and kept the name
-        file.seek(0)
-        unpacked = gzip.GzipFile(fileobj=file, mode="rb") if is_gzip else file
-        metered = _Metered(cast(IO[bytes], unpacked))
-        with tarfile.TarFile(fileobj=cast(IO[bytes], metered)) as archive:
+        with _MeteredTar.open(fileobj=file) as archive:
+            metered = cast(_Metered, archive.fileobj)
 
             def opened(info: tarfile.TarInfo) -> IO[bytes]:
                 metered.room += info.size
@@ -182,6 +228,12 @@ class _Walker:
                     yield from _link(inside, info.name, info.linkname)
                 elif info.isfile() and not is_clutter(info.name):
                     yield from self._member(inside, info.size, partial(opened, info), depth)
+
+
+def _plain(entry: Entry) -> Entries:
+    if entry.name.lower().endswith(OTHER_ARCHIVES):
+        yield PassedOver(say("archive.kind", PurePosixPath(entry.name).name), True)
+    yield entry
 
 
 def _inside(archive: str, member: str) -> str:

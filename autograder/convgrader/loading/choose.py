@@ -40,6 +40,7 @@ class Choice:
     modules: Modules
     notes: list[str] = field(default_factory=list)
     flags: list[str] = field(default_factory=list)
+    doubts: list[str] = field(default_factory=list)  # why better answers may have been missed
     rivals: list[Document] = field(default_factory=list)  # hold other answers, and are no helpers
 
 
@@ -68,7 +69,7 @@ def choose(files: Files, rules: Rules, as_main: Callable[[Document], Modules]) -
     _tell_of_other_answers(choice, answer, others)
     passed_over = [say("passed-over", each.cause) for each in problems if each.may_hide_answers]
     choice.notes += passed_over[:3]
-    choice.flags += passed_over[:3]
+    choice.doubts += passed_over[:3]
     return choice
 
 
@@ -97,7 +98,7 @@ def _tell_of_other_answers(choice: Choice, answer: _Candidate, others: list[_Can
         graded, rest = answer.document.name, ", ".join(list(differing)[:5])
         exercises = ", ".join(dict.fromkeys(n for names in differing.values() for n in names))
         choice.notes.append(say("several-files", graded, rest))
-        choice.flags.append(say("flag.other-answers", graded, exercises, rest))
+        choice.doubts.append(say("flag.other-answers", graded, exercises, rest))
 
 
 def _rank(candidate: _Candidate, rules: Rules) -> tuple[object, ...]:

@@ -23,6 +23,7 @@ class Obstacle:
     status: Status
     note: str
     flag: str = ""
+    doubt: str = ""  # why it may be no fault of the student's
 
 
 def syntax_error(statement: Statement) -> str:
@@ -50,7 +51,7 @@ def obstacle_to(name: str, modules: Modules) -> Obstacle | None:
     for each in reversed(statements):
         if each.outline.kind == "unparsed" and name in each.outline.binds:
             note = say("not-run", name, syntax_error(each))
-            return Obstacle(each.at, each.text, "crashed", note, version_flag(each))
+            return Obstacle(each.at, each.text, "crashed", note, doubt=version_flag(each))
     pattern = re.compile(
         rf"^(?:```python|[`\"']*)([ \t]*(?:def|class) +{name} *[(:])", re.MULTILINE
     )

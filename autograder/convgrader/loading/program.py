@@ -33,6 +33,7 @@ class Program:
     texts: dict[str, str]  # the code in each place
     notes: list[str]
     flags: list[str]
+    doubts: list[str]
     rivals: list[Document]  # that hold other answers
 
     def quoted(self, frame: Frame) -> Frame:
@@ -92,6 +93,7 @@ class ProgramLoader:
             modules.texts | {c.place: c.text for c in self._given} | {SCENARIOS: rules.scenarios},
             choice.notes,
             choice.flags,
+            choice.doubts,
             choice.rivals,
         )
 

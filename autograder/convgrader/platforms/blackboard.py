@@ -22,6 +22,7 @@ _NAME = re.compile(
     r"(?P<owner>[^/]+?_[^/]+?)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?:_(?P<file>[^/]+)|\.txt)"
 )
 _DESCRIPTION = "attempt description.txt"
+_NOTHING_TYPED = ("There is no student submission text data", "There are no student comments")
 # Other words, such as Needs Grading, stand where a grade is awaited.
 _EXCUSED = re.compile(r"^\W*(ex|exempt|excused)\W*$", re.IGNORECASE)
 _ASSIGNMENT = re.compile(
@@ -66,6 +67,11 @@ class Blackboard(Lms):
                 upload = DownloadedFile(found.string, student, file, attempt=attempt)
                 uploads.append(replace(upload, is_description=not found["file"]))
         return uploads
+
+    def has_typed_text(self, description: str) -> bool:
+        """In another language than English there is no telling, so a person looks."""
+        has_fields = description.count(":\n") + description.count(":\r\n") >= 2
+        return has_fields and not all(sentence in description for sentence in _NOTHING_TYPED)
 
     def is_header(self, cells: Sequence[str]) -> bool:
         return any(_ASSIGNMENT.fullmatch(cell.strip()) for cell in cells)

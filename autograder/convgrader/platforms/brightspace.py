@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from convgrader.classroom.tables import Table, loose_id, plain
+from convgrader.holds import Hold
 from convgrader.platforms.common.layouts import (
     GradebookEntry,
     GradebookLayout,
@@ -100,8 +101,8 @@ class Brightspace(Lms):
         for found in filter(None, map(_NAME.fullmatch, members)):
             time = parse_local_time(_CLOCK.sub(r"\1:\2", found["time"]))
             file = DownloadedFile(found.string, found["id"], found["file"], found["name"])
-            flag = "" if time else say("flag.bad-time", found["time"])
-            files.append(replace(file, prefix=found["prefix"], attempt=time, flag=flag))
+            doubt = None if time else Hold("time", say("hold.bad-time", found["time"]))
+            files.append(replace(file, prefix=found["prefix"], attempt=time, doubt=doubt))
         return files
 
     def is_header(self, cells: Sequence[str]) -> bool:

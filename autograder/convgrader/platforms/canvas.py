@@ -9,6 +9,7 @@ from dataclasses import replace
 from itertools import takewhile
 
 from convgrader.classroom.tables import Table, plain
+from convgrader.holds import Hold
 from convgrader.platforms.common.layouts import (
     GradebookLayout,
     assignment_column,
@@ -56,11 +57,21 @@ class Canvas(Lms):
         if _numbered_by_hand([found for found, _ in settled if found["upload"]]):
             return []
         by_student: dict[str, list[DownloadedFile]] = defaultdict(list)
-        for found, flag in settled:
+        doubts = {
+            student: Hold(
+                "owner", say("hold.other-id", found.string, listed([found["id"], *rivals]))
+            )
+            for found, rivals in settled
+            if rivals
+            for student in [found["id"], *rivals]
+        }
+        for found, _ in settled:
             file = found["file"] or f"{found['entry']}.html"
             known = found.string, found["id"], file, _name(found), bool(found["late"])
             address = found["upload"] and f"{found['anon']}{found['id']}_{found['upload']}_{file}"
-            by_student[found["id"]] += [DownloadedFile(*known, address=address or "", flag=flag)]
+            serial, doubt = int(found["upload"] or 1), doubts.get(found["id"])
+            upload = DownloadedFile(*known, address=address or "", serial=serial, doubt=doubt)
+            by_student[found["id"]].append(upload)
         return [upload for uploads in by_student.values() for upload in _undo_renaming(uploads)]
 
     def is_download(self, files: Sequence[DownloadedFile], others: int, place: str) -> bool:
@@ -118,26 +129,27 @@ def _name(found: Reading) -> str:
 
 def _settled(
     files: Sequence[list[Reading]], known_ids: Container[str]
-) -> Iterator[tuple[Reading, str]]:
-    """Each file's likeliest reading, with a flag if another is as likely."""
-    plain_ids = [int(each[0]["upload"]) for each in files if len(each) == 1 and each[0]["upload"]]
+) -> Iterator[tuple[Reading, list[str]]]:
+    """Yield each file's likeliest reading, with the other ids that it could be from."""
+    certain = [each[0] for each in files if len(each) == 1]
+    uploads = [int(each["upload"]) for each in certain if each["upload"]]
+    usual = statistics.median(uploads) if uploads else 0
+    names = {each["id"]: _name(each) for each in certain}
 
     def signs(found: Reading) -> tuple[bool, bool]:
         """Canvas numbers files as they arrive, so those of one assignment have close ids."""
         ratio = usual and int(found["upload"] or usual) / usual
         return found["id"] in known_ids, bool(ratio) and abs(math.log10(ratio)) < 1
 
-    usual = statistics.median(plain_ids) if plain_ids else 0
     for readings in filter(None, files):
+        # All of a student's files begin alike, and whatever follows is the student's own choice.
+        vouched = [each for each in readings if names.get(each["id"]) == _name(each)]
+        readings = vouched[:1] or [each for each in readings if each["id"] not in names] or readings
         best = max(readings, key=lambda found: (signs(found), int(found["upload"] or 10**18)))
         others = [each for each in readings if each["id"] != best["id"]]
         # A reading is ruled out if all that speaks for it, and more, speaks for the best.
-        rivals = [
-            each["id"]
-            for each in others
-            if signs(each) == signs(best) or signs(each)[1] > signs(best)[1]
-        ]
-        yield best, say("flag.other-id", best.string, listed(rivals)) if rivals else ""
+        rivals = [e for e in others if signs(e) == signs(best) or signs(e)[1] > signs(best)[1]]
+        yield best, [each["id"] for each in rivals]
 
 
 def _numbered_by_hand(matches: Sequence[Reading]) -> bool:

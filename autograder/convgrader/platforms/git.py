@@ -8,11 +8,12 @@ from typing import Literal
 
 from pydantic import BaseModel, Field, ValidationError
 
-from convgrader.classroom.dates import parse_time
+from convgrader.classroom.dates import parse_option
 from convgrader.classroom.folder_names import FolderNames
 from convgrader.classroom.tables import STUDENT_HEADINGS, find_table, header_with
 from convgrader.errors import UsageError
 from convgrader.files import claim_folder, write_atomically
+from convgrader.holds import Hold
 from convgrader.intake.folders import Download, Found
 from convgrader.intake.submission import Location, Submission
 from convgrader.platforms.common.commits import CommitDoubt, NotFetched, archive
@@ -56,7 +57,7 @@ class Git(Platform):
                 submitted=each.time,
                 commit=each.commit,
                 problem=each.problem,
-                flags=(say(f"flag.{each.doubt}"),) if each.doubt else (),
+                doubts=(Hold("choice", say(f"hold.{each.doubt}")),) if each.doubt else (),
             )
             found.submissions.append(submission)
         return found
@@ -87,10 +88,7 @@ def read_roster(path: Path) -> dict[str, str]:
 def check_out(
     roster_file: Path, folder: Path, ref: str | None, before: str | None = None
 ) -> Iterator[Checkout]:
-    try:
-        end = None if before is None else parse_time(before)
-    except ValueError as error:
-        raise UsageError("about", "--before", error) from None
+    end = None if before is None else parse_option("--before", before)
     roster, names = read_roster(roster_file), FolderNames()
     if not (folder / INDEX).is_file():
         claim_folder(folder)

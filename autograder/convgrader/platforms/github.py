@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from convgrader.classroom.run import ClassRun
+from convgrader.classroom.exports import ClassRun
 from convgrader.feedback import markup, text
 from convgrader.feedback.exercise import headline
 from convgrader.intake.submission import Submission
@@ -33,7 +33,7 @@ class GitHub(Platform):
             to.claim("--summary", to.options.summary, None)
 
     def return_feedback(self, run: ClassRun, to: Destinations) -> None:
-        if summary := to.options.summary:
+        if (summary := to.options.summary) and run.rows:
             summary.parent.mkdir(parents=True, exist_ok=True)
             with summary.open("ab") as file:
                 file.write(job_summary(run.rows, run.results(), file.tell()).encode())
@@ -104,7 +104,8 @@ def _place(
     submission: Submission, result: Result, exercise: ExerciseResult
 ) -> tuple[dict[str, str], list[str]]:
     """The file and line to annotate; and in words, a place that GitHub cannot point to."""
-    path, frame = submission.locations[0].path, exercise.definition
+    frame = exercise.definition
+    path = submission.locations[0].path if submission.locations else Path(result.file)
     path = path / result.file if path.is_dir() else path
     for each in exercise.criteria:
         if each.name == exercise.lead and each.evidence and each.evidence.traceback:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from xml.etree.ElementTree import Element, SubElement, tostring
 
-from convgrader.classroom.run import ClassRun
+from convgrader.classroom.exports import ClassRun
 from convgrader.feedback import text
 from convgrader.feedback.exercise import criterion_blocks
 from convgrader.files import write_atomically

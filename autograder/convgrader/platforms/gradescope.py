@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from convgrader.classroom.run import ClassRun
+from convgrader.classroom.exports import ClassRun
 from convgrader.course.assignment import Assignment
 from convgrader.errors import UsageError
 from convgrader.feedback import text
@@ -29,8 +29,8 @@ class Gradescope(Platform):
 
     def claim_feedback(self, submissions: Sequence[Submission], to: Destinations) -> None:
         if to.options.gradescope:
-            if (count := len(submissions)) != 1:
-                raise UsageError("gradescope.one-only", count)
+            if to.count != 1:
+                raise UsageError("gradescope.one-only", to.count)
             to.claim("--gradescope", to.options.gradescope, is_ours)
 
     def return_feedback(self, run: ClassRun, to: Destinations) -> None:

@@ -3,22 +3,22 @@
 A module in this folder that sets `PLATFORM` is found by `registry.py`, with no other edit.
 """
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple, Protocol, runtime_checkable
 
-from convgrader.classroom.deadlines import Deadlines
+from convgrader.classroom.class_records import ClassRecords
+from convgrader.classroom.exports import ClassRun
 from convgrader.classroom.groups.members import Member
 from convgrader.classroom.marking.entries import MarkEntry
-from convgrader.classroom.marking.ledger import Ledger
 from convgrader.classroom.output import OutputFolder
-from convgrader.classroom.run import ClassRun
+from convgrader.classroom.standings import Standing
 from convgrader.course.assignment import Assignment
 from convgrader.errors import UsageError
 from convgrader.intake.folders import Download, Found
 from convgrader.intake.submission import Submission
-from convgrader.result import Lateness
 
 
 class Receipt(NamedTuple):
@@ -31,9 +31,6 @@ class Receipt(NamedTuple):
 class Gradebook(Protocol):
     upload: str  # the file in the output folder that it is written to, if any
 
-    def with_times(self, submissions: Sequence[Submission]) -> list[Submission]:
-        """The submissions, with the times that the gradebook has for them."""
-
     def fill(self, run: ClassRun, replace_grades: bool) -> Receipt:
         """Enter the grades."""
 
@@ -44,6 +41,12 @@ class ClassList(Protocol):
 
     def ids(self) -> set[str]:
         """Those that the platform's download uses."""
+
+    def has(self, student: str) -> bool:
+        """Return True if any of its columns has this id."""
+
+    def with_times(self, submissions: Sequence[Submission]) -> list[Submission]:
+        """Return the submissions with the times, and the doubts, that it has for them."""
 
     def groups(self, submissions: Sequence[Submission], earlier: Collection[str]) -> dict[str, str]:
         """Each student's group, if it lists them. `earlier` are names known to be groups'."""
@@ -58,21 +61,17 @@ class ClassList(Protocol):
 
 
 class Register(Protocol):
-    """A platform's own record of due dates and marks, with which every output must agree."""
+    """A platform whose own commands grade too, so that it and `grade` share one store."""
+
+    place: str  # by which a results folder finds it again
+
+    def opened(self, tell: Callable[[str], None]) -> AbstractContextManager[ClassRecords]:
+        """Lock the shared store, and take in the due date that staff set on the platform."""
 
     def with_times(self, submissions: Sequence[Submission]) -> list[Submission]: ...
 
-    def adopt(self, due: str | None, penalty: str | None, extensions: Path | None) -> Deadlines:
-        """Those on record, with what the command gives in their place."""
-
-    def lateness(self, submission: Submission, points: float) -> Lateness | None: ...
-
-    def entries(
-        self, students: Mapping[str, str], submissions: Sequence[Submission], ledger: Ledger
-    ) -> list[MarkEntry]:
-        """Its marks for the student of each folder. `submissions` are those of this run."""
-
-    def warnings(self, run: ClassRun) -> list[str]: ...
+    def entries(self, records: ClassRecords, standings: Sequence[Standing]) -> list[MarkEntry]:
+        """Return the marks that staff have typed there since they were last taken."""
 
 
 @dataclass(frozen=True)
@@ -86,8 +85,11 @@ class CiOutputs:
 class Destinations:
     """Where one run's feedback goes. No file may spoil an input or another output."""
 
-    def __init__(self, options: CiOutputs, output: OutputFolder, inputs: Sequence[Path]) -> None:
-        self.options, self.output, self._inputs = options, output, inputs
+    def __init__(
+        self, options: CiOutputs, output: OutputFolder, inputs: Sequence[Path], count: int
+    ) -> None:
+        """`count` is the number of students whom the run is about."""
+        self.options, self.output, self._inputs, self.count = options, output, inputs, count
         self._taken: dict[Path, str] = {}
 
     def claim(self, option: str, given: Path, is_ours: Callable[[bytes], bool] | None) -> None:
@@ -127,8 +129,13 @@ class Platform:
         return None
 
     def open_register(
-        self, paths: Sequence[Path], assignment: Assignment, gradebook: Gradebook | None
+        self,
+        paths: Sequence[Path],
+        assignment: Assignment,
+        gradebook: Gradebook | None,
+        place: str | None,
     ) -> Register | None:
+        """`place` is that of the register which the results folder has used before."""
         return None
 
     def claim_feedback(self, submissions: Sequence[Submission], to: Destinations) -> None:

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from convgrader.course.assignment import Assignment
 from convgrader.errors import UsageError
+from convgrader.files import digest_of_path
 from convgrader.intake.folders import Download, Found, plain_files
 from convgrader.platforms.interface import Gradebook, Platform, Register
 from convgrader.wording import printable, say
@@ -33,13 +34,24 @@ def discover(paths: Sequence[Path], assignment_id: str, known_ids: Container[str
         recognised = (platform.recognise(download) for platform in ranked)
         more = next(filter(None, recognised), None) or plain_files(download)
         found.passed_over += more.passed_over
+        source, is_alone = source_of(path), len(paths) == 1 and len(more.submissions) == 1
         found.submissions += [
-            replace(each, student=printable(each.student), name=printable(each.name))
+            replace(
+                each,
+                student=printable(each.student),
+                name=printable(each.name),
+                source=source,
+                is_named_alone=is_alone and not each.platform and path.is_file(),
+            )
             for each in more.submissions
         ]
-    if not found.submissions:
+    if paths and not found.submissions:
         raise UsageError("nothing-to-grade", paths[0])
     return found
+
+
+def source_of(path: Path) -> str:
+    return digest_of_path(path.resolve())
 
 
 def open_gradebook(path: Path, assignment: Assignment, column: str | None) -> Gradebook:
@@ -53,7 +65,7 @@ def open_gradebook(path: Path, assignment: Assignment, column: str | None) -> Gr
 
 
 def open_register(
-    paths: Sequence[Path], assignment: Assignment, gradebook: Gradebook | None
+    paths: Sequence[Path], assignment: Assignment, gradebook: Gradebook | None, place: str | None
 ) -> Register | None:
-    offers = (each.open_register(paths, assignment, gradebook) for each in all_platforms())
+    offers = (each.open_register(paths, assignment, gradebook, place) for each in all_platforms())
     return next(filter(None, offers), None)

@@ -4,7 +4,6 @@ import os
 import re
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path, PurePosixPath
@@ -21,9 +20,6 @@ _MOST_CODE = 5_000_000  # characters; once for the files that name an exercise, 
 _NAMED_DATA_MB, _OTHER_DATA_MB = 8, 1
 _DATA_SUFFIXES = (".npy", ".npz", ".txt", ".csv", ".json")
 _EXPORT_SUFFIXES = (".pdf", ".html", ".htm")
-_PROSE = re.compile(r"(\.md|\.txt|\.tex|(^|/)(online)?text\.html)$", re.IGNORECASE)
-_ATTACHMENT = re.compile(r"\.(pdf|docx?|odt|rtf|pages|png|jpe?g|heic)$", re.IGNORECASE)
-_MOST_WRITINGS, _LARGEST_PROSE = 20, 100_000
 _CLUTTER = {"__MACOSX", "__pycache__", "node_modules", "site-packages", "venv"}
 _LONGEST_PATH = 500
 
@@ -50,8 +46,6 @@ class Files:
     data: dict[str, bytes] = field(default_factory=dict)
     problems: list[PassedOver] = field(default_factory=list)
     chosen: Document | None = None  # where there is no choosing among the documents
-    prose: dict[str, str] = field(default_factory=dict)  # text files, which may hold an answer
-    attachments: dict[str, int] = field(default_factory=dict)  # sizes of what only a person reads
 
 
 def is_clutter(name: str) -> bool:
@@ -106,8 +100,6 @@ def collect(walk: Walk, rules: Rules, chosen: Document | None = None) -> Files:
         sizes[entry.name] = entry.size
         if is_code_file(entry.name) or entry.name.lower().endswith(_EXPORT_SUFFIXES):
             reader.add(entry, files)
-        if not is_code_file(entry.name):
-            _add_writing(entry, files)
     if len(sizes) + len(files.problems) >= MOST_FILES:
         files.problems.append(PassedOver(say("limit.files", MOST_FILES), True))
     if len(sizes) == 1 and not files.documents and not files.problems:
@@ -123,15 +115,6 @@ def collect(walk: Walk, rules: Rules, chosen: Document | None = None) -> Files:
             except Unreadable as problem:
                 files.problems.append(PassedOver(str(problem), False))
     return files
-
-
-def _add_writing(entry: Entry, files: Files) -> None:
-    if _ATTACHMENT.search(entry.name) and len(files.attachments) < _MOST_WRITINGS:
-        files.attachments[entry.name] = entry.size
-    is_short = entry.size <= _LARGEST_PROSE
-    if _PROSE.search(entry.name) and is_short and len(files.prose) < _MOST_WRITINGS:
-        with suppress(Unreadable):
-            files.prose[entry.name] = entry.read().decode("utf-8-sig", "replace")
 
 
 class _CodeReader:

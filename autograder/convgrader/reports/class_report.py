@@ -14,6 +14,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from convgrader.records import Advice, ExerciseResult, Status
 from convgrader.reports.concerns import concerns_of, needing_a_look
+from convgrader.reports.held import held_grades
 from convgrader.reports.similar import SideBySide
 from convgrader.reports.summary import Row, one_for_each_work
 from convgrader.wording import say
@@ -53,6 +54,7 @@ def class_report(
         pass_rates=pass_rates(works),
         mistakes=mistake_groups(works),
         alike=alike_groups(works),
+        held=held_grades(rows),
         to_look_at=needing_a_look(works),
         shared_ids={each for each, n in Counter(row.student for row in rows).items() if n > 1},
         script=script,
@@ -82,7 +84,7 @@ def _search_words(row: Row) -> str:
     words = [word for each in lost for word in (each.status, say(f"status.{each.status}"))]
     words += [mistake for each in lost for mistake in each.mistakes]
     words += [row.group] * bool(row.group)
-    words += [say("held-words")] * row.is_held_back
+    words += [say("held-words")] if row.held else []
     return " ".join(dict.fromkeys([*words, *(each.text[:200] for each in concerns_of(row))]))
 
 

@@ -34,8 +34,7 @@ class Concern(NamedTuple):
 
 
 def concerns_of(row: Row) -> list[Concern]:
-    flags = [*row.flags, *[say("outdated")] * (row.run == "outdated")]
-    found = [Concern("mark" if each in row.mark_flags else "flag", each) for each in flags]
+    found = [Concern("mark" if each in row.mark_flags else "flag", each) for each in row.flags]
     if cause := row.fault or row.problem:
         found.append(Concern("fault" if row.fault else "unreadable", cause))
     else:

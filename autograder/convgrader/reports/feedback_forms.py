@@ -1,8 +1,10 @@
 """A student's feedback in the forms that an LMS returns: a comment, or a file of a given kind."""
 
+import bz2
 import gzip
 import io
 import json
+import lzma
 import tarfile
 import textwrap
 from collections.abc import Iterable, Iterator
@@ -66,6 +68,10 @@ def feedback_file(name: str, result: Result, page: bytes) -> bytes | None:
             return _tar(page)
         case [*_, "tgz"] | [*_, "tar", "gz"]:
             return gzip.compress(_tar(page), mtime=0)
+        case [*_, "tbz2" | "tbz"] | [*_, "tar", "bz2"]:
+            return bz2.compress(_tar(page))
+        case [*_, "txz"] | [*_, "tar", "xz"]:
+            return lzma.compress(_tar(page))
     return None
 
 

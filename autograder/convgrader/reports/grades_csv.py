@@ -5,13 +5,13 @@ import io
 import re
 from collections.abc import Iterable, Sequence
 
-from convgrader.marks import ADJUSTMENT, QUESTION
+from convgrader.marks import ADJUSTMENT, ADJUSTMENTS, QUESTION
 from convgrader.reports.summary import Row
 from convgrader.wording import say
 
 _BEFORE_EXERCISES = ("student", "score", "max_score", "name", "raw_score", "late_penalty")
 _AFTER_EXERCISES = ("mistakes", "problem", "flags", "commit", "folder")
-_LAST = (QUESTION, ADJUSTMENT, "waits_for_marks", "comments", "group")
+_LAST = (QUESTION, ADJUSTMENT, "waits_for_marks", "comments", "group", "held")
 # A spreadsheet that is set to semicolons starts a new cell after one, whatever the quoting.
 _FORMULA_START = re.compile(r"(^|[;\t\r\n])(?=[ \"]*[=+\-@])")
 
@@ -37,8 +37,9 @@ def csv_text(header: Sequence[str], rows: Iterable[Sequence[str | float | None]]
 def _values(row: Row, exercises: Sequence[str]) -> list[str | float | None]:
     scores = {exercise.name: row.score_of(exercise) for exercise in row.exercises}
     mistakes = [f"{each.name}: {mistake}" for each in row.exercises for mistake in each.mistakes]
-    earlier = {"earlier": [say("carried-over")], "outdated": [say("outdated")]}.get(row.run, [])
-    is_blank = row.question_points and not (row.fault or QUESTION in row.unmarked)
+    earlier = [] if row.is_in_this_run else [say("carried-over")]
+    adjustments = [row.counted[item] for item in ADJUSTMENTS if item in row.counted]
+    is_blank = row.question_points and not (row.score is None or QUESTION in row.unmarked)
     return [
         row.student,
         row.score,
@@ -53,10 +54,11 @@ def _values(row: Row, exercises: Sequence[str]) -> list[str | float | None]:
         row.commit,
         row.folder,
         row.counted.get(QUESTION, 0 if is_blank else None),
-        row.counted.get(ADJUSTMENT),
+        sum(adjustments) if adjustments else None,
         "; ".join(row.unmarked),
         " | ".join(f"{item}: {mark.comment}" for item, mark in row.marks.items() if mark.comment),
         row.group,
+        " | ".join(each.reason for each in row.held),
     ]
 
 

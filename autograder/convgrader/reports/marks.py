@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from convgrader.feedback.blocks import Block, Code, Folded, Heading, Paragraph
 from convgrader.feedback.exercise import exercise_blocks
-from convgrader.marks import ADJUSTMENT, QUESTION
+from convgrader.marks import ADJUSTMENTS, QUESTION
 from convgrader.records import ExerciseResult
 from convgrader.result import Result
 from convgrader.wording import points, say
@@ -31,7 +31,7 @@ def marked_exercise_blocks(
 
 
 def question_blocks(result: Result) -> Iterator[Block]:
-    if result.fault or not (result.question_points or QUESTION in result.marks):
+    if result.score is None or not (result.question_points or QUESTION in result.marks):
         return
     score, most = result.counted.get(QUESTION), result.question_points
     state = "unread" if QUESTION in result.unmarked else "blank" if score is None else "marked"
@@ -48,11 +48,11 @@ def question_blocks(result: Result) -> Iterator[Block]:
 
 
 def adjustment_blocks(result: Result) -> Iterator[Block]:
-    if ADJUSTMENT in result.marks and not result.fault:
-        if change := result.counted.get(ADJUSTMENT):
+    for item in [each for each in ADJUSTMENTS if each in result.marks and not result.fault]:
+        if change := result.counted.get(item):
             key = "mark.added" if change > 0 else "mark.deducted"
             yield Paragraph(say(key, abs(change)), say("mark.adjusted"))
-        yield from _comment(result, ADJUSTMENT)
+        yield from _comment(result, item)
 
 
 def _comment(result: Result, item: str) -> Iterator[Block]:

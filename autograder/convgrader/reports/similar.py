@@ -52,10 +52,10 @@ class SimilarWork:
 
         return csv_text(_COLUMNS, map(values, self.pairs))
 
-    def side_by_side(self, result_of: Callable[[Row], Result | None]) -> Iterator[SideBySide]:
+    def side_by_side(self, result_of: Callable[[Row], Result]) -> Iterator[SideBySide]:
         for pair in self.pairs[:_MOST_SHOWN]:
             rows = self._rows[pair.one], self._rows[pair.other]
-            left, right = ((r.compared if (r := result_of(row)) else {}) for row in rows)
+            left, right = (result_of(row).compared for row in rows)
             # The written answers are worth a look even where they differ.
             items = dict.fromkeys([*pair.shares, *(left if pair.is_verbatim else ()), QUESTION])
             marked = cache(partial(self._marked, pair))  # a copy often has the very same text

@@ -14,12 +14,13 @@ from convgrader.wording import joined, points, printable, say, where
 
 PAGE_LIMIT = 100_000  # bytes
 
+_POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 _PAGE = """\
 <!doctype html>
 <html lang="en">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<meta http-equiv="Content-Security-Policy" content="{policy}">
 <title>{title}</title>
 <style>
 :root{{color-scheme:light dark}}
@@ -46,10 +47,11 @@ def feedback_page(result: Result) -> str:
     return page
 
 
-def page_of(result: Result, title: str, body: str) -> str:
+def page_of(result: Result, title: str, body: str, has_pictures: bool = False) -> str:
     meter = f'<meter aria-label="score" max="{result.max_score}" value="{result.score}"></meter>'
     return _PAGE.format(
         title=html.escape(printable(title)),
+        policy=f"{_POLICY}; img-src data:" if has_pictures else _POLICY,
         style=markup.STYLE,
         heading=markup.escape(result.title),
         student=markup.escape(identity_of(result)),
@@ -60,7 +62,7 @@ def page_of(result: Result, title: str, body: str) -> str:
 
 
 def identity_of(result: Result) -> str:
-    """A group's members all get the same page, since an LMS returns one to them all."""
+    """A group's page names no member, since an LMS returns one page to them all."""
     owner = [say("group", result.group)] if result.group else [result.student, result.name]
     return " \N{MIDDLE DOT} ".join(filter(None, [*owner, result.file]))
 
@@ -83,6 +85,8 @@ def opening_blocks(result: Result) -> Iterator[Block]:
     lost = [each for each in result.exercises if each.status != "correct"]
     if result.fault:
         yield Paragraph(say("no-fault-of-yours", result.fault), say("fault-lead"))
+    elif result.raw_score is None:
+        yield Paragraph(say("not-graded-yet"))
     elif result.problem:
         yield Paragraph(f"{result.problem.removesuffix('.')}.", say("unreadable"))
     elif unmarked := [each for each in lost if each.name not in result.counted]:
@@ -91,6 +95,8 @@ def opening_blocks(result: Result) -> Iterator[Block]:
         yield Paragraph(say("all-right"), say("well-done"), "urgent")
     if result.unmarked:
         yield Paragraph(say("not-final"), say("not-final-lead"))
+    elif result.held and result.raw_score is not None:
+        yield Paragraph(say("held-for-staff"), say("not-final-lead"))
     if result.late:
         before = " " + say("before-penalty", points(result.grade.work, result.max_score))
         reason = result.late.reason + (before if result.late.penalty and not result.fault else "")

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import lru_cache
-from typing import Any, Literal
+from typing import Any
 
 from convgrader.copying.pairs import Profile
 from convgrader.feedback.exercise import headline, leading_case
@@ -14,14 +14,12 @@ from convgrader.wording import say
 LONGEST_ANSWER = 8000
 _LONGEST_LINE = 400
 
-Run = Literal["this", "earlier", "outdated"]
-
 
 class Row(Result, frozen=True):
     """A result without its feedback and code, so that thousands fit in memory."""
 
     folder: str  # the student's folder within the output folder
-    run: Run = "this"  # the one that graded it; "outdated" if the assignment has changed since
+    is_in_this_run: bool = True
     headlines: Mapping[str, str] = {}  # why an exercise scored 0
     doings: Mapping[str, tuple[str, str]] = {}  # what a wrong one does: in words, and as a sum
     profile: Profile = Profile({})
@@ -32,24 +30,24 @@ class Row(Result, frozen=True):
         vars(self)["exercises"] = tuple(map(_shared, self.exercises))
 
     @property
-    def is_held_back(self) -> bool:
-        return self.run == "outdated" or bool(self.unmarked)
-
-    @property
-    def obstacle(self) -> str:
-        """Why its grade cannot be uploaded, if it cannot."""
-        if self.score is None:
-            return say("grader-failed")
-        if not self.is_held_back:
-            return ""
-        return say("held.outdated" if self.run == "outdated" else "held.unmarked")
+    def remarks(self) -> list[str]:
+        """The flags that are not also a reason why it is held."""
+        reasons = {each.reason for each in self.held}
+        return [flag for flag in self.flags if flag not in reasons]
 
 
-def row_of(result: Result, folder: str, run: Run = "this") -> Row:
+def row_of(result: Result, folder: str, is_in_this_run: bool = True) -> Row:
     zeros = [each for each in result.exercises if each.score == 0]
-    fields: dict[str, Any] = {"folder": folder, "run": run, "notes": (), "output": "", "code": {}}
+    fields: dict[str, Any] = {
+        "folder": folder,
+        "is_in_this_run": is_in_this_run,
+        "notes": (),
+        "output": "",
+        "code": {},
+    }
     fields |= {
         "answer_code": {},
+        "other_prose": "",
         "profile": Profile.of(result.compared),
         "exercises": tuple(_shared(outline_of_exercise(exercise)) for exercise in result.exercises),
         "written_answer": result.written_answer and result.written_answer[:LONGEST_ANSWER],
@@ -61,9 +59,9 @@ def row_of(result: Result, folder: str, run: Run = "this") -> Row:
 
 def one_for_each_work(rows: Iterable[Row]) -> list[Row]:
     """A group is there by one member: the one who handed it in, where that is known."""
-    works: dict[str | int, Row] = {}
+    works: dict[object, Row] = {}
     for number, row in enumerate(rows):
-        key = row.group or number
+        key = (row.group, row.digests.get("")) if row.group else number
         if key not in works or row.student == row.sender:
             works[key] = row
     return list(works.values())

@@ -103,7 +103,8 @@ def what_stands_out(row: Row) -> str:
         prefix = "" if each.status == "not-attempted" else f"{each.name}: "
         found += each.mistakes or [prefix + say(f"status.{each.status}")]
     found += [say("late")] * bool(row.late)
-    found += (
-        [say("waits")] if row.unmarked else [say("marked")] * bool(row.counted.keys() - {QUESTION})
-    )
+    if row.held:
+        found.append(say("waits") if row.unmarked else say("held"))
+    elif row.counted.keys() - {QUESTION}:
+        found.append(say("marked"))
     return ", ".join(dict.fromkeys(found))

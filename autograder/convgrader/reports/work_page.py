@@ -1,22 +1,58 @@
-"""`work.html`: what a student handed in, as text, for staff."""
+"""`work.html`: what a student handed in, for staff. Nothing in it can act."""
+
+import base64
+import html
+from collections.abc import Sequence
+from pathlib import PurePosixPath
 
 from convgrader.feedback import markup
 from convgrader.feedback.blocks import Block, Code, Listing, Paragraph
+from convgrader.intake.work import WorkFile
 from convgrader.reports.student_report import page_of
 from convgrader.result import Result
-from convgrader.wording import listed, say
+from convgrader.wording import listed, printable, say
 
 WORK_PAGE = "work.html"
+_PICTURES = {".png": "png", ".jpg": "jpeg", ".jpeg": "jpeg", ".gif": "gif", ".webp": "webp"}
 
 
-def work_page(result: Result) -> str:
-    blocks: list[Block] = [Paragraph(result.problem, say("unreadable"))] if result.problem else []
+def work_page(result: Result, writings: Sequence[WorkFile] = ()) -> str:
+    prose: list[Block] = [Paragraph(result.problem, say("unreadable"))] if result.problem else []
     if result.written_answer:
-        blocks += [Paragraph("", say("written-answer")), Code(result.written_answer)]
+        prose += [Paragraph("", say("written-answer")), Code(result.written_answer)]
     elif result.answer_files:
-        blocks.append(Paragraph(say("sheet.look-in", listed(result.answer_files))))
-    for place, code in result.code.items():
-        blocks.append(Listing(place, list(enumerate(code.rstrip().split("\n"), 1))))
+        prose.append(Paragraph(say("work.look-in", listed(result.answer_files))))
+    if result.other_prose:
+        prose += [Paragraph("", say("work.other-prose")), Code(result.other_prose)]
+    code: list[Block] = [
+        Listing(place, list(enumerate(text.rstrip().split("\n"), 1)))
+        for place, text in result.code.items()
+    ]
+    if not (prose or code or writings):
+        prose.append(Paragraph(say("work.none")))
     link = f'<p><a href="feedback.html">{markup.escape(say("work.feedback"))}</a></p>'
-    body = markup.render(blocks or [Paragraph(say("work.none"))])
-    return page_of(result, say("work.title", result.student), link + body)
+    body = [link, markup.render(prose), *map(_attached, writings), markup.render(code)]
+    return page_of(result, say("work.title", result.student), "".join(body), has_pictures=True)
+
+
+def _attached(file: WorkFile) -> str:
+    """Return a picture to look at, or a link that saves any other file."""
+    if file.content is None:
+        return f"<p>{markup.escape(say('work.not-kept', file.name))}</p>"
+    if picture := picture_of(file):
+        return picture
+    name = html.escape(PurePosixPath(printable(file.name)).name)
+    address = f"data:application/octet-stream;base64,{base64.b64encode(file.content).decode()}"
+    label = markup.escape(say("work.save", file.name))
+    return f'<p><a download="{name}" href="{address}">{label}</a></p>'
+
+
+def picture_of(file: WorkFile) -> str:
+    """Return HTML that shows the file, or nothing if it is no picture of a harmless kind."""
+    kind = _PICTURES.get(PurePosixPath(file.name).suffix.lower())
+    if not (kind and file.content):
+        return ""
+    address = f"data:image/{kind};base64,{base64.b64encode(file.content).decode()}"
+    return (
+        f'<p>{markup.inert(file.name)}<br><img alt="" style="max-width:100%" src="{address}"></p>'
+    )

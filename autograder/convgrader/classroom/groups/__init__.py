@@ -1,1 +1,1 @@
-"""Group work, for which every member gets one grade."""
+"""Group work: who is in which group, and which group a submission is from."""

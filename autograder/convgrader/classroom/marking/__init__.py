@@ -1,1 +1,1 @@
-"""Staff's marks: the sheet that goes out, the files that come back, and their store."""
+"""Staff's marks: the sheet that goes out, the files that come back, and their merging."""

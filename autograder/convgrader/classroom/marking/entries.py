@@ -4,12 +4,16 @@ import difflib
 import re
 import unicodedata
 import zipfile
-from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
+from convgrader.classroom.dates import parse_option
+from convgrader.classroom.groups.naming import GROUP_ID
 from convgrader.classroom.marking.versions import Version, identity
+from convgrader.classroom.standings import Standing
 from convgrader.classroom.tables import (
     STUDENT_HEADINGS,
     Record,
@@ -22,10 +26,11 @@ from convgrader.classroom.tables import (
 from convgrader.classroom.workbooks import find_sheets
 from convgrader.course.assignment import Assignment
 from convgrader.errors import UsageError
-from convgrader.marks import ADJUSTMENT, QUESTION, Mark
+from convgrader.files import digest_of_path, short_digest
+from convgrader.marks import ADJUSTMENT, GROUP_ADJUSTMENT, QUESTION, SUBMISSION, Mark
 from convgrader.wording import printable, prose, say
 
-REMOVE = "remove"
+ACCEPT, REMOVE = "accept", "remove"
 _HEADINGS = {
     "student": STUDENT_HEADINGS,
     "item": ("item",),
@@ -40,19 +45,31 @@ _LONGEST_COMMENT = 10_000
 _MOST_PROBLEMS = 20
 
 
-@dataclass(frozen=True)
+Heard = Literal["", "before", "put back"]
+"""Whether a row is new, was heard before, or is back in a file from which it had been taken."""
+
+
+@dataclass(frozen=True, eq=False)
 class MarkEntry:
     """What one source says about one item of one submission."""
 
-    folder: str
+    standing: Standing
     item: str
-    mark: Mark
-    source: str  # the file's full path
+    mark: Mark  # for the item `submission`, its comment is the decision
+    source: str
     place: str  # for people
+    said: tuple[str, str, str] = ("", "", "")  # as a MarkFile keeps it
     started_from: str = ""  # the identity of the mark that its author had before them
     is_whole: bool = False  # what it leaves empty is taken away, and not left as it is
+    is_removal: bool = False
     overrules: bool = False  # it is meant to stand whatever is stored
-    named: str = ""  # the folder that its row named, where `folder` holds a group's marks
+    heard: Heard = ""
+    corrects: bool = False  # its file is a corrected copy of what its source said last
+
+
+def digest_of_row(mark: Mark, started_from: str) -> str:
+    given_on = mark.basis and (mark.basis.work, mark.basis.out_of)
+    return short_digest((identity(mark), started_from, given_on))
 
 
 def refuse(problems: Sequence[str]) -> None:
@@ -63,15 +80,12 @@ def refuse(problems: Sequence[str]) -> None:
         raise error
 
 
-def student_labels(students: Mapping[str, str]) -> dict[str, str]:
-    """What the sheet calls each folder's submission: the student's id, unless that is shared."""
-    folders = defaultdict(list)
-    for folder, student in students.items():
-        folders[student].append(folder)
+def student_labels(standings: Mapping[str, Standing]) -> dict[str, str]:
+    """Return what the sheet calls each folder's submission: the id, unless that is shared."""
+    counts = Counter(each.student for each in standings.values())
     return {
-        folder: student if len(own) == 1 else f"{student}~{number}"
-        for student, own in folders.items()
-        for number, folder in enumerate(own, 1)
+        folder: f"{each.student}~{each.number}" if counts[each.student] > 1 else each.student
+        for folder, each in standings.items()
     }
 
 
@@ -79,40 +93,46 @@ class EntryReader:
     def __init__(
         self,
         assignment: Assignment,
-        students: Mapping[str, str],
-        aliases: Mapping[str, str] | None = None,
+        standings: Mapping[str, Standing],
+        heard: Container[tuple[str, str]] = (),
     ) -> None:
-        """`students` gives each folder's student, and `aliases` a folder for other names."""
-        self._assignment, self._labels = assignment, student_labels(students)
+        """`standings` are by folder. `heard` has the student and item of each earlier row."""
+        self._assignment, self._standings, self._heard = assignment, standings, heard
+        self._labels = student_labels(standings)
         self._exact, self._loose = defaultdict(list), defaultdict(list)
-        for folder, label in self._labels.items():
-            for name in {label, students[folder]}:
+        self._groups: dict[str, dict[int, str]] = defaultdict(dict)  # a folder for each work
+        for folder, each in standings.items():
+            for name in {self._labels[folder], each.student}:
                 self._exact[name].append(folder)
                 self._loose[loose_id(name)].append(folder)
-        for name, folder in (aliases or {}).items():
-            self._loose.setdefault(loose_id(name), [folder])
+            if group := each.submission.group:
+                sender = each.submission.sender.removeprefix(GROUP_ID)
+                for name in (group, say("group", group), sender):
+                    self._groups[loose_id(name)].setdefault(each.attempt.id, folder)
         exercises = {name: each.points for name, each in assignment.spec.exercises.items()}
         self._most = exercises | {QUESTION: assignment.question_points}
         self._most[ADJUSTMENT] = assignment.max_score
-        self._items = {plain(item): item for item in self._most} | {"written question": QUESTION}
+        self._items = {plain(item): item for item in [*self._most, SUBMISSION]}
+        self._items["written question"] = QUESTION
 
-    def read(self, paths: Sequence[Path]) -> list[MarkEntry]:
-        """Raises one UsageError for all the rows that are wrong."""
-        entries, problems = list[MarkEntry](), []
+    def read(self, paths: Sequence[Path]) -> dict[Path, list[MarkEntry]]:
+        """Return each file's entries. Raises one UsageError for all the rows that are wrong."""
+        files, problems = dict[Path, list[MarkEntry]](), []
         for path in {path.resolve(): path for path in paths}.values():
+            entries, source = files.setdefault(path, []), digest_of_path(path.resolve())
             for table in _tables(path):
                 columns = {key: table.column(*headings) for key, headings in _HEADINGS.items()}
                 for record in table.records:
                     cells = {k: "" if i is None else record.cells[i] for k, i in columns.items()}
                     try:
-                        entries += self._entry(path, table, record, cells)
+                        entries += self._entry(source, table, record, cells)
                     except UsageError as error:
                         problems.append(str(table.error(printable(str(error)), record)))
         refuse(problems)
-        return entries
+        return files
 
     def _entry(
-        self, path: Path, table: Table, record: Record, cells: Mapping[str, str]
+        self, source: str, table: Table, record: Record, cells: Mapping[str, str]
     ) -> Iterator[MarkEntry]:
         typed, comment = cells["points"].strip(), cells["comment"].strip()
         if not (typed or comment):
@@ -120,32 +140,51 @@ class EntryReader:
         version = Version.read(cells["version"])
         if version and version.assignment != self._version("", "").assignment:
             raise UsageError("marks.other-assignment", self._assignment.id)
-        if table.separator == "," and typed.lstrip("+-").isdigit() and comment.isdigit():
-            raise UsageError("marks.decimal-comma", typed, comment)
-        if re.fullmatch(r"#[A-Z/0]+[!?]|Err:\d+", comment):
-            raise UsageError("marks.formula-error", comment)
-        if len(comment) > _LONGEST_COMMENT:
-            raise UsageError("marks.long-comment", _LONGEST_COMMENT)
-        is_removal = plain(typed) == REMOVE
-        points, out_of = _points(typed) if typed and not is_removal else (None, None)
-        mark = Mark(points=points, comment="" if is_removal else prose(comment))
-        item = self._item(cells["item"])
-        folder = self._folder(cells["student"].strip(), item, version)
-        if version and version.row != self._version(folder, item).row:
+        _require_plain_cells(table, typed, comment)
+        item, name = self._item(cells["item"]), cells["student"].strip()
+        if (name, item) in self._heard and not self._is_known(name):
+            return  # the row is old, and its work has since been taken off the list
+        folder, is_for_the_group = self._folder(name, item, version)
+        standing = self._standings[folder]
+        if version and version.row not in (
+            self._version(each, item).row for each in (folder, name)
+        ):
             version = None  # the row was copied to make another
-        if version and not is_removal and version.shown == identity(mark):
-            return
-        basis = version and version.basis
-        most = basis.out_of if basis and item != ADJUSTMENT else self._most[item]
+        basis, shown = (version.basis, version.shown) if version else (None, "")
+        is_removal = plain(typed) == REMOVE
+        if item == SUBMISSION:
+            mark = Mark(points=None, comment=_decision(typed), basis=basis)
+        elif is_removal:
+            mark = Mark(points=None, basis=basis)
+        else:
+            points, out_of = _points(typed) if typed else (None, None)
+            mark = Mark(points=points, comment=prose(comment), basis=basis)
+            if shown == identity(mark):
+                return
+            self._require_in_range(mark, out_of, typed, item, folder)
+        named = standing.submission.group if is_for_the_group else self._labels[folder]
+        yield MarkEntry(
+            standing,
+            GROUP_ADJUSTMENT if item == ADJUSTMENT and is_for_the_group else item,
+            mark,
+            source,
+            place=say("line-of", table.path, record.line),
+            said=(name if name in self._exact else named, item, digest_of_row(mark, shown)),
+            started_from=shown,
+            is_whole=is_removal,
+            is_removal=is_removal and item != SUBMISSION,
+        )
+
+    def _require_in_range(
+        self, mark: Mark, out_of: float | None, typed: str, item: str, folder: str
+    ) -> None:
+        most = mark.basis.out_of if mark.basis and item != ADJUSTMENT else self._most[item]
         least = -most if item == ADJUSTMENT else 0
-        if points is not None and not (least <= points <= most and out_of in (None, most)):
+        if mark.points is not None and not (
+            least <= mark.points <= most and out_of in (None, most)
+        ):
             key = "marks.out-of-range" if most else "marks.no-points"
             raise UsageError(key, typed, item, self._labels[folder], least, most)
-        mark, shown = mark.model_copy(update={"basis": basis}), version.shown if version else ""
-        place = say("line-of", table.path, record.line)
-        yield MarkEntry(
-            folder, item, mark, str(path.resolve()), place, shown, is_removal, is_removal
-        )
 
     def _version(self, folder: str, item: str) -> Version:
         return Version.of(self._assignment.id, folder, item, None, None)
@@ -153,20 +192,49 @@ class EntryReader:
     def _item(self, text: str) -> str:
         if item := text.strip() if text.strip() in self._most else self._items.get(plain(text)):
             return item
-        raise UsageError("marks.unknown-item", text, ", ".join(self._most))
+        raise UsageError("marks.unknown-item", text, ", ".join([*self._most, SUBMISSION]))
 
-    def _folder(self, student: str, item: str, version: Version | None) -> str:
-        folders = self._exact.get(student) or self._loose.get(loose_id(student.lstrip("'")), [])
+    def _folder(self, name: str, item: str, version: Version | None) -> tuple[str, bool]:
+        """Return the folder that a row is about, and whether it names that student's group."""
+        key = loose_id(name.lstrip("'"))
+        students = self._exact.get(name) or self._loose.get(key, [])
+        groups = list(self._groups.get(key, {}).values())
+        # A sheet from before the groups were known may have a group's id, which is a student's too.
+        seen = version and version.basis and version.basis.files
+        is_a_groups_work = seen not in self._digests(students) and seen in self._digests(groups)
+        folders = groups if is_a_groups_work or not students else students
         stamped = [f for f in folders if version and version.row == self._version(f, item).row]
         if len(stamped or folders) == 1:
-            return (stamped or folders)[0]
+            return (stamped or folders)[0], folders is groups
         if folders:
             choices = ", ".join(self._labels[each] for each in folders)
-            raise UsageError("marks.unclear-student", student, choices)
-        close = difflib.get_close_matches(student[:100], self._exact, 1)
-        raise UsageError(
-            "marks.close-student" if close else "marks.unknown-student", student, *close
-        )
+            raise UsageError("marks.unclear-student", name, choices)
+        close = difflib.get_close_matches(name[:100], self._exact, 1)
+        raise UsageError("marks.close-student" if close else "marks.unknown-student", name, *close)
+
+    def _is_known(self, name: str) -> bool:
+        return loose_id(name) in self._loose or loose_id(name) in self._groups
+
+    def _digests(self, folders: Sequence[str]) -> list[str]:
+        return [self._standings[each].digest for each in folders]
+
+
+def _require_plain_cells(table: Table, typed: str, comment: str) -> None:
+    if table.separator == "," and typed.lstrip("+-").isdigit() and comment.isdigit():
+        raise UsageError("marks.decimal-comma", typed, comment)
+    if re.fullmatch(r"#[A-Z/0]+[!?]|Err:\d+", comment):
+        raise UsageError("marks.formula-error", comment)
+    if len(comment) > _LONGEST_COMMENT:
+        raise UsageError("marks.long-comment", _LONGEST_COMMENT)
+
+
+def _decision(typed: str) -> str:
+    """Return `accept`, `remove`, or the time of submission in ISO 8601."""
+    if plain(typed) in (ACCEPT, REMOVE):
+        return plain(typed)
+    if not re.search(r"\d{4}", typed):
+        raise UsageError("marks.no-decision", typed[:40])
+    return parse_option(SUBMISSION, typed).isoformat()
 
 
 def _tables(path: Path) -> list[Table]:

@@ -12,10 +12,20 @@ from typing import Any
 from convgrader.classroom.class_files import ClassFiles
 from convgrader.classroom.marking.versions import Version
 from convgrader.course.assignment import Assignment
-from convgrader.files import zipped
-from convgrader.marks import ADJUSTMENT, QUESTION, Mark, points_in_words
-from convgrader.reports.summary import LONGEST_ANSWER, Row
-from convgrader.wording import listed, printable, say
+from convgrader.files import short_digest, zipped
+from convgrader.holds import ACCEPTABLE
+from convgrader.marks import (
+    ADJUSTMENT,
+    ADJUSTMENTS,
+    GROUP_ADJUSTMENT,
+    QUESTION,
+    SUBMISSION,
+    Basis,
+    Mark,
+    points_in_words,
+)
+from convgrader.reports.summary import LONGEST_ANSWER, Row, one_for_each_work
+from convgrader.wording import printable, say
 
 SHEET = "marking.xlsx"
 _WIDTHS = {
@@ -56,8 +66,9 @@ def marking_sheet(assignment: Assignment, rows: Sequence[Row], labels: Mapping[s
     book = Workbook(write_only=True)
     marks, guide = _Sheet(book, say("sheet.marks"), _WIDTHS), _Sheet(book, say("sheet.guide"))
     marks.add(list(_WIDTHS), "heading")
+    works = {row.folder for row in one_for_each_work(rows)}
     for row in rows:
-        for item in dict.fromkeys([*[QUESTION] * bool(assignment.question), *row.marks]):
+        for item in _items(assignment, row, is_for_the_work=row.folder in works):
             marks.add(_values(assignment, row, labels[row.folder], item))
     marks.add_filter()
     for text in _guide(assignment):
@@ -70,29 +81,56 @@ def marking_sheet(assignment: Assignment, rows: Sequence[Row], labels: Mapping[s
     return zipped(parts)
 
 
+def _items(assignment: Assignment, row: Row, is_for_the_work: bool) -> list[str]:
+    """A group's work stands once, and each member's own adjustment by itself."""
+    if not is_for_the_work:
+        return [ADJUSTMENT] if ADJUSTMENT in row.marks else []
+    items = [QUESTION] if assignment.question else []
+    if any(each.kind in ACCEPTABLE for each in row.held):
+        items.insert(0, SUBMISSION)
+    return list(dict.fromkeys([*items, *row.marks]))
+
+
 def _values(assignment: Assignment, row: Row, label: str, item: str) -> list[Value]:
     """A mark that is in doubt is left out, so that typing it again confirms it."""
-    mark, basis = row.marks.get(item), row.basis(item)
+    if item == SUBMISSION:
+        return _decision_values(assignment, row, label)
+    mark, basis, key = row.marks.get(item), row.basis(item), row.folder
     shown = mark or Mark(points=None)
-    if mark and (row.doubt(item) or (row.digests and not basis and not row.fault)):
+    if mark and (row.doubt(item) or (not basis and row.raw_score is not None)):
         shown = Mark(points=None, comment="" if item == QUESTION else mark.comment)
-    most = basis.out_of if basis and item != ADJUSTMENT else None
-    name = say("group", row.group) if row.group else row.name
-    return [
-        *(label, name, item, _answer(row) if item == QUESTION else "", shown.points),
-        *(most, shown.comment, _status(row, item)),
-        str(Version.of(assignment.id, row.folder, item, shown, basis)),
-    ]
+    most = basis.out_of if basis and item not in ADJUSTMENTS else None
+    name = row.name if item == ADJUSTMENT else _name(row)
+    answer, status = _answer(row) if item == QUESTION else "", _status(row, item)
+    if item == GROUP_ADJUSTMENT:
+        item = ADJUSTMENT
+        label, key = (name, name) if row.group else (label, key)
+    version = Version.of(assignment.id, key, item, shown, basis)
+    return [label, name, item, answer, shown.points, most, shown.comment, status, str(version)]
+
+
+def _decision_values(assignment: Assignment, row: Row, label: str) -> list[Value]:
+    holds = [each for each in row.held if each.kind in ACCEPTABLE]
+    reasons = "\n".join(f"{each.reason} {each.remedy}" for each in holds)
+    # A new reason makes a new row, which an earlier decision does not answer.
+    basis = Basis(files=row.digests[""], work=short_digest((row.digests[""], reasons)), out_of=0)
+    version = Version.of(assignment.id, row.folder, SUBMISSION, None, basis)
+    return [label, _name(row), SUBMISSION, reasons, None, None, "", say("sheet.held"), str(version)]
+
+
+def _name(row: Row) -> str:
+    return say("group", row.group) if row.group else row.name
 
 
 def _answer(row: Row) -> str:
     if row.written_answer is None:
-        return say("sheet.look-in", listed(row.answer_files)) if row.answer_files else ""
-    return row.written_answer
+        return say("sheet.look-in", row.folder) if row.raw_score is not None else ""
+    more = say("sheet.more-in", row.folder) if row.answer_files else ""
+    return f"{row.written_answer}\n{more}".strip()
 
 
 def _status(row: Row, item: str) -> str:
-    if row.fault:
+    if row.raw_score is None:
         return say("sheet.no-result")
     mark, answer = row.marks.get(item), row.written_answer or ""
     if mark and (doubt := row.doubt(item)):
@@ -113,6 +151,7 @@ def _guide(assignment: Assignment) -> Iterator[str]:
         texts[-1] = texts[-1] or say("sheet.no-guide", assignment.id)
     texts += [f"# {say('sheet.how')}", say("sheet.how.fill", assignment.question_points)]
     texts += [say("sheet.how.others", ", ".join(assignment.tasks)), say("sheet.how.remove")]
+    texts.append(say("sheet.how.submission"))
     for text in texts:
         for paragraph in re.split(r"\n\s*\n|\n(?=- )", text.replace("\r", "")):
             yield from filter(None, [re.sub(r"`|\*(?=\w)|(?<=\w)\*", "", paragraph).strip()])

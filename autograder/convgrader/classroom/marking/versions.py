@@ -6,7 +6,7 @@ from typing import NamedTuple
 from convgrader.files import short_digest
 from convgrader.marks import Basis, Mark
 
-_FORM = re.compile(r"v1-(\w{6})-(\w{6})-(\w{12})-(?:(\w{12})-(\w{12})-(\d+(?:\.\d+)?))?")
+_FORM = re.compile(r"v[12]-(\w{6})-(\w{6})-(\w{12})-(?:(\w{12})-(\w{12})-(\d+(?:\.\d+)?))?")
 
 
 def identity(mark: Mark | None) -> str:
@@ -36,4 +36,4 @@ class Version(NamedTuple):
 
     def __str__(self) -> str:
         on = self.basis and f"{self.basis.files}-{self.basis.work}-{self.basis.out_of:f}"
-        return f"v1-{self.assignment}-{self.row}-{self.shown}-{on or ''}"
+        return f"v2-{self.assignment}-{self.row}-{self.shown}-{on or ''}"

@@ -6,9 +6,10 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import ROUND_DOWN, ROUND_HALF_UP, Decimal
 
+from convgrader.classroom.exports import ClassRun
 from convgrader.classroom.groups.members import Member, respelt
-from convgrader.classroom.run import ClassRun
-from convgrader.classroom.tables import Record
+from convgrader.classroom.tables import Record, loose_id
+from convgrader.classroom.uploaded import UPLOADED, Entered, Uploaded
 from convgrader.files import digest_of
 from convgrader.intake.submission import Submission
 from convgrader.platforms.common.layouts import (
@@ -23,9 +24,6 @@ from convgrader.reports.summary import Row
 from convgrader.wording import listed, say
 
 _CENT = Decimal("0.01")
-
-Entered = dict[str, list[float]]
-"""By a student's id in the gradebook, the grades that we have written there, in order."""
 
 
 @dataclass
@@ -79,6 +77,10 @@ class ExportedGradebook:
     def ids(self) -> set[str]:
         return {entry.id for entry in self.layout.entries}
 
+    def has(self, student: str) -> bool:
+        ids = (each for entry in self.layout.entries for each in entry.ids)
+        return loose_id(student) in map(loose_id, ids)
+
     def groups(self, submissions: Sequence[Submission], earlier: Collection[str]) -> dict[str, str]:
         return self.layout.groups([*earlier, *(s.name for s in submissions if s.may_be_a_groups)])
 
@@ -118,15 +120,20 @@ class ExportedGradebook:
 
     def fill(self, run: ClassRun, replace_grades: bool) -> Receipt:
         column = self.layout.table.header[self.layout.grade_column]
-        entered = run.output.entered.setdefault(column, {})
+        uploads = run.output.store.setting(UPLOADED, dict[str, Uploaded]) or {}
+        uploaded = uploads.setdefault(column, Uploaded())
         export = digest_of(ascii([each.cells for each in self.layout.table.records]).encode())
-        if run.output.exports.get(column) != export and self._follows_an_upload(entered):
-            for ours in entered.values():
+        if uploaded.export != export and self._follows_an_upload(uploaded.entered):
+            for ours in uploaded.entered.values():
                 del ours[:-1]
-        run.output.exports[column] = export
+        uploaded.export = export
         filled = self.filled(
-            run.class_rows, entered, replace_grades, lambda r: feedback_paragraphs(run.result_of(r))
+            run.class_rows,
+            uploaded.entered,
+            replace_grades,
+            lambda r: feedback_paragraphs(run.result_of(r)),
         )
+        run.output.store.set(UPLOADED, uploads)
         run.output.files.write(self.upload, filled.content)
         where = run.output.path / self.upload, self._form
         line = say("upload.grades", *where, filled.written, filled.maximum, filled.column)
@@ -157,8 +164,13 @@ class ExportedGradebook:
         together: dict[str | GradebookEntry, list[_Change]] = defaultdict(list)
         for each in self._changes(rows, filled):
             together[(layout.gives_a_grade_to_the_group and each.row.group) or each.entry] += [each]
-        changed = {}
-        for changes in together.values():
+        changed, held_groups = {}, {row.group for row in rows if row.held}
+        for key, changes in together.items():
+            if key in held_groups:  # the held member would get a teammate's grade
+                filled.left_alone += [(each.student, say("held.teammates")) for each in changes]
+                continue
+            if len({each.grade for each in changes}) > 1:
+                filled.warned["gradebook.members-differ"].append(changes[0].row.group)
             for each in _allowed(changes, entered, replace_grades, filled):
                 self._warn_of(each, filled)
                 changed[each.entry.record] = cells = list(each.entry.record.cells)
@@ -203,15 +215,15 @@ class ExportedGradebook:
             if all(map(self.layout.is_matched_by_name, rows)):
                 return say("held.namesakes", listed([row.student for row in rows]))
             return say("held.rows" if contested else "held.submissions")
-        return rows[0].obstacle if rows else ""
+        if rows and rows[0].score is None:
+            return say("grader-failed" if rows[0].fault else "held.grade")
+        return say("held.grade") if rows and rows[0].held else ""
 
     def _warn_of(self, change: _Change, filled: Filled) -> None:
         row, layout = change.row, self.layout
         if change.replaced is not None:
             moved = say("grade-change", change.student, change.held, change.grade)
             filled.warned["gradebook.replaced"].append(moved)
-        if row.problem and not row.score:
-            filled.warned["gradebook.unreadable"].append(change.student)
         if (row.score or 0) > row.max_score and not layout.takes_more_than_the_maximum:
             filled.warned["gradebook.capped"].append(change.student)
         if layout.is_matched_by_name(row):
@@ -226,7 +238,9 @@ class ExportedGradebook:
             table = replace(table, separator=layout.separators[0])
         if not (table.encoding.startswith("utf-8") or layout.takes_utf_16):
             table = replace(table, encoding="utf-8-sig")
-        return table.written_with(([row[i] for i in columns] for row in rows), layout.is_quoted)
+        return table.written_with(
+            ([layout.escaped(row[i]) for i in columns] for row in rows), layout.is_quoted
+        )
 
     def _decimal_mark(self) -> str:
         marks = Counter(
@@ -261,9 +275,14 @@ def _allowed(
 
 
 def _with_time(work: Submission, entries: Sequence[GradebookEntry]) -> Submission:
-    latest = max((each.submitted for each in entries if each.submitted), default=None)
-    flags = dict.fromkeys(flag for each in entries for flag in each.flags)
-    return replace(work, submitted=work.submitted or latest, flags=(*work.flags, *flags))
+    doubts = dict.fromkeys([*work.doubts, *(doubt for each in entries for doubt in each.doubts)])
+    work = replace(work, doubts=tuple(doubts))
+    if times := [
+        (each.submitted, each.latest or each.submitted) for each in entries if each.submitted
+    ]:
+        submitted, latest = max(times)
+        return replace(work, submitted=submitted, latest=None if latest == submitted else latest)
+    return work
 
 
 def _scaled(row: Row, layout: GradebookLayout, decimal_mark: str) -> str:

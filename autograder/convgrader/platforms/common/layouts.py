@@ -8,6 +8,7 @@ from datetime import datetime
 from typing import ClassVar
 
 from convgrader.classroom.tables import Record, Table, loose_id, plain
+from convgrader.holds import Hold
 from convgrader.intake.submission import Submission
 from convgrader.platforms.common.comments import as_html, with_feedback
 from convgrader.reports.summary import Row
@@ -25,7 +26,8 @@ class GradebookEntry:
     name: str
     is_locked: bool = False
     submitted: datetime | None = None
-    flags: tuple[str, ...] = ()
+    latest: datetime | None = None  # as in a Submission
+    doubts: tuple[Hold, ...] = ()
 
     @property
     def id(self) -> str:
@@ -87,6 +89,10 @@ class GradebookLayout:
 
     def warnings(self) -> list[str]:
         return []
+
+    def escaped(self, cell: str) -> str:
+        """Return the cell so that the platform's reader takes it."""
+        return cell
 
     def unchanged(self, record: Record) -> Sequence[str]:
         """The cells of a row that goes back without a grade."""

@@ -7,21 +7,24 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path, PurePosixPath
 
-from convgrader.classroom.run import ClassRun
+from convgrader.classroom.exports import ClassRun
 from convgrader.classroom.student_folder import FEEDBACK
 from convgrader.classroom.tables import Table, find_table
 from convgrader.course.assignment import Assignment
 from convgrader.files import zipped
+from convgrader.holds import Hold
 from convgrader.intake.folders import Download, Found
 from convgrader.intake.submission import Submission
+from convgrader.marks import ADJUSTMENT
 from convgrader.platforms.common.gradebooks import ExportedGradebook
 from convgrader.platforms.common.layouts import GradebookLayout
 from convgrader.platforms.interface import Destinations, Gradebook, Platform, Receipt
+from convgrader.reports.student_report import feedback_page
 from convgrader.reports.summary import Row
 from convgrader.result import Result
 from convgrader.wording import listed, printable, say
 
-LOOKS_LIKE_WORK = re.compile(r"\.(py|ipynb|zip|tar|tgz)\b", re.IGNORECASE)
+LOOKS_LIKE_WORK = re.compile(r"\.(py|ipynb|zip|tar|tgz|rar|7z)\b", re.IGNORECASE)
 _DEEPEST_WRAPPING = 2
 
 
@@ -36,7 +39,8 @@ class DownloadedFile:
     prefix: str = ""  # of the student's folder
     address: str = ""  # where there are no folders, what a reply to this file needs to know
     is_description: bool = False  # the LMS wrote it, about an attempt
-    flag: str = ""
+    serial: int = 0  # as in a Submission
+    doubt: Hold | None = None
 
 
 class Lms(Platform):
@@ -69,6 +73,10 @@ class Lms(Platform):
     def feedback_file(self, result: Result, page: bytes) -> tuple[str, bytes] | None:
         """The name and content in the zip. None if the platform cannot reach this student."""
         raise NotImplementedError
+
+    def has_typed_text(self, description: str) -> bool:
+        """Return True if the LMS's description of an upload may hold words of the student's."""
+        return True
 
     def is_source_of(self, work: Submission | Result) -> bool:
         return work.platform == self.name
@@ -107,8 +115,12 @@ class Lms(Platform):
         return replace(last, earlier_uploads=tuple(reversed(earlier)))
 
     def _upload(self, download: Download, files: Sequence[DownloadedFile]) -> Submission:
-        # A typed answer is only in the description.
-        own = [each for each in files if not each.is_description] or files
+        own = [each for each in files if not each.is_description]
+        descriptions = [each for each in files if each.is_description]
+        # What the student typed into the LMS is only in the description.
+        own += [
+            e for e in descriptions if not own or self.has_typed_text(download.text_of(e.member))
+        ]
         return Submission(
             student=own[0].student,
             locations=tuple(download.locate(each.member, each.file) for each in own),
@@ -119,7 +131,8 @@ class Lms(Platform):
             lms_prefix=printable(own[0].prefix),
             lms_files=tuple(printable(each.address) for each in own if each.address),
             may_be_a_groups=self.names_groups,
-            flags=tuple(dict.fromkeys(each.flag for each in files if each.flag)),
+            serial=max(each.serial for each in own),
+            doubts=tuple(dict.fromkeys(each.doubt for each in files if each.doubt)),
         )
 
     @property
@@ -136,25 +149,43 @@ class Lms(Platform):
             return None
         groups = {row.group for row in rows} - {""}
         rows = [row for row in run.class_rows if self.is_source_of(row) or row.group in groups]
-        ready, names, reached = [row for row in rows if not row.obstacle], set(), set()
-
-        def reader(row: Row) -> str:
-            return row.group if row.group and self.gives_feedback_to_the_group else row.student
+        # A file that reaches a whole group is ready once all its members' grades are.
+        held = {self._reader(row) for row in rows if row.held}
+        ready = [row for row in rows if self._reader(row) not in held]
+        names, reached = set(), set()
 
         def files() -> Iterator[tuple[str, bytes]]:
             for row in filter(self.is_source_of, ready):
+                result = run.result_of(row)
                 page = (to.output.path / row.folder / FEEDBACK).read_bytes()
-                if file := self.feedback_file(run.result_of(row), page):
-                    reached.add(reader(row))
-                    yield from [file] * (file[0] not in names)  # a group's members share one
-                    names.add(file[0])
+                if self._is_shared(row) and ADJUSTMENT in result.marks:
+                    result = result.with_marks(
+                        {i: m for i, m in result.marks.items() if i != ADJUSTMENT}
+                    )
+                    page = feedback_page(result).encode()
+                if file := self.feedback_file(result, page):
+                    reached.add(self._reader(row))
+                    if file[0] not in names:  # a group's members share one
+                        names.add(file[0])
+                        yield file
 
         to.output.files.write(self._feedback_zip, zipped(files()))
-        missed = [each for each in dict.fromkeys(map(reader, ready)) if each not in reached]
-        warning = say("upload.unreachable", self.name, listed(missed))
+        missed = [each for each in dict.fromkeys(map(self._reader, ready)) if each not in reached]
+        warnings = [say("upload.unreachable", self.name, listed(missed))] if missed else []
+        if apart := [
+            row.student for row in ready if self._is_shared(row) and ADJUSTMENT in row.marks
+        ]:
+            warnings.append(say("upload.own-adjustment", self.name, listed(apart)))
         path = to.output.path / self._feedback_zip
         line = say("upload.feedback", path, self.feedback_form, len(names), self.feedback_caution)
-        return Receipt(line.strip() if names else "", [warning] * bool(missed))
+        return Receipt(line.strip() if names else "", warnings)
+
+    def _is_shared(self, row: Row) -> bool:
+        """Return True if the student's teammates see the file that is returned to them."""
+        return bool(row.group) and (self.gives_feedback_to_the_group or row.may_be_a_groups)
+
+    def _reader(self, row: Row) -> str:
+        return row.group if self._is_shared(row) else row.student
 
 
 def _roots(names: Sequence[str]) -> list[tuple[str, list[str]]]:
@@ -180,8 +211,6 @@ def _strays(names: Sequence[str], root: str, files: list[DownloadedFile]) -> dic
 def _stray(download: Download, entry: str, members: Sequence[str], platform: str) -> Submission:
     place, is_file = PurePosixPath(entry), list(members) == [entry]
     names = [place.name] if is_file else [each.removeprefix(f"{entry}/") for each in members]
-    locations, flag = (
-        tuple(map(download.locate, members, names)),
-        say("flag.stray", entry, platform),
-    )
-    return Submission(place.stem if is_file else place.name, locations, flags=(flag,))
+    locations = tuple(map(download.locate, members, names))
+    doubt = Hold("owner", say("hold.stray", entry, platform))
+    return Submission(place.stem if is_file else place.name, locations, doubts=(doubt,))

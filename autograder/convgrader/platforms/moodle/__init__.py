@@ -4,7 +4,7 @@ import re
 from collections.abc import Container, Sequence
 
 from convgrader.classroom.tables import Table
-from convgrader.intake.submission import Submission
+from convgrader.holds import Hold
 from convgrader.platforms.common.layouts import GradebookLayout
 from convgrader.platforms.common.lms import DownloadedFile, Lms
 from convgrader.platforms.moodle.worksheet import is_worksheet_header, read_worksheet
@@ -30,8 +30,8 @@ class Moodle(Lms):
             if m := _NAME.fullmatch(member):
                 files += [DownloadedFile(member, m["id"], m["file"], m["name"], prefix=m["prefix"])]
             elif m := _DEFAULT_GROUP.fullmatch(member):
-                flag = say("flag.default-group")
-                files += [DownloadedFile(member, m["name"], m["file"], m["name"], flag=flag)]
+                doubt = Hold("owner", say("hold.default-group"))
+                files += [DownloadedFile(member, m["name"], m["file"], m["name"], doubt=doubt)]
         return files
 
     def is_header(self, cells: Sequence[str]) -> bool:
@@ -39,10 +39,6 @@ class Moodle(Lms):
 
     def layout(self, table: Table, titles: Sequence[str], column: str | None) -> GradebookLayout:
         return read_worksheet(table, column)
-
-    def is_source_of(self, work: Submission | Result) -> bool:
-        """In format 1, a result may have Moodle's prefix and name no platform."""
-        return super().is_source_of(work) or bool(work.lms_prefix and not work.platform)
 
     def feedback_file(self, result: Result, page: bytes) -> tuple[str, bytes] | None:
         if result.lms_prefix:

@@ -9,6 +9,7 @@ from functools import cached_property
 
 from convgrader.classroom.groups.members import group_key
 from convgrader.classroom.tables import Record, Table, plain
+from convgrader.holds import Hold
 from convgrader.platforms.common.layouts import (
     GradebookEntry,
     GradebookLayout,
@@ -77,6 +78,10 @@ class GradingWorksheet(GradebookLayout):
         pairs = zip(works, super().entries_for(works))
         return [[] if self.is_a_groups(work) else found for work, found in pairs]
 
+    def escaped(self, cell: str) -> str:
+        """Moodle takes a backslash before a quotation mark for an escape, and refuses the file."""
+        return re.sub(r'\\(?="|\Z)', r"\\ ", cell)
+
     def warnings(self) -> list[str]:
         return [say("moodle.unknown-lock", listed(self.unknown_locks))] * bool(self.unknown_locks)
 
@@ -114,14 +119,16 @@ def read_worksheet(table: Table, column: str | None) -> GradingWorksheet:
     entries = []
     for record, number in numbers.items():
         cells = [cell.strip() for cell in record.cells]
-        time, flags = _submission_time(cells[submitted], lacks_pm)
+        time, latest, doubts = _submission_time(cells[submitted], lacks_pm)
         if words.DRAFT.search(state := cells[status].split(" - ")[0].rstrip(" -")):
-            flags.append(say("flag.draft", state))
+            doubts.append(Hold("choice", say("hold.draft", state)))
         if dates[record] not in ("", usual_dates):
-            flags.append(say("flag.own-date", dates[record]))
+            doubts.append(Hold("extension", say("hold.own-date", dates[record])))
         ids, full_name = (number, *cells[name + 1 : grade]), "" if is_blind else cells[name]
         is_locked = cells[changeable] in locked
-        entries.append(GradebookEntry(record, ids, full_name, is_locked, time, tuple(flags)))
+        entries.append(
+            GradebookEntry(record, ids, full_name, is_locked, time, latest, tuple(doubts))
+        )
     feedback = _feedback_column(table, times[-1])
     return GradingWorksheet(table, grade, maximum, entries, None, feedback, details, unknown)
 
@@ -143,15 +150,18 @@ def _lacks_pm(times: Sequence[str]) -> bool:
     return len(clocks) >= _MANY_TIMES or any(len(found[1]) == 1 or found[2] for found in clocks)
 
 
-def _submission_time(text: str, lacks_pm: bool) -> tuple[datetime | None, list[str]]:
-    """With a flag, if there is one that cannot be read for certain."""
+def _submission_time(
+    text: str, lacks_pm: bool
+) -> tuple[datetime | None, datetime | None, list[Hold]]:
+    """Return the time, any later reading of it, and a doubt if it cannot be read for certain."""
     if not text.strip(" -"):
-        return None, []
+        return None, None, []
     if not (time := parse_local_time(text)):
-        return None, [say("flag.bad-time", text)]
+        return None, None, [Hold("time", say("hold.bad-time", text))]
     if lacks_pm and _BARE_CLOCK.search(text):
-        return time.replace(hour=time.hour % 12), [say("flag.no-pm", text)]
-    return time, []
+        morning, evening = (time.replace(hour=time.hour % 12 + half) for half in (0, 12))
+        return morning, evening, [Hold("time", say("hold.no-pm", text))]
+    return time, None, []
 
 
 def _feedback_column(table: Table, last_time: int) -> int | None:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from convgrader.course.assignment import Assignment
+from convgrader.errors import UsageError
 from convgrader.intake.folders import Download, Found, add_entry
 from convgrader.platforms.interface import Gradebook, Platform, Register
 from convgrader.platforms.nbgrader.timestamps import collected_submission
@@ -35,24 +36,30 @@ class Nbgrader(Platform):
     ) -> Gradebook | None:
         if path.suffix.lower() != self.gradebook_suffix:
             return None
-        from convgrader.platforms.nbgrader.recording import Recorder
+        from convgrader.platforms.nbgrader.register import NbgraderRegister
 
-        return Recorder.beside(path, assignment)
+        return NbgraderRegister.beside(path, assignment)
 
     def open_register(
-        self, paths: Sequence[Path], assignment: Assignment, gradebook: Gradebook | None
+        self,
+        paths: Sequence[Path],
+        assignment: Assignment,
+        gradebook: Gradebook | None,
+        place: str | None,
     ) -> Register | None:
         """The course's own `submitted/` is never graded in ignorance of its gradebook."""
         root = assignment.course.root
         is_collected = any(path.resolve() == root / "submitted" for path in paths)
         is_named = gradebook is not None and not gradebook.upload
-        if not (is_named or (is_collected and (root / "gradebook.db").is_file())):
+        if not (is_named or place or (is_collected and (root / "gradebook.db").is_file())):
             return None
-        from convgrader.platforms.nbgrader.recording import Recorder
+        from convgrader.platforms.nbgrader.register import NbgraderRegister
 
-        if isinstance(gradebook, Recorder):
+        if isinstance(gradebook, NbgraderRegister):
             return gradebook
-        return Recorder.beside(root / "gradebook.db", assignment, is_writing=False)
+        if not (database := root / (place or "gradebook.db")).is_file():
+            raise UsageError("nbgrader.not-here", database)
+        return NbgraderRegister.beside(database, assignment)
 
 
 PLATFORM = Nbgrader()

@@ -2,21 +2,21 @@
 
 import glob
 from collections.abc import Sequence
-from contextlib import closing
 from logging import Logger
 from pathlib import Path
 
-from nbgrader.api import Gradebook
 from nbgrader.converters import Autograde
 from nbgrader.coursedir import CourseDirectory
-from traitlets.config import Config
 
+from convgrader.classroom.class_records import ClassRecords
+from convgrader.classroom.earning import grade_works, to_grade
+from convgrader.classroom.standings import Standing
 from convgrader.course.assignment import Assignment
 from convgrader.course.layout import Course
 from convgrader.errors import GraderError, UsageError
-from convgrader.grading.grader import Settings, SubmissionGrader
-from convgrader.platforms.nbgrader.recording import Recorder
-from convgrader.platforms.nbgrader.settings import require_usual_layout
+from convgrader.files import digest_of_path
+from convgrader.grading.grader import Settings
+from convgrader.platforms.nbgrader.register import NbgraderRegister
 from convgrader.platforms.nbgrader.timestamps import collected_submission
 from convgrader.result import Result
 from convgrader.sandbox.confinement import available
@@ -31,57 +31,82 @@ def autograde(converter: Autograde) -> None:
         raise GraderError("nbgrader.failed", ", ".join(failed))
 
 
-def settle(folders: CourseDirectory, config: Config, log: Logger) -> None:
-    """Before grades leave the gradebook, take in what staff have changed there."""
-    course = Course(Path(folders.root))
-    with Gradebook(folders.db_url, folders.course_id) as book:
-        graded = {each.name for each in book.assignments if each.num_submissions}
-    for name in sorted(graded.intersection(course.assignment_ids(folders.assignment_id or "*"))):
-        recorder = Recorder(folders, config, Assignment(course, name), is_writing=False)
-        results = recorder.settle(folders.student_id)
-        _tell_who_waits([each.student for each in results if each.unmarked], name, log)
-        if recorder.outdated:
-            log.warning(say("nbgrader.outdated", name, listed(recorder.outdated)))
+def collected_folders(folders: CourseDirectory, assignment_id: str) -> list[Path]:
+    """Return those in `submitted/` of the students whom the command is about."""
+    submitted = Path(folders.root, folders.submitted_directory).resolve()
+    student = "*" if folders.student_id in ("*", "") else glob.escape(folders.student_id)
+    paths = sorted(submitted.glob(f"{student}/{assignment_id}"))
+    return [each for each in paths if _is_selected(folders, each.parent.name)]
 
 
-def _tell_who_waits(students: Sequence[str], assignment_id: str, log: Logger) -> None:
-    if students:
-        log.warning(say("nbgrader.waiting", len(students), assignment_id, listed(students)))
+def _is_selected(folders: CourseDirectory, student: str) -> bool:
+    is_excluded = student in folders.student_id_exclude.split(",")
+    return folders.student_id in ("*", "", student) and not is_excluded
+
+
+def take_in(
+    register: NbgraderRegister, records: ClassRecords, paths: Sequence[Path], log: Logger
+) -> list[Standing]:
+    """Store the collected work and what was typed in formgrader. Return the selected students."""
+    folders = register.folders
+    source = digest_of_path(Path(folders.root, folders.submitted_directory).resolve())
+    works = [collected_submission(each.parent.name, each, source=source) for each in paths]
+    is_everyone = folders.student_id in ("*", "") and not folders.student_id_exclude
+    records.take_work(register.with_times(works), [source] if is_everyone else [])
+    records.take_marks(register.entries(records, records.standings()))
+    standings = [each for each in records.standings() if _is_selected(folders, each.student)]
+    for each in standings:
+        each.deadline.require_comparable(each.submission.submitted)
+    records.store.commit()
+    for note in records.notes:
+        log.info(note)
+    return standings
+
+
+def tell_who_is_held(results: Sequence[Result], assignment_id: str, log: Logger) -> None:
+    reasons: dict[str, list[str]] = {}
+    for result in results:
+        for hold in result.held:
+            is_a_mark = hold.kind in ("unmarked", "mark-again")
+            remedy = "mark" if is_a_mark else "ungraded" if hold.kind == "ungraded" else "accept"
+            reason = f"{hold.reason} {say(f'nbgrader.release.{remedy}')}"
+            reasons.setdefault(reason, []).append(printable(result.student))
+    for reason, students in reasons.items():
+        log.warning(say("nbgrader.held", assignment_id, listed(students), reason))
 
 
 def _grade(converter: Autograde, assignment: Assignment) -> list[str]:
-    """Gives the students who could not be graded."""
+    """Return the students who could not be graded."""
     folders, log = converter.coursedir, converter.log
-    require_usual_layout(folders)
+    register = NbgraderRegister(folders, converter.config, assignment)
     submitted = Path(folders.root, folders.submitted_directory)
-    student = "*" if folders.student_id == "*" else glob.escape(folders.student_id)
-    paths = sorted(submitted.glob(f"{student}/{assignment.id}"))
-    if not paths:
+    if not (paths := collected_folders(folders, assignment.id)):
         raise UsageError("nbgrader.no-submission", submitted, assignment.id)
-    recorder, failed, waiting = Recorder(folders, converter.config, assignment), [], []
-    paths = [
-        each for each in paths if each.parent.name not in folders.student_id_exclude.split(",")
-    ]
-    submissions = recorder.with_times([collected_submission(p.parent.name, p) for p in paths])
-    with closing(SubmissionGrader(assignment, Settings(available(), (submitted,)))) as grader:
-        for submission in submissions:
-            name, work = printable(submission.student), grader.read(submission)
-            if not converter.create_student and not recorder.knows(submission.student):
-                log.error(say("nbgrader.unknown", name))
-                failed.append(name)
-                continue
-            earlier = None if converter.force else recorder.recorded(submission.student)
-            stored = earlier.earned if earlier and earlier.fingerprint == work.fingerprint else None
-            result = Result.of(stored or grader.grade(submission, work), submission)
-            if reason := recorder.record(submission, result):
-                log.error("%s: %s", name, reason)
-                failed.append(name)
-                continue
-            result = recorder.recorded(submission.student) or result
-            waiting += [name] * bool(result.unmarked)
-            score = points(result.score, result.max_score)
-            log.info(say("nbgrader.skipped", name, score) if stored else f"{name}: {score}")
-            for flag in () if stored else filter(None, [result.problem, *result.flags]):
-                log.warning("%s: %s", name, flag)
-    _tell_who_waits(waiting, assignment.id, log)
-    return failed
+    settings, failed = Settings(available(), (submitted,)), {}
+    if not converter.create_student:
+        with register.book() as book:
+            unknown = {path.parent.name for path in paths} - {each.id for each in book.students}
+        failed = {name: say("nbgrader.unknown", name) for name in sorted(unknown)}
+    with register.opened(log.info) as records:
+        standings = [e for e in take_in(register, records, paths, log) if e.student not in failed]
+        renewed = {each.attempt.id for each in standings}
+        pending = to_grade(records, standings, renewed, None if converter.force else settings)
+        grade_works(records, pending, settings)
+        failed |= register.record(records, standings)
+        graded, held = {each.work for each in pending}, []
+        for each in [each for each in standings if each.student not in failed]:
+            result = records.result_of(each)
+            _tell_score(result, each.work in graded, log)
+            held.append(result.model_copy(update={"exercises": (), "code": {}}))
+    tell_who_is_held(held, assignment.id, log)
+    for student, reason in failed.items():
+        log.error("%s: %s", printable(student), reason)
+    return list(map(printable, failed))
+
+
+def _tell_score(result: Result, is_new: bool, log: Logger) -> None:
+    name, score = printable(result.student), points(result.score, result.max_score)
+    log.info(f"{name}: {score}" if is_new else say("nbgrader.skipped", name, score))
+    if is_new:
+        for flag in filter(None, [result.problem, *result.flags]):
+            log.warning("%s: %s", name, flag)

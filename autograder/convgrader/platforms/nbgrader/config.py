@@ -10,7 +10,7 @@ from nbgrader.converters import Autograde, GenerateAssignment, GenerateFeedback,
 from traitlets.config import Config
 
 from convgrader.course.layout import Course
-from convgrader.errors import GraderError, UsageError
+from convgrader.errors import GraderError, UsageError, in_full
 from convgrader.platforms.nbgrader import gradebook
 from convgrader.platforms.nbgrader.exchange import CollectWithoutLinks, ReleaseFeedbackByEachName
 from convgrader.platforms.nbgrader.settings import require_usual_layout
@@ -55,7 +55,7 @@ def _in_nbgraders_way(log: Logger) -> Iterator[None]:
     try:
         yield
     except (UsageError, GraderError) as error:
-        log.error("convgrader: %s", error)
+        log.error("convgrader: %s", in_full(error))
         raise NbGraderException(str(error)) from None
 
 
@@ -88,18 +88,28 @@ def _generate(converter: GenerateAssignment) -> None:
 
 
 def _generate_feedback(converter: GenerateFeedback) -> None:
-    from convgrader.platforms.nbgrader.autograde import settle
+    from convgrader.platforms.nbgrader.withholding import settle
 
     with _in_nbgraders_way(converter.log):
-        settle(converter.coursedir, converter.config, converter.log)
+        held = settle(converter.coursedir, converter.config, converter.log)
+    find_notebooks = converter.init_notebooks
+
+    def find_final_notebooks() -> None:
+        find_notebooks()
+        for folder in list(converter.assignments):
+            if (Path(folder).name, Path(folder).parent.name) in held:
+                del converter.assignments[folder]
+
+    converter.init_notebooks = find_final_notebooks
     _stock_feedback(converter)
 
 
 def _before_export(app: ExportApp) -> None:
-    from convgrader.platforms.nbgrader.autograde import settle
+    from convgrader.platforms.nbgrader.withholding import settle, withhold
 
-    try:
-        settle(app.coursedir, app.config, app.log)
-    except UsageError as error:
-        app.fail("convgrader: %s", error)
     _stock_export(app)
+    only = [str(each) for each in app.plugin_inst.assignment]
+    try:
+        withhold(app.plugin_inst, settle(app.coursedir, app.config, app.log, only))
+    except UsageError as error:
+        app.fail("convgrader: %s", in_full(error))

@@ -6,7 +6,9 @@ from pathlib import Path
 
 from nbgrader.apps.api import NbGraderAPI
 from nbgrader.exchange.default import ExchangeCollect, ExchangeReleaseFeedback
+from nbgrader.utils import notebook_hash
 
+from convgrader.errors import UsageError, in_full
 from convgrader.wording import listed, printable, say
 
 
@@ -35,22 +37,46 @@ class ReleaseFeedbackByEachName(ExchangeReleaseFeedback):  # type: ignore[misc]
     """`fetch_feedback` looks for a page by the name of each notebook that was handed in."""
 
     def copy_files(self) -> None:
-        folders, unreachable = self.coursedir, []
+        from convgrader.platforms.nbgrader.withholding import settle
+
+        folders, unreachable, outdated = self.coursedir, [], []
+        try:
+            held = settle(folders, self.config, self.log)
+        except UsageError as error:
+            self.fail(f"convgrader: {in_full(error)}")
         top, excluded = Path(folders.root), folders.student_id_exclude.split(",")
         pattern = f"{folders.student_id or '*'}/{folders.assignment_id}"
         for folder in sorted((top / folders.feedback_directory).glob(pattern)):
             page, student = folder / f"{folder.name}.html", folder.parent.name
             handed_in = top / folders.submitted_directory / student / folder.name
-            if not page.is_file() or student in excluded:
+            if student in excluded:
                 continue
             names = {path.stem for path in handed_in.glob("[!.]*.ipynb")}
+            if not page.is_file():
+                self._take_back(handed_in, {*names, page.stem})
+                if (folder.name, student) not in held:
+                    outdated.append(printable(student))
+                continue
             for name in names - {page.stem}:
                 shutil.copy(page, folder / f"{name}.html")
-            unreachable += [printable(student)] * (handed_in.is_dir() and not names)
+            if handed_in.is_dir() and not names:
+                unreachable.append(printable(student))
         super().copy_files()
+        problems = [say("nbgrader.outdated-pages", listed(outdated))] if outdated else []
         # Where the staff have the students' settings, those are taken to be everyone's.
         if unreachable and "fetch_feedback" not in self.config.ExchangeFactory:
             where = top / folders.feedback_directory
-            message = say("nbgrader.unreachable", listed(unreachable), where)
+            problems.append(say("nbgrader.unreachable", listed(unreachable), where))
+        if problems:
             # Formgrader would report success. A script, on the other hand, should go on.
-            (self.fail if isinstance(self.parent, NbGraderAPI) else self.log.error)(message)
+            (self.fail if isinstance(self.parent, NbGraderAPI) else self.log.error)(
+                "\n".join(problems)
+            )
+
+    def _take_back(self, handed_in: Path, names: set[str]) -> None:
+        """Remove from the exchange the pages that were released for this submission."""
+        if (file := handed_in / "submission_secret.txt").is_file():
+            secret = file.read_text(errors="replace")
+            for name in names:
+                checksum = notebook_hash(secret=secret, notebook_id=name)
+                Path(self.dest_path, f"{checksum}.html").unlink(missing_ok=True)

@@ -1,24 +1,58 @@
 """Staff's marks as nbgrader holds them: manual scores, comments and extra credit."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from convgrader.classroom.marking.entries import ACCEPT, MarkEntry
+from convgrader.classroom.marking.versions import identity
+from convgrader.classroom.standings import Standing
+from convgrader.classroom.store.facts import GivenMark
 from convgrader.course import worksheet
-from convgrader.marks import ADJUSTMENT, QUESTION, Basis, Mark
+from convgrader.holds import ACCEPTABLE
+from convgrader.marks import ADJUSTMENT, QUESTION, SUBMISSION, Basis, Mark
+from convgrader.platforms.nbgrader.stored import Recorded
+from convgrader.platforms.nbgrader.timestamps import naive_utc
 from convgrader.result import Result
 from convgrader.wording import prose, say
 
 Typed = tuple[float | None, str]
 _NOTHING: Typed = None, ""
+_NO_MARK = Mark(points=None)
 _OTHER_WORK = Basis(files="0" * 12, work="0" * 12, out_of=0)
 
 
-def marks_in(notebook: Any, recorded: Result | None, is_same_submission: bool) -> dict[str, Mark]:
-    """Those that were recorded, but for what staff have typed in formgrader since.
+def typed_entries(
+    entry: Any,
+    record: Recorded | None,
+    standing: Standing,
+    last: Mapping[tuple[str, str], GivenMark],
+    place: str,
+) -> Iterator[MarkEntry]:
+    """Yield what staff have typed in formgrader for one submission, and is not stored yet.
 
-    What they typed is about the recorded work. Without a record, only the time of submission
-    says whether it is about the present one.
+    `last` has the last stored mark by its source and item.
     """
+    notebook, recorded = entry.notebooks[0], record.result if record else None
+    source = f"nbgrader {entry.id} {record.revision if record else ''}"
+    # Without a record, only the time of submission says whether a mark is about the present work.
+    times = {entry.timestamp, naive_utc(standing.submission.submitted)} - {None}
+    shown = recorded.marks if recorded else {}
+    now = _marks_in(notebook, recorded, is_same_submission=len(times) < 2)
+    for item in _typed_in(notebook, recorded):
+        mark, taken = now.get(item, _NO_MARK), last.get((source, item))
+        before = taken.mark if taken else shown.get(item, _NO_MARK)
+        is_confirmed = not taken and mark.basis != before.basis
+        if identity(mark) != identity(before) or is_confirmed:
+            yield MarkEntry(
+                standing, item, mark, source, place, started_from=identity(before), is_whole=True
+            )
+    if recorded and not notebook.flagged and any(each.kind in ACCEPTABLE for each in recorded.held):
+        decision = Mark(points=None, comment=ACCEPT, basis=recorded.basis(ADJUSTMENT))
+        yield MarkEntry(standing, SUBMISSION, decision, source, place)
+
+
+def _marks_in(notebook: Any, recorded: Result | None, is_same_submission: bool) -> dict[str, Mark]:
+    """Return those that were recorded, but for what staff have typed since on that work."""
     marks = dict(recorded.marks) if recorded else {}
     grades = {_item(grade.name): grade for grade in notebook.grades}
     for item, typed in _typed_in(notebook, recorded).items():

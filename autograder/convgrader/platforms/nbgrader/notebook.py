@@ -14,11 +14,13 @@ from convgrader.course.assignment import Assignment
 from convgrader.course.worksheet import NO_ANSWER, QUESTION, answer_id, worksheet
 from convgrader.feedback import markup, text
 from convgrader.feedback.blocks import Block
+from convgrader.intake.work import WorkFile
 from convgrader.platforms.nbgrader.gradebook import OWN_SCORE
 from convgrader.records import ExerciseResult
 from convgrader.release.notebook import source_notebook
 from convgrader.reports.marks import marked_exercise_blocks
 from convgrader.reports.student_report import opening_blocks
+from convgrader.reports.work_page import picture_of
 from convgrader.result import Result
 from convgrader.wording import listed, say
 
@@ -32,7 +34,7 @@ class GradedNotebooks:
         self._marks = {each.nbgrader.grade_id: each for each in marked}
         self._question = [cell.source for cell in worksheet(assignment) if cell.kind == "question"]
 
-    def make(self, result: Result) -> NotebookNode:
+    def make(self, result: Result, writings: Sequence[WorkFile] = ()) -> NotebookNode:
         opening = _display(list(opening_blocks(result)))
         cells = [v4.new_code_cell("# " + say("notebook.title"), outputs=[opening])]
         rest = dict(result.code)
@@ -47,7 +49,11 @@ class GradedNotebooks:
             cells.append(self._graded(result, exercise, explained))
         written = result.written_answer
         if written is None:
-            written = say("sheet.look-in", listed(result.answer_files))
+            written = f"{say('work.look-in', listed(result.answer_files))}\n\n{result.other_prose}"
+        elif result.answer_files:
+            written += (
+                f"\n\n{say('nbgrader.more-in', listed(result.answer_files))}\n{result.other_prose}"
+            )
         given_points = result.counted.get(marks.QUESTION, 0)
         for question in self._question:
             answer = _as_text(written) if written else NO_ANSWER
@@ -60,6 +66,7 @@ class GradedNotebooks:
             cells.append(
                 v4.new_markdown_cell(answer, metadata=self._scored(QUESTION, given_points))
             )
+        cells += map(v4.new_markdown_cell, filter(None, map(picture_of, writings)))
         if rest:
             cells.append(v4.new_markdown_cell("## " + say("notebook.rest")))
             cells += map(v4.new_code_cell, list(rest.values())[:_MOST_OTHER_CELLS])

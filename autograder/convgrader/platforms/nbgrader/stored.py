@@ -1,9 +1,8 @@
-"""What convgrader keeps in a table of its own in nbgrader's gradebook.
+"""What convgrader notes in a table of its own in nbgrader's gradebook: what it last wrote there.
 
 A record has the id of the nbgrader row that it is about, so it lapses when that is removed.
 """
 
-from datetime import datetime
 from typing import Literal, TypeVar
 
 from nbgrader.api import Gradebook
@@ -19,40 +18,40 @@ _TABLE = Table(
 
 
 class Recorded(BaseModel, frozen=True):
-    """About a submission: what its grades in the gradebook were last made from."""
+    """About a submission: what formgrader shows. Whatever differs from it, staff have typed."""
 
-    format: Literal[1] = 1
+    format: Literal[1, 2] = 2
     result: Result
     is_flagged_by_us: bool = False
-    version: str = ""  # of the assignment, when the code was last graded
+    revision: str = ""  # of the store, when it was written
 
 
-class LateTerms(BaseModel, frozen=True):
-    """About an assignment: what `grade` was told, beside the due date that nbgrader holds."""
+class Exported(BaseModel, frozen=True):
+    """About an assignment: the state of the store that its grades were last made from."""
 
-    format: Literal[1] = 1
-    due: str | None = None  # as it was typed, for its time zone
-    penalty: str | None = None  # None leaves it to nbgrader's own policy
-    extensions: dict[str, datetime] = {}  # each student's due date, in UTC
-    charged: dict[
-        str, float
-    ] = {}  # the shares that an earlier version took, until `penalty` is set
+    format: Literal[2]
+    revision: str
 
 
-Record = TypeVar("Record", Recorded, LateTerms)
+Record = TypeVar("Record", Recorded, Exported)
+
+
+def text_of(book: Gradebook, row_id: str) -> str | None:
+    if not inspect(book.db.connection()).has_table(_TABLE.name):
+        return None
+    text: str | None = book.db.scalar(select(_TABLE.c.record).where(_TABLE.c.id == row_id))
+    return text
 
 
 def load(book: Gradebook, row_id: str, kind: type[Record]) -> Record | None:
-    if not inspect(book.db.connection()).has_table(_TABLE.name):
-        return None
-    text = book.db.scalar(select(_TABLE.c.record).where(_TABLE.c.id == row_id))
+    text = text_of(book, row_id)
     try:
         return None if text is None else kind.model_validate_json(text)
     except ValidationError:
         raise UsageError("nbgrader.damaged", book.engine.url) from None
 
 
-def store(book: Gradebook, row_id: str, record: Recorded | LateTerms) -> None:
+def store(book: Gradebook, row_id: str, record: Recorded | Exported) -> None:
     """Within the gradebook's transaction, so the caller commits."""
     _TABLE.create(book.db.connection(), checkfirst=True)
     book.db.execute(_TABLE.delete().where(_TABLE.c.id == row_id))

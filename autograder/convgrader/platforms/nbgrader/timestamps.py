@@ -1,28 +1,33 @@
 """`timestamp.txt`, which ends in the abbreviation of the student's `Exchange.timezone`."""
 
+from dataclasses import replace
 from datetime import UTC, datetime, timezone, tzinfo
 from functools import cache
 from pathlib import Path
 from zoneinfo import ZoneInfo, available_timezones
 
+from convgrader.holds import Hold
 from convgrader.intake.submission import Location, Submission
-from convgrader.wording import say
+from convgrader.wording import printable, say
 
 
-def collected_submission(student: str, folder: Path, zone: tzinfo | None = None) -> Submission:
-    """A folder in nbgrader's `submitted/` tree, with the time that the exchange recorded."""
-    stamp, locations = folder / "timestamp.txt", (Location(folder, is_collected=True),)
+def collected_submission(
+    student: str, folder: Path, zone: tzinfo | None = None, source: str = ""
+) -> Submission:
+    """Return a folder in nbgrader's `submitted/` tree, with the time that the exchange recorded."""
+    stamp = folder / "timestamp.txt"
+    work = Submission(printable(student), (Location(folder, is_collected=True),), source=source)
     if stamp.is_symlink() or not stamp.is_file():
-        return Submission(student, locations)
+        return work
     with stamp.open(errors="replace") as file:
         text = file.read(100).strip()
     try:
         time, *others = _readings(text, zone)
     except ValueError:
-        return Submission(student, locations, flags=(say("flag.bad-timestamp"),))
+        return replace(work, doubts=(Hold("time", say("hold.bad-timestamp")),))
     if others:
-        return Submission(student, locations, flags=(say("flag.vague-zone", text.split()[-1]),))
-    return Submission(student, locations, submitted=time)
+        return replace(work, doubts=(Hold("time", say("hold.vague-zone", text.split()[-1])),))
+    return replace(work, submitted=time)
 
 
 def _readings(text: str, zone: tzinfo | None) -> set[datetime]:

@@ -1,0 +1,146 @@
+"""Turning the submissions of one run into attempts. Work that was seen before is no news."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from convgrader.classroom.counting import picks_among
+from convgrader.classroom.standings import ClassView
+from convgrader.classroom.store.facts import Attempt, Facts
+from convgrader.errors import UsageError
+from convgrader.intake.submission import Submission
+
+
+class Arrival(NamedTuple):
+    """A submission whose work has been read and stored."""
+
+    submission: Submission
+    work: str
+    digest: str
+    answers: int
+    has_code: bool
+    is_provisional: bool
+
+
+def take_arrivals(
+    facts: Facts, run: int, arrivals: Sequence[Arrival], sources: Collection[str]
+) -> list[int]:
+    """Add what is new to the facts, and return the id of each arrival's attempt.
+
+    `sources` are the paths that were read whole.
+    """
+    view = ClassView(facts)
+    taken: dict[str, list[int]] = defaultdict(list)  # in this run, by sender
+    ids = []
+    for arrival in arrivals:
+        sender = view.sender_of(arrival.submission)
+        owned = view.attempts_of(view.owner_of(arrival.submission))
+        numbers = [each.id for each in owned if each.submission.student == sender]
+        own = [facts.attempts[number] for number in [*numbers, *taken[sender]]]
+        for each in own:
+            if each.is_provisional and each.work != arrival.work:
+                facts.amend(each.id, is_removed=True)
+        lasting = [each for each in owned if not each.is_provisional]
+        counting = [pick.attempt for pick in picks_among(lasting)]
+        number = _take(facts, run, arrival, own, counting)
+        taken[sender].append(number)
+        ids.append(number)
+    _note_what_is_gone(facts, ids, sources)
+    return ids
+
+
+def _take(
+    facts: Facts, run: int, arrival: Arrival, own: Sequence[Attempt], counting: Sequence[Attempt]
+) -> int:
+    """`own` are the sender's attempts, and `counting` is what counts for them or their group."""
+    work = replace(arrival.submission, locations=())
+    fields: dict[str, Any] = arrival._asdict() | {"submission": work}
+    matching = [each for each in own if _is_the_same(each, arrival)]
+    counts = [each for each in matching if each.id in {other.id for other in counting}]
+    if known := next(reversed(counts or matching), None):
+        is_picked_out = work.is_named_alone and (
+            known.is_removed or not known.submission.is_named_alone
+        )
+        is_tied = len(counting) > 1
+        if counts and is_tied and work.is_named_alone:
+            choose(facts, known.id, [each.id for each in counting])
+        if counts or known.run == run or not (is_picked_out or _is_put_back(known, work, own)):
+            _note_again(facts, known, work)
+            return known.id
+        if not (work.platform or work.submitted):
+            earlier = replace(known.submission, source=work.source)
+            fields["submission"] = replace(earlier, is_named_alone=work.is_named_alone)
+        fields |= {"given_time": known.given_time, "is_chosen": True}
+    for each in counting:
+        facts.amend(each.id, accepted=tuple(kind for kind in each.accepted if kind != "choice"))
+    return facts.add_attempt(run=run, follows=tuple(each.id for each in counting), **fields).id
+
+
+def choose(facts: Facts, attempt_id: int, rivals: Collection[int]) -> None:
+    for number in rivals:
+        facts.amend(number, is_chosen=number == attempt_id)
+
+
+def _is_the_same(known: Attempt, arrival: Arrival) -> bool:
+    """Return True for the same work, unless its route shows that it was handed in once more."""
+    if known.is_provisional and known.is_removed:
+        return False
+    if known.work != arrival.work and known.digest != arrival.digest:
+        return False
+    then, now = known.submission, arrival.submission
+    if now.submitted and now.submitted != then.submitted:
+        return False
+    if not now.platform:
+        return True
+    return (then.platform, then.serial, then.marked_late) == (
+        now.platform,
+        now.serial,
+        now.marked_late,
+    )
+
+
+def _is_put_back(known: Attempt, work: Submission, own: Sequence[Attempt]) -> bool:
+    """Return True if staff have put old work in the place of the student's newer work."""
+    last = own[-1]
+    is_in_its_place = last.submission.source == work.source and not last.is_gone
+    return is_in_its_place and last.run > known.run and not work.platform
+
+
+def _note_again(facts: Facts, known: Attempt, work: Submission) -> None:
+    """A new download may say more about whose it is. A copy by email says nothing new."""
+    then = known.submission
+    if work.platform != then.platform or (then.submitted and not work.submitted):
+        return
+    is_named_alone = then.is_named_alone or work.is_named_alone
+    facts.amend(known.id, submission=replace(work, is_named_alone=is_named_alone))
+
+
+def _note_what_is_gone(facts: Facts, present: Sequence[int], sources: Collection[str]) -> None:
+    here = set(present)
+    unread = {
+        facts.attempts[n].submission.student for n in here if facts.attempts[n].is_provisional
+    }
+    for attempt in list(facts.attempts.values()):
+        work, is_gone = attempt.submission, attempt.id not in here
+        if work.source in sources and work.student not in unread and attempt.is_gone != is_gone:
+            facts.amend(attempt.id, is_gone=is_gone)
+
+
+def give_time(
+    facts: Facts, run: int, arrivals: Sequence[Arrival], ids: Sequence[int], time: datetime
+) -> None:
+    """Give `--submitted-at` to the files that have no time of their own."""
+    pairs = zip(arrivals, ids)
+    untimed = [
+        n for each, n in pairs if not (each.submission.platform or each.submission.submitted)
+    ]
+    if not untimed:
+        raise UsageError("submitted-at.unused")
+    attempts = [facts.attempts[number] for number in untimed]
+    # A folder for emails still holds last week's, which keep the time that they have.
+    has_new = any(each.run == run for each in attempts)
+    for each in attempts:
+        if not (has_new and (each.time or each.submission.platform)):
+            facts.amend(each.id, given_time=time)

@@ -1,0 +1,169 @@
+"""One run's dealings with the store: it adds work and marks, and asks for results."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
+from datetime import datetime
+from functools import cached_property
+from pathlib import Path
+
+from convgrader.classroom.arrivals import Arrival, give_time, take_arrivals
+from convgrader.classroom.grades import grade_of, nothing_earned
+from convgrader.classroom.lateness import OutsidePolicy
+from convgrader.classroom.marking.decisions import take_decision
+from convgrader.classroom.marking.entries import EntryReader, MarkEntry, refuse
+from convgrader.classroom.marking.hearing import hear
+from convgrader.classroom.marking.merging import MarkMerger
+from convgrader.classroom.migrations.digests import EarlierWork, with_present_digests
+from convgrader.classroom.standings import ClassView, Standing
+from convgrader.classroom.store.database import Store
+from convgrader.classroom.store.facts import Attempt, Terms
+from convgrader.classroom.uploads import with_all_uploads
+from convgrader.course.assignment import Assignment
+from convgrader.course.worksheet import rules_of
+from convgrader.files import digest_of
+from convgrader.intake.gather import gather
+from convgrader.intake.submission import Submission
+from convgrader.intake.work import Work, count_answers, joined_work
+from convgrader.marks import QUESTION, SUBMISSION, Basis, Mark
+from convgrader.result import Result
+from convgrader.wording import say
+
+
+class ClassRecords:
+    """Nothing lasts until the store is committed."""
+
+    def __init__(
+        self, store: Store, assignment: Assignment, outside: OutsidePolicy | None = None
+    ) -> None:
+        self.store, self.assignment, self.outside = store, assignment, outside
+        self.run = store.facts.next_run()
+        self.notes: list[str] = []  # on the marks that this run replaced or passed over
+        self.marks_taken = 0
+        self._earlier_attempts = dict(store.facts.attempts)
+
+    @property
+    def terms(self) -> Terms:
+        return self.store.facts.terms
+
+    @terms.setter
+    def terms(self, terms: Terms) -> None:
+        self.store.facts.terms = terms
+
+    def standings(self) -> list[Standing]:
+        return ClassView(self.store.facts).standings()
+
+    def work_of(self, standing: Standing, only_writings: bool = False) -> Work:
+        works = [self.store.work(each, only_writings) or Work("") for each in standing.works]
+        return joined_work(works)
+
+    def result_of(self, standing: Standing) -> Result:
+        rubric = self.assignment.version
+        packed = self.store.earned(standing.work, rubric)
+        earned = packed.unpacked() if packed else nothing_earned(self.assignment)
+        return grade_of(standing, earned, bool(packed and packed.rubric == rubric), self.outside)
+
+    def take_work(
+        self,
+        submissions: Iterable[Submission],
+        sources: Collection[str],
+        submitted_at: datetime | None = None,
+    ) -> list[int]:
+        """Read and store them, and return the id of each one's attempt."""
+        rules, facts, arrivals = rules_of(self.assignment), self.store.facts, []
+        earlier = EarlierWork(self.store)
+        for each in submissions:
+            submission = with_all_uploads(each, rules)
+            work, documents = gather(submission, rules)
+            self.store.add_work(work)
+            answers = count_answers(documents, rules.exercises)
+            is_provisional = bool(work.fault or submission.problem)
+            arrival = Arrival(
+                submission, work.id, work.digest, answers, bool(documents), is_provisional
+            )
+            earlier.recognise(arrival, work)
+            arrivals.append(arrival)
+        self._earlier_attempts = dict(facts.attempts)
+        ids = take_arrivals(facts, self.run, arrivals, sources)
+        if submitted_at:
+            give_time(facts, self.run, arrivals, ids, submitted_at)
+        return ids
+
+    def read_marks(
+        self, paths: Sequence[Path], standings: Mapping[str, Standing], overrule: bool
+    ) -> list[MarkEntry]:
+        """Return the entries of these files. `standings` are by folder."""
+        if not paths:
+            return []
+        facts = self.store.facts
+        heard = {row[:2] for each in facts.mark_files.values() for row in each.rows}
+        files = EntryReader(self.assignment, standings, heard).read(paths)
+        entries = [each for path, own in files.items() for each in hear(facts, path, own)]
+        # Staff give all their files each time, and do not mean the old ones to overrule.
+        is_insistent = len(files) == 1 and all(each.heard for each in entries)
+        return [
+            replace(each, overrules=overrule and (is_insistent or each.heard != "before"))
+            for each in entries
+        ]
+
+    def has_read(self, path: Path) -> bool:
+        digest = digest_of(path.read_bytes())
+        return any(each.digest == digest for each in self.store.facts.mark_files.values())
+
+    def require_ids_of_today(self, entries: Sequence[MarkEntry]) -> None:
+        """Raise UsageError for a row whose id was a group's before this run, and is a student's."""
+        earlier = {
+            e.submission.student
+            for e in self._earlier_attempts.values()
+            if e.submission.may_be_a_groups
+        }
+        unclear = [e for e in entries if e.said[0] in earlier and not (e.mark.basis or e.heard)]
+        refuse(
+            [say("about", each.place, say("marks.id-of-a-group", each.said[0])) for each in unclear]
+        )
+
+    def is_from_format_1(self, attempt: Attempt) -> bool:
+        """Return True if its result is one that an earlier release stored."""
+        earned = attempt.earlier_digests and self.store.earned(
+            attempt.work, self.assignment.version
+        )
+        return bool(earned and not earned.grader)
+
+    def take_marks(self, entries: Sequence[MarkEntry]) -> None:
+        """Raises UsageError where people disagree."""
+        facts = self.store.facts
+        entries = [with_present_digests(each, self._as_seen(each.standing)) for each in entries]
+        merger = MarkMerger(facts, self.run, self._basis_as_seen)
+        merger.take([each for each in entries if each.item != SUBMISSION])
+        self.notes += merger.notes
+        self.marks_taken += merger.taken
+        for entry in [each for each in entries if each.item == SUBMISSION]:
+            seen = self._as_seen(entry.standing)
+            self.notes += take_decision(facts, entry, seen, self.result_of(seen))
+
+    @cached_property
+    def _earlier_standings(self) -> dict[tuple[str, int], Standing]:
+        facts = replace(self.store.facts, attempts=self._earlier_attempts, marks={})
+        return {(each.student, each.number): each for each in ClassView(facts).standings()}
+
+    def _as_seen(self, standing: Standing) -> Standing:
+        """Return it as staff last saw it, since work that came with their marks is new to them."""
+        if all(each.id in self._earlier_attempts for each in (standing.attempt, *standing.added)):
+            return standing
+        return self._earlier_standings.get((standing.student, standing.number), standing)
+
+    def _basis_as_seen(self, standing: Standing, item: str) -> Basis:
+        seen = self._as_seen(standing)
+        if basis := self.result_of(seen).basis(item):
+            return basis
+        exercise = self.assignment.spec.exercises.get(item)
+        question_points = self.assignment.question_points if item == QUESTION else 0
+        out_of = exercise.points if exercise else question_points
+        return Basis(files=seen.digest, work=seen.digest, out_of=out_of)
+
+    def note_what_was_marked(self, standing: Standing, marks: Mapping[str, Mark]) -> None:
+        """Keep what grading has shown of the work behind each mark. `marks` are its result's."""
+        stored = self.store.facts.marks
+        for item, mark in marks.items():
+            given = standing.marks[item]
+            if mark != given.mark:
+                stored[given.id] = replace(stored[given.id], mark=mark)

@@ -1,0 +1,102 @@
+"""Which attempt counts, where a student or a group has handed in several times."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from convgrader.classroom.dates import seconds_after
+from convgrader.classroom.store.facts import Attempt
+from convgrader.holds import Hold
+from convgrader.wording import listed, say
+
+
+class Pick(NamedTuple):
+    attempt: Attempt
+    added: tuple[Attempt, ...] = ()  # teammates' uploads without answers, such as a report
+    twins: tuple[Attempt, ...] = ()  # teammates' uploads of the same work
+    flags: tuple[str, ...] = ()
+    doubts: tuple[Hold, ...] = ()
+
+
+def serious(sizes: Sequence[tuple[int, bool]]) -> list[int]:
+    """Return the positions of the uploads that may be the answers.
+
+    `sizes` says how many exercises each answers, and whether it has code. A report, a helper or a
+    handout that is hardly begun does not replace the answers.
+    """
+    most, has_code = max(sizes)
+    return [i for i, size in enumerate(sizes) if 2 * size[0] >= most and size[1] == has_code]
+
+
+def picks_among(attempts: Sequence[Attempt]) -> list[Pick]:
+    """Return the one that counts, or several if there is no telling which is the last."""
+    attempts = [each for each in attempts if not each.is_removed]
+    if len(attempts) <= 1:
+        return [Pick(each) for each in attempts]
+    by_sender = defaultdict(list)
+    for each in attempts:
+        by_sender[each.submission.student].append(each)
+    offered = [each for own in by_sender.values() for each in _last(own)]
+    if len(by_sender) == 1:
+        return _tied(offered) if len(offered) > 1 else [Pick(offered[0])]
+    rivals = [offered[i] for i in serious([(each.answers, each.has_code) for each in offered])]
+    groups_ids = {each.submission.student for each in rivals if each.submission.may_be_a_groups}
+    are_namesakes = len(groups_ids) > 1 and not any(each.is_chosen for each in rivals)
+    last = rivals if are_namesakes else _last(rivals)
+    if len({each.digest for each in last}) > 1:
+        return _tied(last)
+    return [_of_a_group(last[0].digest, offered, rivals)]
+
+
+def _last(attempts: Sequence[Attempt]) -> list[Attempt]:
+    """Return those that nothing is known to follow: by staff's choice, by time, then by arrival."""
+    if chosen := [each for each in attempts if each.is_chosen]:
+        attempts = [chosen[-1], *(each for each in attempts if each.run > chosen[-1].run)]
+    latest = [each for each in attempts if not any(is_later(other, each) for other in attempts)]
+    run = max(each.run for each in latest or attempts)
+    latest = [each for each in latest or attempts if each.run == run]
+    # Staff break a tie by deleting a file, and grading the rest again.
+    sources = {each.submission.source for each in latest if not each.is_gone}
+    return [each for each in latest if not (each.is_gone and each.submission.source in sources)]
+
+
+def is_later(one: Attempt, other: Attempt) -> bool:
+    """Return True if their times, or the numbers that the LMS gave them, put `one` later."""
+    ours, theirs = one.submission, other.submission
+    if one.time and other.time:
+        # Staff may check out an earlier commit, or correct a time stamp, and mean it.
+        is_replaced = one.is_gone and ours.source == theirs.source and not ours.platform
+        is_evidence = not (is_replaced or ours.commit or theirs.commit)
+        return is_evidence and seconds_after(other.time, one.time) > 0
+    return ours.student == theirs.student and 0 < theirs.serial < ours.serial
+
+
+def _tied(attempts: Sequence[Attempt]) -> list[Pick]:
+    senders = list(dict.fromkeys(each.submission.student for each in attempts))
+    if len(senders) == 1:
+        reason = say("hold.shared-id", len(attempts))
+    else:
+        reason = say("hold.group-unclear", listed(senders))
+    return [Pick(each, doubts=(Hold("tie", reason),)) for each in attempts]
+
+
+def _of_a_group(digest: str, offered: Sequence[Attempt], rivals: Sequence[Attempt]) -> Pick:
+    """Return the work with this digest as it was first handed in, with what teammates add."""
+    counted, *twins = sorted((each for each in offered if each.digest == digest), key=_earliness)
+    others = [each for each in offered if each.digest != digest]
+    added = [each for each in others if counted.answers and not each.answers]
+    flags, doubts = [], []
+    if added:
+        flags.append(say("flag.teammates-files", listed([e.submission.student for e in added])))
+    if differing := [each.submission.student for each in others if each.answers]:
+        flags.append(say("flag.group-chose", counted.submission.student, listed(differing)))
+    slight = [each for each in others if each.answers and each not in rivals]
+    if any(each in _last([counted, each]) for each in slight):
+        doubts.append(Hold("choice", say("hold.later-upload")))
+    return Pick(counted, tuple(added), tuple(twins), tuple(flags), tuple(doubts))
+
+
+def _earliness(attempt: Attempt) -> tuple[bool, bool, float, int]:
+    time, work = attempt.time, attempt.submission
+    is_unknown = not (time or work.platform)
+    return is_unknown, work.marked_late, time.timestamp() if time else 0, attempt.id

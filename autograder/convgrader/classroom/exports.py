@@ -1,0 +1,136 @@
+"""Writing everything in a results folder that follows from the store."""
+
+from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import nullcontext
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from convgrader.classroom.class_files import GRADES, REPORT, SIMILAR
+from convgrader.classroom.class_records import ClassRecords
+from convgrader.classroom.grades import grade_of, nothing_earned
+from convgrader.classroom.lateness import OutsidePolicy
+from convgrader.classroom.marking.entries import student_labels
+from convgrader.classroom.marking.sheet import free_name, marking_sheet
+from convgrader.classroom.output import Moved, OutputFolder
+from convgrader.classroom.standings import Standing
+from convgrader.classroom.store.database import PackedEarned
+from convgrader.classroom.student_folder import write_student
+from convgrader.classroom.workers import working_on
+from convgrader.course.assignment import Assignment
+from convgrader.errors import fault_text
+from convgrader.intake.submission import Submission
+from convgrader.intake.work import Work
+from convgrader.reports.class_report import class_report
+from convgrader.reports.grades_csv import grades_csv
+from convgrader.reports.similar import SimilarWork
+from convgrader.reports.summary import Row, one_for_each_work, row_of
+from convgrader.result import Result
+
+_STUDENTS_FOR_A_WORKER = 50  # fewer are written in less time than it takes to start one
+
+
+@dataclass
+class ClassRun:
+    """A results folder that is up to date, and what this run did to it."""
+
+    output: OutputFolder
+    records: ClassRecords
+    standings: Mapping[str, Standing]  # by folder
+    given: Mapping[int, Submission]  # what this run was given, by attempt
+    class_rows: list[Row] = field(default_factory=list)
+    moved: list[Moved] = field(default_factory=list)
+    similar_pairs: tuple[int, int] = 0, 0  # how many are listed, and how many more were found
+    sheet: Path = Path()
+    sheets_in_use: list[Path] = field(default_factory=list)
+
+    @property
+    def rows(self) -> list[Row]:
+        """Those of the students whom this run was about."""
+        return [row for row in self.class_rows if row.is_in_this_run]
+
+    def result_of(self, row: Row) -> Result:
+        return self.records.result_of(self.standings[row.folder])
+
+    def graded(self) -> Iterator[tuple[Submission, Result]]:
+        """Yield them one at a time, since a large class's results do not fit in memory."""
+        for row in self.rows:
+            standing = self.standings[row.folder]
+            yield self.given.get(standing.attempt.id, standing.submission), self.result_of(row)
+
+    def results(self) -> Iterator[Result]:
+        return map(self.result_of, self.rows)
+
+
+class _StudentJob(NamedTuple):
+    folder: Path
+    standing: Standing
+    earned: PackedEarned | None
+    writings: Work
+    is_in_this_run: bool
+    force: bool
+
+
+def write_exports(run: ClassRun, in_this_run: Collection[str], workers: int, force: bool) -> None:
+    """Write each student's folder and the class's files. `in_this_run` are folders."""
+    records, output = run.records, run.output
+    jobs = (
+        _StudentJob(
+            output.path / folder,
+            standing,
+            records.store.earned(standing.work, records.assignment.version),
+            records.work_of(standing, only_writings=True),
+            folder in in_this_run,
+            force and folder in in_this_run,
+        )
+        for folder, standing in run.standings.items()
+    )
+    worker = partial(_writer, records.assignment, records.outside)
+    workers = min(workers, len(run.standings) // _STUDENTS_FOR_A_WORKER)
+    with working_on(jobs, worker, workers) as finished:
+        for row, kept in finished:
+            run.class_rows.append(row)
+            output.kept += kept
+            records.note_what_was_marked(run.standings[row.folder], row.marks)
+    run.class_rows.sort(key=lambda row: (row.student, run.standings[row.folder].number))
+    records.store.commit()
+    _write_class_files(run)
+    run.moved = output.note_scores(run.class_rows)
+
+
+def _writer(
+    assignment: Assignment, outside: OutsidePolicy | None
+) -> nullcontext[Callable[[_StudentJob], tuple[Row, list[Path]]]]:
+    return nullcontext(partial(_write_student, assignment, outside))
+
+
+def _write_student(
+    assignment: Assignment, outside: OutsidePolicy | None, job: _StudentJob
+) -> tuple[Row, list[Path]]:
+    earned = job.earned.unpacked() if job.earned else nothing_earned(assignment)
+    is_current = job.earned is not None and job.earned.rubric == assignment.version
+    result = grade_of(job.standing, earned, is_current, outside)
+    try:
+        kept = write_student(job.folder, result, job.writings, job.force)
+    except OSError:
+        raise
+    except Exception as error:  # a fault for this student alone
+        voided = nothing_earned(assignment).model_copy(update={"fault": fault_text(error)})
+        result = grade_of(job.standing, voided, is_current, outside)
+        kept = write_student(job.folder, result, Work(""))
+    return row_of(result, job.folder.name, job.is_in_this_run), kept
+
+
+def _write_class_files(run: ClassRun) -> None:
+    rows, files, assignment = run.class_rows, run.output.files, run.records.assignment
+    files.write(GRADES, grades_csv(rows))
+    works = one_for_each_work(rows)
+    similar = SimilarWork(assignment, works, run.records.terms.groups)
+    run.similar_pairs = len(similar.pairs), similar.left_out
+    files.write(SIMILAR, similar.table())
+    shown = list(similar.side_by_side(run.result_of))
+    files.write(REPORT, class_report(rows, shown, len(similar.pairs), similar.crowds))
+    name, run.sheets_in_use = free_name(files)
+    run.sheet = files.folder / name
+    files.write(name, marking_sheet(assignment, rows, student_labels(run.standings)))

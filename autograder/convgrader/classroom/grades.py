@@ -1,0 +1,66 @@
+"""The one function that gives a student's grade, or the reasons why it is held."""
+
+from collections.abc import Iterator
+
+from convgrader.classroom.lateness import OutsidePolicy
+from convgrader.classroom.standings import Standing
+from convgrader.course.assignment import Assignment
+from convgrader.holds import ABOUT_LATENESS, Hold
+from convgrader.marks import ADJUSTMENT, QUESTION
+from convgrader.result import Earned, Result
+from convgrader.wording import say
+
+
+def grade_of(
+    standing: Standing, earned: Earned, is_current: bool, outside: OutsidePolicy | None = None
+) -> Result:
+    """Return the student's result. `is_current` if it was earned by the present rubric."""
+    work = standing.submission
+    marks = {item: given.mark for item, given in standing.marks.items() if given.mark}
+    digests = {**earned.digests, "": standing.digest, ADJUSTMENT: standing.digest}
+    result = Result.of(earned, work, digests=digests).with_marks(marks)
+    late = standing.deadline.lateness(work, result.grade.work, outside)
+    doubts = [each for each in work.doubts if each.kind not in ABOUT_LATENESS]
+    doubts += standing.deadline.doubts(work, outside)
+    doubts += _doubts_about_the_score(result)
+    held = [each for each in doubts if each.kind not in standing.attempt.accepted]
+    held += _unfinished(result, is_current)
+    return result.model_copy(update={"late": late, "held": tuple(dict.fromkeys(held))})
+
+
+def _doubts_about_the_score(result: Result) -> Iterator[Hold]:
+    if result.fault or all(each.name in result.counted for each in result.exercises):
+        return  # none of the grader's points count
+    if result.problem:
+        yield Hold("unreadable", say("hold.unreadable", result.problem.removesuffix(".")))
+    yield from (Hold("grading", doubt) for doubt in result.doubts)
+
+
+def _unfinished(result: Result, is_current: bool) -> Iterator[Hold]:
+    if result.fault:
+        yield Hold("ungraded", say("fault", result.fault))
+    elif result.raw_score is None:
+        yield Hold("ungraded", say("hold.not-graded"))
+    elif not is_current:
+        yield Hold("ungraded", say("hold.outdated"))
+    else:
+        for item in result.unmarked:
+            if item == QUESTION and not result.doubt(item):
+                yield Hold("unmarked", say("hold.unmarked"))
+            else:
+                yield Hold("mark-again", result.doubt_in_words(item))
+
+
+def nothing_earned(assignment: Assignment) -> Earned:
+    """Return what stands in for work that has not been graded yet."""
+    return Earned(
+        course=assignment.course.id,
+        assignment=assignment.id,
+        title=assignment.spec.title,
+        seed=0,
+        raw_score=None,
+        max_score=assignment.max_score,
+        question_points=assignment.question_points,
+        sandbox="none",
+        exercises=(),
+    )

@@ -1,0 +1,45 @@
+"""Staff's decisions on a submission: to accept it as it is, to give it a time, or to remove it."""
+
+from collections.abc import Iterator
+from datetime import datetime
+
+from convgrader.classroom.arrivals import choose
+from convgrader.classroom.marking.entries import ACCEPT, REMOVE, MarkEntry, refuse
+from convgrader.classroom.standings import Standing
+from convgrader.classroom.store.facts import Facts
+from convgrader.holds import ACCEPTABLE, HoldKind
+from convgrader.result import Result
+from convgrader.wording import say
+
+
+def take_decision(
+    facts: Facts, entry: MarkEntry, standing: Standing, result: Result
+) -> Iterator[str]:
+    """Apply it to the work that staff saw, and yield a note if it is not used."""
+    decision, basis, attempt = entry.mark.comment, entry.mark.basis, standing.attempt
+    about = say("marks.about", standing.student, entry.item)
+    kinds: set[HoldKind] = {each.kind for each in result.held if each.kind in ACCEPTABLE}
+    if entry.heard and not entry.overrules:
+        if kinds:
+            yield say("marks.heard-before", about, entry.place)
+        return
+    if basis and basis.files != standing.digest:
+        yield say("marks.other-work", about, entry.place)
+        return
+    if (
+        standing.rivals
+        and result.sender != standing.student
+        and result.sender in facts.terms.groups
+    ):
+        refuse([say("about", entry.place, say("marks.name-the-sender", standing.student))])
+    if decision == REMOVE:
+        facts.amend(attempt.id, is_removed=True)
+    elif decision != ACCEPT:
+        facts.amend(attempt.id, given_time=datetime.fromisoformat(decision))
+    else:
+        if "ungraded" in {each.kind for each in result.held}:
+            kinds |= {"unreadable", "grading"}  # which only grading will show
+        if standing.rivals:
+            choose(facts, attempt.id, standing.rivals)
+        accepted = {*facts.attempts[attempt.id].accepted, *kinds} - {"tie"}
+        facts.amend(attempt.id, accepted=tuple(sorted(accepted)))

@@ -1,0 +1,192 @@
+"""From the facts about a class to those that bear on each student. Nothing here has an effect."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from convgrader.classroom.counting import Pick, picks_among
+from convgrader.classroom.dates import show_time
+from convgrader.classroom.groups.naming import Groups
+from convgrader.classroom.lateness import Deadline
+from convgrader.classroom.store.facts import Attempt, Facts, GivenMark
+from convgrader.holds import Hold
+from convgrader.intake.submission import Submission
+from convgrader.intake.work import joint_digest
+from convgrader.marks import ADJUSTMENT, GROUP_ADJUSTMENT
+from convgrader.wording import say
+
+Owner = tuple[str, str]
+"""A group's name and nothing, or nothing and the id of a student who is in no group."""
+
+
+@dataclass(frozen=True, slots=True)
+class Standing:
+    """All that one student's grade depends on, but for what the work earned."""
+
+    submission: Submission  # as this student's, with the time that counts
+    number: int  # 1, unless the student has several works and none is known to be the last
+    attempt: Attempt
+    added: tuple[Attempt, ...]  # whose files are graded along with it
+    rivals: tuple[int, ...]  # the attempts that are tied, if it is one of them
+    marks: Mapping[str, GivenMark]  # by item
+    deadline: Deadline
+
+    @property
+    def student(self) -> str:
+        return self.submission.student
+
+    @property
+    def works(self) -> list[str]:
+        return [each.work for each in (self.attempt, *self.added)]
+
+    @property
+    def work(self) -> str:
+        """The key under which what it earned is stored."""
+        return joint_digest(self.works)
+
+    @property
+    def digest(self) -> str:
+        return joint_digest([each.digest for each in (self.attempt, *self.added)])
+
+
+class ClassView:
+    """The facts at one moment, sorted by whom they are about."""
+
+    def __init__(self, facts: Facts) -> None:
+        self._terms, self.groups = facts.terms, Groups(facts.terms.groups)
+        submissions = [each.submission for each in facts.attempts.values()]
+        self._are_groups = self._terms.ids_are_groups or self.groups.are_named_by(submissions)
+        self._attempts = {n: self._told_apart(each) for n, each in facts.attempts.items()}
+        self._owned: dict[Owner, list[Attempt]] = defaultdict(list)
+        for attempt in self._attempts.values():
+            self._owned[self.owner_of(attempt.submission)].append(attempt)
+        self._on_attempt: dict[int, list[GivenMark]] = defaultdict(list)
+        self._personal: dict[str, GivenMark] = {}
+        for given in facts.marks.values():
+            work = self._attempts[given.attempt].submission
+            # Work under a group's name or id looks like a student's until the groups are known.
+            was_its_id = given.student == facts.attempts[given.attempt].submission.student
+            if given.student and was_its_id and self.groups.is_a_groups(work):
+                self._on_attempt[given.attempt].append(replace(given, item=GROUP_ADJUSTMENT))
+            elif given.student:
+                self._personal[given.student] = given
+            else:
+                self._on_attempt[given.attempt].append(given)
+
+    def _told_apart(self, attempt: Attempt) -> Attempt:
+        work = self.groups.told_apart(attempt.submission, self._are_groups)
+        return attempt if work is attempt.submission else replace(attempt, submission=work)
+
+    def sender_of(self, work: Submission) -> str:
+        return self.groups.told_apart(work, self._are_groups).student
+
+    def owner_of(self, work: Submission) -> Owner:
+        work = self.groups.told_apart(work, self._are_groups)
+        group = self.groups.of(work)
+        return group, "" if group else work.student
+
+    def attempts_of(self, owner: Owner) -> list[Attempt]:
+        return self._owned.get(owner, [])
+
+    def standings(self) -> list[Standing]:
+        """Return one for each student who has work, or whose group has."""
+        every = [each for owner in self._owned for each in self.standings_of(owner)]
+        return sorted(every, key=lambda each: (each.student, each.number))
+
+    def standings_of(self, owner: Owner) -> Iterator[Standing]:
+        (group, alone), attempts = owner, self.attempts_of(owner)
+        team, picks = self.groups.members[group] if group else [alone], picks_among(attempts)
+        rivals = tuple(each.attempt.id for each in picks) if len(picks) > 1 else ()
+        deadline = self._terms.deadlines.for_team(team)
+        for student in team:
+            own = [each for each in picks if each.attempt.submission.student == student]
+            unclaimed = [each for each in picks if each.attempt.submission.student not in team]
+            for number, pick in enumerate(own or unclaimed or picks[:1], 1):
+                submission = self._addressed(self._as_it_counts(pick), student, group, attempts)
+                marks = self._marks_on([pick.attempt, *pick.twins])
+                if student in self._personal:
+                    marks[ADJUSTMENT] = self._personal[student]
+                yield Standing(
+                    submission, number, pick.attempt, pick.added, rivals, marks, deadline
+                )
+
+    def _marks_on(self, attempts: Sequence[Attempt]) -> dict[str, GivenMark]:
+        """Return the last mark for each item, on these or on the work that they replaced."""
+        found = [given for each in attempts for given in self._on_attempt.get(each.id, ())]
+        pending, seen = list(attempts), set()
+        while pending:
+            later = pending.pop()
+            for number in later.follows:
+                found += [each for each in self._on_attempt.get(number, ()) if each.run < later.run]
+                if number not in seen:
+                    seen.add(number)
+                    pending.append(self._attempts[number])
+        return {each.item: each for each in sorted(found, key=lambda each: each.id)}
+
+    def _as_it_counts(self, pick: Pick) -> Submission:
+        attempt = pick.attempt
+        work, doubts = self._with_its_time(attempt), list(pick.doubts)
+        if attempt.later_in_lms:
+            doubts.append(Hold("choice", say("hold.later-in-lms", show_time(attempt.later_in_lms))))
+        later = [each.time for each in pick.added if each.time and work.submitted]
+        if later and not (attempt.given_time or work.latest):
+            work = replace(work, latest=max(later, key=lambda time: time.timestamp()))
+            doubts.append(Hold("time", say("hold.added-later")))
+        if not (doubts or pick.flags):
+            return work
+        return replace(work, flags=work.flags + pick.flags, doubts=(*work.doubts, *doubts))
+
+    def _with_its_time(self, attempt: Attempt) -> Submission:
+        """Return its submission. One without a time is at least as late as the one before it."""
+        work = _as_timed(attempt)
+        if work.submitted or work.marked_late or work.serial:
+            return work
+        earlier = attempt
+        while earlier.follows:
+            earlier = self._attempts[earlier.follows[-1]]
+            known = _as_timed(earlier)
+            if known.submitted or known.marked_late:
+                return replace(
+                    work,
+                    submitted=known.submitted,
+                    latest=known.latest,
+                    marked_late=known.marked_late,
+                    doubts=(*work.doubts, *(each for each in known.doubts if each.kind == "time")),
+                    is_time_inherited=True,
+                )
+        return work
+
+    def _addressed(
+        self, work: Submission, student: str, group: str, attempts: Sequence[Attempt]
+    ) -> Submission:
+        """Return the work as this student's, with the address to which the LMS returns feedback."""
+        in_lms = [each.submission for each in reversed(attempts) if each.submission.platform]
+        if not group and (work.platform or not in_lms):
+            return work
+        in_lms = [work, *in_lms] if work.platform else in_lms
+        nowhere = Submission("", (), platform=in_lms[0].platform if in_lms else "")
+        own = next((each for each in in_lms if each.student == student), nowhere)
+        address = next((each for each in in_lms if each.may_be_a_groups), own)
+        name = self._terms.names.get(student, "") if group else ""
+        return replace(
+            work,
+            student=student,
+            name=own.name if own.lms_prefix or not name else name,
+            platform=address.platform,
+            lms_prefix=address.lms_prefix,
+            lms_files=address.lms_files,
+            may_be_a_groups=address.may_be_a_groups,
+            group=group,
+            sender=work.student if group else "",
+        )
+
+
+def _as_timed(attempt: Attempt) -> Submission:
+    """Return its submission, with what the gradebook and staff have said about its time."""
+    work, doubts = attempt.submission, attempt.submission.doubts + attempt.lms_doubts
+    if not attempt.given_time:
+        return replace(work, doubts=doubts) if attempt.lms_doubts else work
+    doubts = tuple(each for each in doubts if each.kind != "time")
+    return replace(
+        work, submitted=attempt.given_time, latest=None, marked_late=False, doubts=doubts
+    )

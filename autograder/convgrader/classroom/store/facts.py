@@ -1,0 +1,112 @@
+"""What is known about a class. No grade is among it: `grades.py` derives those."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from typing import Any
+
+from convgrader.classroom.deadlines import Deadlines
+from convgrader.holds import Hold, HoldKind
+from convgrader.intake.submission import Submission
+from convgrader.marks import Mark
+
+
+@dataclass(frozen=True, slots=True)
+class Attempt:
+    """Who handed in which work, when, and by which route."""
+
+    id: int
+    run: int  # in which it was first seen
+    submission: Submission  # without its locations
+    work: str  # this and the next are the `id` and the `digest` of a Work
+    digest: str
+    answers: int = 0  # how many exercises it seems to answer
+    has_code: bool = True
+    follows: tuple[int, ...] = ()  # the attempts that counted when it came; it inherits their marks
+    is_provisional: bool = False  # it could not be fetched or read, so the next try replaces it
+    is_gone: bool = False  # its source has been given again without it
+    lms_doubts: tuple[Hold, ...] = ()  # from the gradebook, such as that it is a draft
+    later_in_lms: datetime | None = None  # when the gradebook says that something newer came
+    # What staff decided about it:
+    given_time: datetime | None = None
+    accepted: tuple[HoldKind, ...] = ()
+    is_chosen: bool = False  # over all that came before it, or in the same run
+    is_removed: bool = False
+    # For `migrations/` alone: its digests as an earlier release computed them.
+    earlier_digests: Mapping[str, str] | None = None
+
+    @property
+    def time(self) -> datetime | None:
+        return self.given_time or self.submission.submitted
+
+
+@dataclass(frozen=True, slots=True)
+class GivenMark:
+    """One that has neither points nor a comment takes the earlier mark away."""
+
+    id: int
+    run: int
+    attempt: int
+    student: str  # for one person's adjustment; empty for a mark that goes with the work
+    item: str
+    mark: Mark
+    replaces: str  # the identity of the mark that it replaced
+    source: str  # a digest of the path of its file, or a state of nbgrader's gradebook
+    place: str  # for people
+
+
+@dataclass(frozen=True, slots=True)
+class MarkFile:
+    """What a file of marks said, so that hearing it again is no news."""
+
+    id: int
+    source: str
+    name: str
+    rows: tuple[tuple[str, str, str], ...]  # the student, the item, and a digest of the rest
+    digest: str = ""  # of its bytes
+
+
+@dataclass(frozen=True)
+class Terms:
+    """What staff have set for the whole class."""
+
+    deadlines: Deadlines = field(default_factory=Deadlines)
+    groups: Mapping[str, str] = field(default_factory=dict)  # by student
+    names: Mapping[str, str] = field(default_factory=dict)  # of the groups' members
+    ids_are_groups: bool = False  # the LMS's download is of a group assignment
+
+
+@dataclass
+class Facts:
+    attempts: dict[int, Attempt] = field(default_factory=dict)  # each by its id, in order
+    marks: dict[int, GivenMark] = field(default_factory=dict)
+    mark_files: dict[int, MarkFile] = field(default_factory=dict)
+    terms: Terms = field(default_factory=Terms)
+
+    def copy(self) -> "Facts":
+        return Facts(dict(self.attempts), dict(self.marks), dict(self.mark_files), self.terms)
+
+    def next_run(self) -> int:
+        runs = [each.run for each in self.attempts.values()]
+        return 1 + max([0, *runs, *(each.run for each in self.marks.values())])
+
+    def add_attempt(self, **fields: Any) -> Attempt:
+        attempt = Attempt(id=len(self.attempts) + 1, **fields)
+        self.attempts[attempt.id] = attempt
+        return attempt
+
+    def amend(self, attempt_id: int, **fields: Any) -> None:
+        self.attempts[attempt_id] = replace(self.attempts[attempt_id], **fields)
+
+    def add_mark(self, **fields: Any) -> None:
+        given = GivenMark(id=len(self.marks) + 1, **fields)
+        self.marks[given.id] = given
+
+    def rename_students(self, new_ids: Mapping[str, str]) -> None:
+        """Let adjustments follow the members whose ids change once they hand in work."""
+        for given in list(self.marks.values()):
+            self.marks[given.id] = replace(given, student=new_ids.get(given.student, given.student))
+
+    def add_mark_file(self, **fields: Any) -> None:
+        file = MarkFile(id=len(self.mark_files) + 1, **fields)
+        self.mark_files[file.id] = file
