@@ -49,14 +49,14 @@ def test_work_that_was_on_time_survives_a_late_pull(desk, day, is_taken, flags):
     git(c, "merge", on_time, "-m", "Merge", time="2026-10-08T12:00:00Z")
     desk.write({"roster.csv": "student,repository\nc,c\n"})
     assert (fetch(desk, "2026-10-05 UTC")[0].commit == on_time) == is_taken
-    assert len(discover([desk.path / "class"], FIRST).submissions[0].flags) == flags
+    assert len(discover([desk.path / "class"], FIRST).submissions[0].doubts) == flags
 
 
-def test_careless_backdating_is_flagged(desk):
+def test_careless_backdating_holds_the_grade(desk):
     commit(desk.path / "b", {"notes.txt": ""}, "2026-10-01T12:00:00Z")
     fetch(desk, "2026-10-07 UTC")
-    flags = [each.flags for each in discover([desk.path / "class"], FIRST).submissions]
-    assert flags[0] == () and "may not be true" in flags[1][0]
+    doubts = [each.doubts for each in discover([desk.path / "class"], FIRST).submissions]
+    assert doubts[0] == () and "may not be true" in doubts[1][0].reason
 
 
 @pytest.mark.parametrize(("sample", "year"), [("first", None), ("with-times", 2026)])

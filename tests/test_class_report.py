@@ -152,7 +152,11 @@ def graded(tmp_path_factory):
     work |= {f"corner{n}": f"{CORRECT}\n{corner}\n# {n}" for n in range(3)}
     work["crash"] = CORRECT + "\ndef corr1d(x, k):\n    return x[len(x) + len(k)] * k"
     work["syntax"] = CORRECT.replace("def corr1d(x, k):", "def corr1d(x, k)")
-    work |= {"blank": released(suffix=".py").read_text(), "twin": CORRECT, "twin/own": CORRECT}
+    work |= {
+        "blank": released(suffix=".py").read_text(),
+        "twin": CORRECT,
+        "twin/own": f"{CORRECT}\n",
+    }
     write_files(folder, {f"class/{name}.py": text for name, text in work.items()})
     write_files(folder, {"straggler.py": CORRECT})
     for path in ("class", "straggler.py"):

@@ -5,8 +5,9 @@ from datetime import datetime
 import pytest
 
 from convgrader.classroom.dates import parse_time
-from convgrader.classroom.deadlines import load_deadlines
+from convgrader.classroom.deadlines import Deadlines
 from convgrader.errors import UsageError
+from convgrader.holds import Hold
 from convgrader.intake.submission import Submission
 
 
@@ -14,9 +15,21 @@ def handed_in(time=None, student="s1", **fields):
     return Submission(student, (), submitted=time and datetime.fromisoformat(time), **fields)
 
 
+def load_deadlines(due, late_penalty, extensions):
+    return Deadlines().updated(due, late_penalty, extensions)
+
+
+def lateness(deadlines, submission):
+    return deadlines.for_team([submission.student]).lateness(submission)
+
+
 def penalty(deadlines, submission):
-    lateness = deadlines.lateness(submission)
-    return lateness and lateness.penalty
+    late = lateness(deadlines, submission)
+    return late and late.penalty
+
+
+def is_held(deadlines, submission):
+    return bool(list(deadlines.for_team([submission.student]).doubts(submission)))
 
 
 @pytest.fixture
@@ -93,8 +106,8 @@ def test_every_period_begun_is_charged(policy, time, lost):
 
 def test_a_utc_time_is_compared_in_the_due_dates_zone():
     deadlines = load_deadlines("2026-03-04 America/New_York", "10%/day", None)
-    assert deadlines.lateness(handed_in("2026-03-05 04:59Z")) is None
-    assert deadlines.lateness(handed_in("2026-03-06 07:00Z")).reason == (
+    assert lateness(deadlines, handed_in("2026-03-05 04:59Z")) is None
+    assert lateness(deadlines, handed_in("2026-03-06 07:00Z")).reason == (
         "Handed in 1 day 2 hours 1 minute after the due date, 2026-03-04 23:59 EST. "
         "20% of the score is deducted."
     )
@@ -108,44 +121,43 @@ def test_a_day_of_25_hours_is_one_day():
 def test_a_utc_time_needs_a_zone_on_the_due_date():
     deadlines = load_deadlines("2026-03-04", None, None)
     with pytest.raises(UsageError, match="2026-03-04 23:59 UTC"):
-        deadlines.warnings([handed_in("2026-03-01 10:00Z")])
+        lateness(deadlines, handed_in("2026-03-01 10:00Z"))
 
 
-def test_a_time_without_a_zone_takes_the_due_dates_and_says_so():
+def test_a_time_without_a_zone_takes_the_due_dates():
     deadlines = load_deadlines("2026-03-04 Asia/Tokyo", "50%", None)
-    submission = handed_in("2026-03-04 23:00")
-    assert deadlines.lateness(submission) is None
-    assert deadlines.warnings([submission]) == [
-        "The submission time names no time zone, so it is read as the due date's: s1"
-    ]
+    assert lateness(deadlines, handed_in("2026-03-04 23:00")) is None
 
 
-def test_canvas_late_marks_are_charged_only_what_is_certain(extensions):
-    deadlines = load_deadlines(None, "10%/day", extensions("student,days\ns2,1\n"))
-    class_ = [
-        handed_in(student="s1", marked_late=True),
-        handed_in(student="s2", marked_late=True),
-        handed_in(student="s3"),
-    ]
-    assert [penalty(deadlines, each) for each in class_] == [0.1, 0, None]
-    assert deadlines.warnings(class_) == [
-        "Marked late with no time, so charged for one day only: s1",
-        "Marked late with no time to compare with the extension, so not charged: s2",
-        "No submission time and no late mark, so counted as on time: s3",
-    ]
+LATE_ON_CANVAS = {"marked_late": True, "serial": 1}
+NO_PM = {"doubts": (Hold("time", "?"),), "latest": datetime(2026, 3, 4, 22)}
+OWN_DATE = {"doubts": (Hold("extension", "?"),)}
 
 
-def test_without_options_a_late_mark_is_only_recorded():
-    deadlines = load_deadlines(None, None, None)
-    class_ = [handed_in(marked_late=True), handed_in(), handed_in("2026-03-05 10:00Z")]
-    assert [penalty(deadlines, each) for each in class_] == [0, None, None]
-    assert deadlines.warnings(class_) == []
-
-
-def test_a_penalty_without_a_due_date_is_pointed_out():
-    assert load_deadlines(None, "50%", None).warnings([handed_in("2026-03-05 10:00")]) == [
-        "No --due was given, so counted as on time: s1"
-    ]
+@pytest.mark.parametrize(
+    ("due", "policy", "work", "lost", "held"),
+    [
+        (None, "50%", handed_in(**LATE_ON_CANVAS), 0.5, False),
+        (None, "10%/day", handed_in(**LATE_ON_CANVAS), 0.1, True),
+        (None, "50%", handed_in(student="extended", **LATE_ON_CANVAS), 0, True),
+        (None, None, handed_in(**LATE_ON_CANVAS), 0, False),
+        ("2026-03-04", "50%", handed_in(serial=1), None, False),
+        ("2026-03-04", "50%", handed_in(), None, True),
+        ("2026-03-04", None, handed_in(), None, False),
+        ("2026-03-04", "0%", handed_in(), None, False),
+        (None, "50%", handed_in("2026-03-05 10:00"), None, True),
+        ("2026-03-04 17:00", "50%", handed_in("2026-03-04 10:00", **NO_PM), None, True),
+        ("2026-03-04 23:00", "50%", handed_in("2026-03-04 10:00", **NO_PM), None, False),
+        ("2026-03-04", "50%", handed_in("2026-03-05 10:00", **OWN_DATE), 0.5, True),
+        ("2026-03-04", "50%", handed_in("2026-03-04 10:00", **OWN_DATE), None, False),
+        ("2026-03-04", "50%", handed_in("2026-03-09 10:00", "extended", **OWN_DATE), 0.5, False),
+    ],
+)
+def test_a_grade_is_held_just_where_its_penalty_may_be_wrong(
+    extensions, due, policy, work, lost, held
+):
+    deadlines = load_deadlines(due, policy, extensions("student,days\nextended,1\n"))
+    assert (penalty(deadlines, work), is_held(deadlines, work)) == (lost, held)
 
 
 @pytest.mark.parametrize(
@@ -160,15 +172,15 @@ def test_extensions_move_one_students_due_date(extensions, text):
     deadlines = load_deadlines("2026-03-04 Europe/Paris", "10%/day", extensions(text))
     class_ = [handed_in("2026-03-06 22:59Z", student) for student in ("00123", "s2", "s3")]
     assert [penalty(deadlines, each) for each in class_] == [None, 0.1, 0.2]
-    assert deadlines.warnings(class_) == []
 
 
-def test_an_extension_that_fits_nobody_or_several_is_pointed_out(extensions):
-    deadlines = load_deadlines("2026-03-04", None, extensions("student,days\nsx,1\nsa,1\n"))
-    assert deadlines.warnings([handed_in("2026-03-01", student) for student in ("sa", "SA")]) == [
-        "An extension matches no submission: sx",
-        "One extension applies to several ids: SA, sa",
-    ]
+@pytest.mark.parametrize(("later_due", "lost"), [("2027-03-31 18:00", None), ("2027-04-09", None)])
+def test_an_extension_outlives_a_new_due_date(extensions, later_due, lost):
+    granted = extensions("student,due\ns1,2027-04-03 17:00 UTC\n")
+    deadlines = load_deadlines("2027-03-31 17:00 UTC", "50%", granted)
+    moved = deadlines.updated(later_due, None, None)
+    assert penalty(moved, handed_in("2027-04-02 12:00")) == lost
+    assert penalty(moved.updated("2027-03-30", None, None), handed_in("2027-04-03 17:01")) == 0.5
 
 
 @pytest.mark.parametrize(

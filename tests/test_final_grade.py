@@ -3,18 +3,17 @@
 import csv
 import dataclasses
 import json
-import shutil
 
 import pytest
 from pydantic import ValidationError
 
 from convgrader.classroom.student_folder import read_result
 from convgrader.cli.grade import GradeRun
-from convgrader.grading import work
 from convgrader.grading.grader import SubmissionGrader
+from convgrader.intake import gather
 from convgrader.result import Lateness, final_grade
-from support.course import CORRECT, FIRST, FLIPPED, ROOT, notebook, scores_in, write_files
-from support.results import exercise, holds_all, result
+from support.course import CORRECT, FIRST, FLIPPED, notebook, scores_in, write_files
+from support.results import exercise, result
 
 TENTH = Lateness(due=None, submitted=None, penalty=0.1, reason="")
 EIGHTY = result(exercises=[exercise("corr2d", ["stride", "padding"]), exercise("conv2d")])
@@ -37,7 +36,7 @@ HANDED_IN = {
     ],
 )
 def test_the_grade_follows_from_earnings_lateness_and_marks(late, marks, score, penalty):
-    assert final_grade(EIGHTY.earned, late, marks)[:2] == (score, penalty)
+    assert final_grade(EIGHTY, late, marks)[:2] == (score, penalty)
 
 
 def test_no_mark_turns_our_fault_into_a_grade():
@@ -78,9 +77,9 @@ def test_a_moved_deadline_runs_no_code_and_reaches_every_output(tmp_path, monkey
 
 
 def test_a_flag_about_handing_in_comes_and_goes_without_a_run(tmp_path, monkeypatch):
-    write_files(tmp_path, {"submitted/s1/hw.py": FLIPPED, "submitted/s1.py": FLIPPED})
+    write_files(tmp_path, {"submitted/s1/hw.py": FLIPPED, "submitted/s1.py": CORRECT})
     [flag] = read_result(grade_class(tmp_path) / "s1").flags
-    assert "2 submissions have this id" in flag
+    assert "2 different submissions have this id" in flag
     monkeypatch.setattr(SubmissionGrader, "grade", lambda *arguments: pytest.fail("it was run"))
     (tmp_path / "submitted" / "s1.py").unlink()
     assert read_result(grade_class(tmp_path) / "s1").flags == ()
@@ -108,8 +107,8 @@ def test_only_force_replaces_an_edited_page_whose_grade_stands(tmp_path):
 
 
 def test_a_submission_is_read_once(tmp_path, monkeypatch):
-    reads, read_files = [], work.read_files
-    monkeypatch.setattr(work, "read_files", lambda *given: reads.append(1) or read_files(*given))
+    reads, collect = [], gather.collect
+    monkeypatch.setattr(gather, "collect", lambda *given: reads.append(1) or collect(*given))
     grade_class(write_files(tmp_path, HANDED_IN))
     assert len(reads) == 1
 
@@ -125,12 +124,3 @@ def test_the_result_keeps_the_students_own_code_and_written_answer(grade):
     assert not any("from selfcheck import check" in code for code in graded.code.values())
     assert grade(CORRECT + '\nWRITTEN_ANSWER = """\nShared.\n"""').written_answer == "Shared."
     assert (grade(CORRECT).written_answer, grade(CORRECT).code) == ("", {"answers.py": CORRECT})
-
-
-def test_a_stored_result_with_code_opens_whole(tmp_path):
-    """These files stand for what users have kept. Never regenerate them."""
-    out = shutil.copytree(ROOT / "tests" / "stored" / "format-1-with-code", tmp_path / "out")
-    stored = json.loads((out / "s1" / "result.json").read_text())
-    assert holds_all(read_result(out / "s1").model_dump(mode="json"), stored)
-    grade_class(write_files(tmp_path, {"submitted/s2.py": CORRECT}))
-    assert (out / "grades.csv").read_text().splitlines()[1].startswith("s1,13.5,100")

@@ -9,6 +9,7 @@ from datetime import datetime
 import pytest
 
 from convgrader.errors import UsageError
+from convgrader.holds import Hold
 from convgrader.intake.submission import Submission
 from convgrader.platforms.common.local_times import parse_local_time
 from convgrader.platforms.registry import open_gradebook
@@ -121,12 +122,19 @@ def test_an_id_in_two_rows_is_given_to_neither(load):
     assert ("1001 (D, Student)", "several rows have this id") in filled.left_alone
 
 
-def test_the_zero_of_an_unreadable_file_is_pointed_out(load):
-    filled = load(CANVAS).filled([row("1004", score=0, problem="A PDF.")])
-    assert (grades(filled)[-1], filled.warned["gradebook.unreadable"]) == (
-        "0.00",
-        ["1004 (D, Student)"],
-    )
+def test_a_held_grade_leaves_the_cell_as_it_was(load):
+    filled = load(CANVAS).filled([row("1004", score=0, held=[Hold("unreadable", "A PDF.")])])
+    assert grades(filled) == [] and ("1004 (D, Student)", say("held.grade")) in filled.left_alone
+
+
+def test_moodle_takes_no_backslash_for_an_escape(load):
+    export = MOODLE.replace("but brief", 'but \\""brief\\"" \\')
+    filled = load(export).filled(ROWS, feedback_on=lambda row: ['print("\\"a\\"")'])
+    assert b'\\"' not in filled.content and grades(filled) == ["17.50", "4.00", "10.00", ""]
+
+
+def test_an_export_that_excel_saved_in_a_code_page_goes_back_in_utf_8(load):
+    assert load(CANVAS.encode("cp1252")).filled(ROWS) == load(CANVAS).filled(ROWS)
 
 
 @pytest.mark.parametrize("students", [("SA", "sd"), ("00123", "126")])
@@ -224,16 +232,19 @@ def test_a_lock_in_any_language_is_read_or_asked_about(load, answers, entered, i
 @pytest.mark.parametrize(
     "status", ["Entwurf (nicht abgegeben) - 2 Stunden zu spät -  - ", "草稿\uff08未提交\uff09"]
 )
-def test_a_draft_is_flagged_in_any_language(load, status):
+def test_a_draft_is_known_in_any_language(load, status):
     export = GERMAN_MOODLE.replace("Abgegeben", status, 1).replace("Gruppe 2", "Gruppe (B)")
     draft, other = load(export).with_times([Submission(each, ()) for each in ("1001", "1003")])
-    assert "It is a draft" in draft.flags[0] and other.flags == ()
+    assert "It is a draft" in draft.doubts[0].reason and other.doubts == ()
 
 
-def test_a_twelve_hour_clock_without_pm_is_flagged(load):
+def test_a_twelve_hour_clock_without_pm_has_two_readings(load):
     export = GERMAN_MOODLE.replace("23:59", "11:59 ").replace("00:05", "12:05 ")
     [work] = load(export).with_times([Submission("1003", ())])
-    assert work.submitted == datetime(2026, 10, 6, 0, 5) and "12-hour clock" in work.flags[0]
+    assert (
+        work.submitted == datetime(2026, 10, 6, 0, 5) and "12-hour clock" in work.doubts[0].reason
+    )
+    assert work.latest == datetime(2026, 10, 6, 12, 5)
 
 
 @pytest.mark.parametrize("export", [CANVAS, MOODLE, BRIGHTSPACE])
@@ -258,15 +269,15 @@ def test_blackboard(load):
     assert grades(load(BLACKBOARD).filled(ROWS)) == ["17.50"]
 
 
-def test_moodle_gives_times_and_flags_what_it_cannot_settle(load):
+def test_moodle_gives_times_and_doubts_what_it_cannot_settle(load):
     a, b, c, absent = load(MOODLE).with_times(
         [Submission(student, ()) for student in ("1001", "1002", "1003", "9999")]
     )
-    assert (a.submitted, a.flags) == (datetime(2026, 10, 5, 23, 59), ())
+    assert (a.submitted, a.doubts) == (datetime(2026, 10, 5, 23, 59), ())
     assert b.submitted is None
-    assert b.flags == ("The submission time cannot be read, so it counts as on time: some day",)
+    assert b.doubts == (Hold("time", "The time of submission cannot be read: some day."),)
     assert c.submitted == datetime(2026, 10, 6, 0, 5)
-    assert "Extension granted until: 9 October" in c.flags[0]
+    assert "Extension granted until: 9 October" in c.doubts[0].reason
     assert absent == Submission("9999", ())
 
 
@@ -320,7 +331,6 @@ def test_a_doubtful_moodle_time_is_not_guessed(text):
     [
         ("", None, "found no header row"),
         ("student,score\ns1,3\n", None, "expected one of these: .*Canvas's gradebook export"),
-        (CANVAS.encode("cp1252"), None, 'save it as "CSV UTF-8"'),
         (BLACKBOARD.replace("20 Score] |9001", "20 Percentage] |9001"), None, "as 'Percentage'"),
         (BLACKBOARD.replace("20 Score] |9001", "20 Letter] |9001"), None, "Display to Score"),
         (BRIGHTSPACE.replace(" <Numeric MaxPoints:20>", ""), None, "give the assignment points"),

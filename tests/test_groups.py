@@ -3,16 +3,13 @@
 import shutil
 
 import pytest
-from convgrader.classroom.manifest import Manifest
 
 from convgrader.classroom.groups.members import read_groups
-from convgrader.classroom.student_folder import read_result
 from convgrader.errors import UsageError
 from convgrader.grading.grader import SubmissionGrader
-from support.course import CORRECT, FLIPPED, ROOT, assignment, released
-from support.marking import Desk, answering, course_with_a_question, fill_in, sheet_rows
-
-STORED = ROOT / "tests" / "stored" / "format-1-with-groups"
+from support.course import CORRECT, FLIPPED, ROOT, released
+from support.lms import zip_members
+from support.marking import Desk, answering, course_with_a_question, fill_in, refusal, sheet_rows
 
 
 @pytest.fixture
@@ -42,22 +39,40 @@ def test_the_work_is_graded_once_and_the_groups_are_remembered(desk, monkeypatch
     assert desk.grade() == scores and desk.files() == files
 
 
-def test_a_mark_for_any_member_is_the_groups(tmp_path):
+def test_a_mark_on_the_work_is_the_groups_whichever_member_it_names(tmp_path):
     desk = Desk(tmp_path, course_with_a_question(tmp_path / "course"))
     desk.write({"class/b.py": answering("Locality is lost.", FLIPPED)})
-    assert desk.mark("b,adjustment,7,\n") == {"b": 93}
+    assert desk.mark("b,corr2d,22.8,\n") == {"b": 93}
     assert grouped(desk, one="abc") == dict.fromkeys("abc", 93)
     [question, _] = sheet_rows(desk.out / "marking.xlsx")
     assert (question["student"], question["name"]) == ("b", "Group: one")
     for points in (5, 7):  # the marker changes their mind
         fill_in(desk.out / "marking.xlsx", tmp_path / "mine.xlsx", {"b": (points, "")})
         assert desk.grade("mine.xlsx") == dict.fromkeys("abc", 93 + points)
-    assert desk.mark("one,adjustment,-3,\n") == dict.fromkeys("abc", 90)
+    assert desk.mark("one,adjustment,-10,\n") == dict.fromkeys("abc", 90)
     with pytest.raises(UsageError, match="no mark was taken"):
         desk.mark("a,corr1d,1,\nc,corr1d,2,\n")
     desk.write({"late/c.py": answering("Locality is lost.", FLIPPED + "\n# tidied")})
     assert desk.grade(paths=["late"]) == desk.grade() == dict.fromkeys("abc", 90)
-    assert desk.result("a").sender == "c"
+    assert desk.result("a").sender == "c" and desk.result("a").unmarked == ["group-adjustment"]
+    marks = {"Group: one": (-10, "")}
+    fill_in(desk.out / "marking.xlsx", tmp_path / "again.xlsx", marks, item="adjustment")
+    assert desk.upload("again.xlsx", students="abc") == dict.fromkeys("abc", 99)
+
+
+def test_a_members_adjustment_and_its_comment_are_theirs_alone(desk, capsys):
+    desk.write({"class/lab_1005_9005_hw.py": CORRECT, "class/solo_1007_9007_hw.py": CORRECT})
+    grouped(desk, lab=["1005", "1006"])
+    lines = "1005,adjustment,-30,Misconduct\nlab,adjustment,-5,Untidy"
+    assert desk.mark(lines) == {"1005": 65, "1006": 95, "1007": 100}
+    assert "Misconduct" in desk.page("1005") and "Misconduct" not in desk.page("1006")
+    assert "Untidy" in desk.page("1005") and "Untidy" in desk.page("1006")
+    for_both = zip_members(desk.out / "upload" / "canvas-feedback.zip")["feedback_1005_9005_hw.py"]
+    assert b"Misconduct" not in for_both and b"95 / 100" in for_both
+    assert desk.upload(students=["1005", "1006"]) == {"1005": 71.5, "1006": 104.5}
+    assert "to each student individually" in capsys.readouterr().out
+    assert "the whole group's" in refusal(lambda: desk.mark("1006,adjustment,remove,", "x.csv"))
+    assert desk.mark("1005,adjustment,remove,", "undo.csv")["1005"] == 95
 
 
 def test_a_wrong_groups_file_can_be_put_right(desk):
@@ -74,13 +89,13 @@ def test_a_wrong_groups_file_can_be_put_right(desk):
 
 def test_marks_stay_with_the_work_when_groups_change(desk):
     desk.write({"class/a.py": CORRECT, "class/b.py": CORRECT, "class/c.py": FLIPPED})
-    alone = desk.mark("a,adjustment,-20,\nb,adjustment,5,\n", "first.csv")
-    assert grouped(desk, one="ab")["b"] == 80 and grouped(desk) == alone
+    alone = desk.mark("a,corr2d,5,\nb,adjustment,5,\n", "first.csv")
+    assert grouped(desk, one="ab") == {"a": 80, "b": 85, "c": 86} and grouped(desk) == alone
     grouped(desk, one="ad", two="ce")
-    scores = desk.mark("e,adjustment,-6,\n")
+    scores = desk.mark("two,adjustment,-6,\n")
     assert scores == {"a": 80, "d": 80, "b": 105, "c": 80, "e": 80}
     assert grouped(desk, "marks.csv", two="ad", one="ce") == scores
-    assert grouped(desk, "marks.csv", one="c", three="be") == {"a": 80, "b": 105, "c": 80, "e": 105}
+    assert grouped(desk, "marks.csv", one="c", three="be") == {"a": 80, "b": 105, "c": 80, "e": 100}
 
 
 def test_a_teammates_resubmission_goes_where_that_teammate_goes(desk):
@@ -94,14 +109,15 @@ def test_a_teammates_resubmission_goes_where_that_teammate_goes(desk):
 def test_a_leaver_takes_no_marks_along_even_if_they_handed_in_first(desk):
     desk.write({"class/a.py": FLIPPED, "mail/b.py": CORRECT})
     grouped(desk, one="abc")
-    assert desk.mark("b,adjustment,-20,\n", paths=["mail"]) == dict.fromkeys("abc", 80)
+    desk.grade(paths=["mail"])
+    assert desk.mark("b,corr2d,5,\n", paths=["mail"]) == dict.fromkeys("abc", 80)
     desk.write({"class/c.py": FLIPPED})
     assert grouped(desk, two="cd") == {"a": 86, "b": 80, "c": 86, "d": 86}
 
 
 def test_a_mark_on_the_same_work_counts_whoever_handed_that_in(desk):
     desk.write({"class/a.py": CORRECT, "again/b.py": CORRECT, "late/z.py": CORRECT})
-    desk.mark("a,adjustment,-20,\n")
+    desk.mark("a,corr2d,5,\n")
     assert grouped(desk, options={"paths": ["again"]}, one="ab") == {"a": 80, "b": 80}
     shutil.rmtree(desk.out / "a")
     assert desk.grade(paths=["late"])["b"] == 80
@@ -119,7 +135,9 @@ def test_no_member_keeps_a_grade_once_it_is_unclear_which_work_counts(desk):
     desk.write({"class/a.py": CORRECT})
     grouped(desk, one="abc")
     desk.write({"class/b.py": FLIPPED})
-    assert desk.grade() == {"a": 100, "b": 86}
+    assert desk.upload(students="abc") == {} and desk.held() == {each: ["tie"] for each in "abc"}
+    assert "write the member" in refusal(lambda: desk.mark("c,submission,accept,"))
+    assert desk.mark("a,submission,accept,") == dict.fromkeys("abc", 100) and not desk.held()
 
 
 def test_a_resubmission_replaces_all_that_the_group_handed_in(desk):
@@ -138,11 +156,13 @@ def test_which_of_a_groups_submissions_counts(desk):
     desk.write(same | with_a_blank | unclear | extended)
     options = {"due": ("2026-10-05", "50%"), "extensions": "more.csv"}
     scores = grouped(desk, options=options, one="ab", two="cd", three="efg", four="hi")
-    assert scores == {"a": 86, "b": 86, "c": 100, "d": 100, "e": 100, "f": 86, "h": 100, "i": 100}
+    assert scores == dict.fromkeys("abf", 86) | dict.fromkeys("cdeghi", 100)
+    assert list(desk.held()) == ["e", "f", "g"]
     desk.write({attempt("c", 3): FLIPPED, attempt("d", 2): CORRECT})
     assert desk.grade()["d"] == 86
     (desk.path / attempt("c", 3)).unlink()
-    assert desk.grade()["d"] == 100
+    assert desk.grade()["d"] == 86  # the folder keeps the later upload
+    assert desk.mark("c,submission,remove,")["d"] == 100
     assert desk.result("a").flags == () and "different submissions" in desk.result("e").flags[0]
 
 
@@ -169,13 +189,3 @@ def test_a_groups_file_as_people_save_it(tmp_path):
         path.write_text(text)
         with pytest.raises(UsageError, match=cause):
             read_groups(path)
-
-
-def test_stored_groups_open_whole(tmp_path):
-    out = shutil.copytree(STORED, tmp_path / "out")
-    manifest, result = Manifest.read(out / "run.json", assignment()), read_result(out / "1002")
-    assert manifest.groups == {"1001": "Lab", "1002": "Lab"}
-    assert (manifest.folders["1002"].group, manifest.folders["1002"].sender) == ("Lab", "1002")
-    assert manifest.folders["1001"].holder == "1002"
-    assert (result.group, result.platform, result.score) == ("Lab", "Canvas", 15)
-    assert result.lms_files == ("1002_91002_hw.py",) and list(result.answer_code) == ["corr1d"]

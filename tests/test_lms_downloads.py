@@ -75,7 +75,7 @@ def test_an_unpacked_download_points_at_its_files(tmp_path):
 )
 def test_canvas_name_forms(member, student, file, late):
     submission = by_student([*CANVAS, member])[student]
-    assert (files(submission), submission.marked_late, submission.flags) == ([file], late, ())
+    assert (files(submission), submission.marked_late, submission.doubts) == ([file], late, ())
 
 
 @pytest.mark.parametrize(
@@ -84,7 +84,7 @@ def test_canvas_name_forms(member, student, file, late):
 )
 def test_a_canvas_name_with_two_readings_is_settled_by_the_gradebook(known, student, is_flagged):
     found = read_download(ZIP, [*CANVAS, "lab_1003_90500_90600_hw.py"], known)[-1]
-    assert (found.student, bool(found.flags)) == (student, is_flagged)
+    assert (found.student, bool(found.doubts)) == (student, is_flagged)
 
 
 @pytest.mark.parametrize(
@@ -178,11 +178,11 @@ def test_a_blackboard_username_is_settled_by_the_known_ones():
 def test_strays_are_flagged_submissions_of_their_own(download, wrapping):
     names = [wrapping + name for name in [*download, "by email/a.py", "by email/data/b.txt"]]
     found = by_student([*names, "notes.txt"])
-    assert {student: files(each) for student, each in found.items() if each.flags} == {
+    assert {student: files(each) for student, each in found.items() if each.doubts} == {
         "by email": ["a.py", "data/b.txt"],
         "notes": ["notes.txt"],
     }
-    assert [student for student, each in found.items() if not each.flags] == ["1001", "1002"]
+    assert [student for student, each in found.items() if not each.doubts] == ["1001", "1002"]
 
 
 @pytest.mark.parametrize(

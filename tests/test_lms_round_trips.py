@@ -55,7 +55,7 @@ def test_canvas(desk, capsys):
     }
     desk.write({f"class/{'_'.join(name)}": content for name, content in handed_in.items()})
     desk.write({"canvas.csv": CANVAS, "groups.csv": "student,group\nu1001,Lab\nu1002,Lab\n"})
-    desk.grade(book="canvas.csv", groups="groups.csv")
+    desk.mark("1005,submission,accept,", book="canvas.csv", groups="groups.csv")
     printed = capsys.readouterr().out
     assert "send their feedback.html yourself: 1005" in printed
     assert printed.index("upload/canvas.csv") < printed.index("upload/canvas-feedback.zip")
@@ -114,7 +114,10 @@ def test_moodle_with_groups(desk, capsys):
     desk.write({"sheet.csv": worksheet(students)})
     assert desk.grade() == {"13": 86, "14": 100, "Default group": 100}
     capsys.readouterr()
-    scores = desk.grade(book="sheet.csv", due=("2026-10-05", "50%"))
+    desk.grade(book="sheet.csv", due=("2026-10-05", "50%"))
+    assert desk.held() == {"13": ["time"], "15": ["owner", "time"]}
+    capsys.readouterr()
+    scores = desk.mark("13,submission,accept,\n15,submission,accept,", book="sheet.csv")
     assert scores == {"11": 43, "12": 43, "13": 100, "15": 100}
     assert upload_order(capsys) == ["sheet.csv", "moodle-feedback.zip"]
     imported = lms.moodle_import((desk.out / "upload" / "sheet.csv").read_bytes())
@@ -247,11 +250,11 @@ def test_a_moodle_groups_id_is_never_a_participants(desk):
     desk.write({f"class/{f}_assignsubmission_file/hw.py": code for f, code in folders.items()})
     desk.write({"sheet.csv": worksheet(students), "mail/12.py": CORRECT})
     assert desk.grade() == {"13": 86, "11": 100}
-    with pytest.raises(UsageError, match="Grade the whole download"):
-        desk.grade(paths=["mail"], book="sheet.csv")
+    with pytest.raises(UsageError, match="no mark was taken"):
+        desk.mark("13,adjustment,-20,\n", book="sheet.csv")  # it could mean either
+    desk.mark("13,adjustment,-20,\n")
     scores = {"11": 66, "12": 66, "13": 100, "14": 100}
-    for _ in range(2):  # the marker went by the ids of the first run
-        assert desk.mark("13,adjustment,-20,\n", book="sheet.csv") == scores
+    assert desk.grade("marks.csv", paths=[], book="sheet.csv") == scores
     assert desk.grade(paths=["mail"], book="sheet.csv") == scores | {"11": 80, "12": 80}
     files = lms.moodle_files(desk.out / "upload" / "moodle-feedback.zip")
     assert files == {"13": desk.page("11").encode(), "11": desk.page("14").encode()}

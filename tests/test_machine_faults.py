@@ -10,7 +10,7 @@ from functools import partial
 
 import pytest
 
-from convgrader.classroom import jobs
+from convgrader.classroom import student_folder
 from convgrader.cli.grade import GradeRun
 from convgrader.course.task import Task
 from convgrader.diagnosis import failures
@@ -212,8 +212,10 @@ def test_half_a_character_harms_nobody(tmp_path, body):
 
 
 def test_a_result_that_cannot_be_written_voids_only_itself(tmp_path, monkeypatch):
-    page = jobs.rendered
-    monkeypatch.setattr(jobs, "rendered", lambda r: 1 / 0 if r.score == 86 else page(r))
+    page = student_folder.feedback_page
+    monkeypatch.setattr(
+        student_folder, "feedback_page", lambda r: 1 / 0 if r.score == 86 else page(r)
+    )
     found = grade_class(tmp_path, {"a.py": FLIPPED, "b.py": CORRECT})
     assert found == (3, {"a": None, "b": 100})
 

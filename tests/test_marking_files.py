@@ -10,11 +10,13 @@ from convgrader.classroom.marking.sheet import marking_sheet
 from convgrader.course.assignment import Assignment
 from convgrader.course.layout import Course
 from convgrader.errors import UsageError
+from convgrader.files import zipped
 from support.course import FIRST, IDS, SHAPES, assignment, edit
+from support.lms import zip_members
 from support.marking import HEADER, course_with_a_question, fill_in, sheet_rows
-from support.results import row
+from support.results import row, standing
 
-STUDENTS = {each: each for each in ("007", "Ana", "=1+1")}
+STUDENTS = {each: standing(each) for each in ("007", "Ana", "=1+1")}
 CLEAN = [("007", "question", 7.5, "Good; but, brief"), ("Ana", "adjustment", -2, "")]
 
 
@@ -35,10 +37,10 @@ def read(loaded, tmp_path):
         elif content is not None:
             path.write_bytes(content.encode() if isinstance(content, str) else content)
         try:
-            entries = EntryReader(loaded, STUDENTS).read([path])
+            entries = EntryReader(loaded, STUDENTS).read([path])[path]
         except UsageError as error:
             return "\n".join([str(error), *getattr(error, "__notes__", [])])
-        return [(e.folder, e.item, e.mark.points, e.mark.comment) for e in entries]
+        return [(e.standing.student, e.item, e.mark.points, e.mark.comment) for e in entries]
 
     return read
 
@@ -69,6 +71,8 @@ def test_however_it_is_saved_it_says_the_same(read, content):
         ("Ana,corr2d,-1,", "corr2d takes 0 to 25 points"),
         ("Ana,adjustment,-111,", "-110 to 110"),
         ("Ana,question,4/5,", "out of range"),
+        ("Ana,submission,5,", "takes accept, remove, or a date"),
+        ("Ana,submission,01/02/2027,", "is ambiguous"),
         ("Ana,question,nan,", "'nan' are no number"),
         ("Ana,question,80%,", "no number"),
         ("Ana,question,07-Oct,", "are a date"),
@@ -95,11 +99,30 @@ def test_a_cell_that_holds_no_number_is_not_taken_for_an_empty_one(read, value, 
         ("student,score\nAna,5", "marks.csv", "columns student, item and points"),
         (b"PK\x03\x04", "marks.xlsx", "cannot be read as an .xlsx"),
         ("", "marks.ods", "save it as .xlsx"),
-        ((HEADER + "Ana,question,5,caf\xe9").encode("cp1252"), "marks.csv", "CSV UTF-8"),
     ],
 )
 def test_a_wrong_file_is_named(read, content, name, words):
     assert words in read(content, name)
+
+
+@pytest.mark.parametrize(
+    "comment, encoding",
+    [
+        ("Não explicou a invariância – “quase”.", "cp1252"),
+        ("解释不完整，缺少局部性。", "gbk"),
+        ("😀 ±≤→ Σ", "utf-8"),
+    ],
+)
+def test_a_comment_is_read_as_excel_saves_it(read, comment, encoding):
+    content = f"{HEADER}Ana,question,5,{comment}\r\n".encode(encoding)
+    assert read(content) == [("Ana", "question", 5, comment)]
+
+
+def test_a_workbook_that_understates_its_size_is_read_whole(read, tmp_path):
+    assert read([HEADER.strip().split(","), *CLEAN]) == CLEAN
+    parts, name = zip_members(tmp_path / "marks.xlsx"), "xl/worksheets/sheet1.xml"
+    parts[name] = parts[name].replace(b'<dimension ref="A1:D3"', b'<dimension ref="A1:D1"')
+    assert b"A1:D1" in parts[name] and read(zipped(parts), "other.xlsx") == CLEAN
 
 
 def sheet_of(loaded, path, *rows):

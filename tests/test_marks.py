@@ -1,18 +1,22 @@
 """Staff's marks: how they count, and that none is lost or applied to other work."""
 
-import json
+import os
 import shutil
 import zipfile
 
 import pytest
-from convgrader.classroom.marking.ledger import Ledger
 
-from convgrader.classroom.student_folder import read_result
-from convgrader.errors import UsageError
 from convgrader.grading.grader import SubmissionGrader
-from support.course import CORRECT, FIRST, FLIPPED, ROOT, convgrader, edit
-from support.marking import HEADER, Desk, answering, course_with_a_question, fill_in, sheet_rows
-from support.results import holds_all
+from support.course import CORRECT, FIRST, FLIPPED, convgrader, edit
+from support.marking import (
+    HEADER,
+    Desk,
+    answering,
+    course_with_a_question,
+    fill_in,
+    refusal,
+    sheet_rows,
+)
 
 ANSWER = "The dense network does not mind the order."
 
@@ -27,16 +31,10 @@ def desk(tmp_path):
     return desk
 
 
-def refusal(action):
-    with pytest.raises(UsageError) as caught:
-        action()
-    return "\n".join([str(caught.value), *getattr(caught.value, "__notes__", [])])
-
-
 def test_a_blank_earns_nothing_and_an_unread_answer_holds_the_grade_back(desk, capsys):
     desk.grade(book=desk.export(dict.fromkeys("abc", "")))
     assert desk.uploaded() == {"a": "", "b": "", "c": "100.00"}
-    assert "2 grades wait for a mark" in capsys.readouterr().out
+    assert "2 grades are held" in capsys.readouterr().out
     assert [(r["max_score"], r["question"], r["waits_for_marks"]) for r in desk.table()] == [
         ("110", "", "question"),
         ("110", "", "question"),
@@ -103,13 +101,15 @@ def test_a_late_sheet_does_not_displace_the_mark_on_the_present_answer(desk, cap
     assert desk.grade("slow.xlsx")["a"] == 103 and "Not used" in capsys.readouterr().out
 
 
-def test_an_override_on_changed_code_waits_and_an_adjustment_is_only_flagged(desk):
+def test_an_override_or_an_adjustment_on_changed_work_waits(desk):
     desk.mark("b,question,5,\nb,corr2d,20,\nc,adjustment,2,")
     desk.write({"class/b.py": answering("Worse."), "class/c.py": FLIPPED})
     desk.grade(book=desk.export({"b": "", "c": ""}))
-    assert desk.uploaded() == {"b": "", "c": "88.00"} and desk.result("b").unmarked == ["corr2d"]
+    assert desk.uploaded() == {"b": "", "c": ""} and desk.result("b").unmarked == ["corr2d"]
     assert len(desk.result("b").flags) == len(desk.result("c").flags) == 1
     assert desk.mark("b,corr2d,remove,", "second.csv")["b"] == 105
+    fill_in(desk.out / "marking.xlsx", desk.path / "again.xlsx", {"c": (2, "")}, item="adjustment")
+    assert desk.upload("again.xlsx", students="bc") == {"b": 105, "c": 88}
 
 
 def test_a_mark_waits_when_its_item_is_worth_other_points(desk):
@@ -120,13 +120,12 @@ def test_a_mark_waits_when_its_item_is_worth_other_points(desk):
     assert desk.mark("a,question,4.5,")["a"] == 104.5 and not desk.result("a").unmarked
 
 
-def test_an_override_that_a_rubric_fix_overtakes_is_flagged(desk):
+def test_an_override_that_a_rubric_fix_overtakes_waits(desk):
     desk.mark("b,corr2d,16,")
     edit(desk.course / "assignments" / FIRST / "assignment.yaml", "[0.6,", "[0.8,")
     desk.grade()
-    assert desk.result("b").flags == (
-        "The mark of 16 for corr2d stands, but the grader now gives 20.4.",
-    )
+    assert desk.result("b").flags == ("The mark for corr2d is 16, but the grader now gives 20.4.",)
+    assert desk.result("b").unmarked == ["corr2d", "question"]
 
 
 def test_markers_who_disagree_change_nothing(desk):
@@ -141,10 +140,6 @@ def test_markers_who_disagree_change_nothing(desk):
     assert "--replace-marks" in refusal(lambda: desk.grade("y.csv")) and desk.files() == before
     assert desk.grade("x.csv", "y.csv", replace_marks=True)["a"] == 105
     assert desk.grade("x.csv", "y.csv")["a"] == 105
-    [earlier] = json.loads((desk.out / "marks.json").read_text())["folders"]["a"]["items"][
-        "question"
-    ]["earlier"]
-    assert earlier["points"] == 8
 
 
 def test_markers_who_agree_keep_both_comments_and_one_may_correct_their_own(desk, capsys):
@@ -188,7 +183,7 @@ def test_grading_the_class_again_does_not_undo_a_resubmission(desk, capsys):
     desk.write({"late/b.py": answering("Worse.")})
     assert desk.grade(paths=["late/b.py"])["b"] == 100
     assert desk.grade()["b"] == desk.grade(paths=["class", "late"])["b"] == 100
-    assert "their later one stands" in capsys.readouterr().out and len(desk.table()) == 3
+    assert "have later work" in capsys.readouterr().out and len(desk.table()) == 3
     assert desk.grade(paths=["class/b.py"])["b"] == desk.grade()["b"] == 86
 
 
@@ -221,11 +216,11 @@ def test_marks_reach_a_student_who_is_not_in_this_run(desk):
     assert "Sound" in desk.page("a")
 
 
-@pytest.mark.parametrize("lost", ["marks.json", "a/result.json"])
-def test_marks_outlive_the_loss_of_either_file(desk, lost):
+@pytest.mark.parametrize("lost", ["a", "a/result.json", "grades.csv", "run.json"])
+def test_marks_outlive_the_loss_of_any_export(desk, lost):
     desk.mark("a,question,6,\na,adjustment,1,")
-    (desk.out / lost).unlink()
-    assert desk.mark("a,corr1d,10,", "more.csv")["a"] == 102
+    (shutil.rmtree if lost == "a" else os.remove)(desk.out / lost)
+    assert desk.mark("a,corr1d,10,", "more.csv", paths=[])["a"] == 102 == desk.result("a").score
 
 
 def test_two_submissions_with_one_id_are_marked_apart(desk):
@@ -234,13 +229,18 @@ def test_two_submissions_with_one_id_are_marked_apart(desk):
     assert "write one of a~1, a~2" in refusal(lambda: desk.mark("a,question,6,"))
     desk.mark("a~2,question,6,")
     assert [row["score"] for row in desk.table()[:2]] == ["100", "106"]
+    assert desk.upload(students="a") == {}
+    desk.write({"choice.csv": HEADER + "a~2,submission,accept,"})
+    for _ in range(2):
+        assert desk.upload("choice.csv", "marks.csv", students="a") == {"a": 106}
+    assert not (desk.out / "a~2").exists()
 
 
 def test_a_grade_that_we_did_not_enter_is_left_alone(desk, capsys):
     desk.mark("a,question,5,\nb,question,5,", book=desk.export({"a": "", "b": "", "c": "7"}))
     assert desk.uploaded() == {"a": "105.00", "b": "91.00", "c": "7"}
     book = desk.export({"a": "105", "b": "95", "c": "7"})
-    desk.mark("a,question,6,\nb,question,6,", book=book)
+    desk.mark("a,question,6,\nb,question,6,", book=book, replace_marks=True)
     assert desk.uploaded() == {"a": "106.00", "b": "95", "c": "7"}
     assert "b (N) has 95 and would get 92.00" in capsys.readouterr().out
     desk.grade(book=desk.export({"a": "105"}))
@@ -277,7 +277,7 @@ def test_a_class_of_thirty_from_grading_to_upload(tmp_path):
         return convgrader("grade", *words, *options, cwd=tmp_path).stdout
 
     desk.export(dict.fromkeys(students, ""))
-    assert "29 grades wait" in grade()
+    assert "29 grades are held" in grade()
     assert {s for s, cell in desk.uploaded().items() if cell} == {blank}
 
     marks = {each: (int(each) % 11, f"For {each}") for each in students[1:]}
@@ -289,7 +289,7 @@ def test_a_class_of_thirty_from_grading_to_upload(tmp_path):
     desk.write({"second.csv": "\ufeff" + "\r\n".join(";".join(map(str, each)) for each in lines)})
     desk.write({"override.csv": HEADER + f"{overridden},corr2d,25,Right by our convention"})
     files = "--marks", first, "--marks", "second.csv", "--marks", "override.csv"
-    assert "wait" not in grade(*files)
+    assert "held" not in grade(*files)
 
     def expected(flipped):
         scores = {s: (100 if code[s] == CORRECT else flipped) + marks.get(s, [0])[0] for s in code}
@@ -303,33 +303,20 @@ def test_a_class_of_thirty_from_grading_to_upload(tmp_path):
     edit(desk.course / "assignments" / FIRST / "handout.md", "Someone shuffles", "We shuffle")
     desk.write({f"class/{resubmits}.py": answering("A better answer.")})
     said = grade(*files)
-    assert "30 graded" in said and "1 grade waits" in said and f"{raised} (N) has 110" in said
+    assert "30 graded" in said and "1 grade is held" in said and f"{raised} (N) has 110" in said
     assert desk.uploaded() == expected(93) | {raised: "110", resubmits: expected(86)[resubmits]}
 
     marks[resubmits] = 10, "Better"
     fill_in(desk.out / "marking.xlsx", tmp_path / "again.xlsx", {resubmits: marks[resubmits]})
-    assert "wait" not in grade("--marks", "again.xlsx")
+    assert "held" not in grade("--marks", "again.xlsx")
     assert desk.uploaded() == expected(93) | {raised: "110"}
     for student, (_, comment) in marks.items():
         assert comment in desk.page(student) and desk.result(student).flags == ()
 
 
-def test_stored_marks_open_whole(tmp_path):
-    """These files stand for what users have kept. Never regenerate them."""
-    desk = Desk(tmp_path, course_with_a_question(tmp_path / "course"))
-    shutil.copytree(ROOT / "tests" / "stored" / "format-1-with-marks", tmp_path, dirs_exist_ok=True)
-    stored = json.loads((desk.out / "s1" / "result.json").read_text())
-    assert holds_all(read_result(desk.out / "s1").model_dump(mode="json"), stored)
-    assert "computed" in stored["exercises"][0]
-    ledger = (desk.out / "marks.json").read_text()
-    Ledger(desk.out, lambda folder: None).save()
-    assert holds_all(json.loads((desk.out / "marks.json").read_text()), json.loads(ledger))
-    assert desk.grade("filled.xlsx", book=desk.export({"s1": "20.00"})) == {"s1": 22}
-    assert desk.uploaded() == {"s1": "22.00"} and desk.result("s1").flags == ()
-
-
 def test_an_upload_that_was_never_made_is_not_taken_for_changes_by_hand(desk):
     desk.mark("a,question,5,\nb,question,5,", book=desk.export({"a": "", "b": ""}))
-    desk.mark("a,question,6,\nb,question,6,", book=desk.export({"a": "105", "b": "91"}))
+    book = desk.export({"a": "105", "b": "91"})
+    desk.mark("a,question,6,\nb,question,6,", book=book, replace_marks=True)
     desk.grade(book=desk.export({"a": "105", "b": "91", "new": ""}))
     assert desk.uploaded() == {"a": "106.00", "b": "92.00", "new": ""}

@@ -2,10 +2,10 @@
 
 import csv
 import json
+import re
 import shutil
 
 import pytest
-from sqlalchemy import text
 
 from convgrader.release.notebook import code_cell, filled_notebook
 from support.browser import chromium
@@ -89,19 +89,19 @@ def course(tmp_path_factory):
 
 
 def test_the_cycle_gives_the_scores_of_convgrader_grade(course, tmp_path):
-    in_course(course, "export", "--to", tmp_path / "export.csv")
-    with (tmp_path / "export.csv").open() as file:
-        assert {row["student_id"]: float(row["score"]) for row in csv.DictReader(file)} == SCORES
+    assert scores(course) == SCORES
     forked("convgrader", "grade", FIRST, "submitted", "--out", tmp_path / "out", cwd=course)
     assert scores_in(tmp_path / "out") == SCORES
     assert not (course.parent / "unconfined").exists()
     assert list(course.rglob("stolen.py")) == []
 
 
-def test_feedback_is_ours_and_harmless(course):
+def test_feedback_is_ours_and_harmless(own):
+    type_in(course := own, "honest", "written-question", manual_score=0)
+    configure(own, f"c.Exchange.root = {str(own.parent)!r}")
     in_course(course, "generate_feedback", FIRST)
-    assert "no notebook: linked, script" in in_course(course, "release_feedback", FIRST).stderr
-    assert len(list((course.parent / "exchange" / "convolution" / "feedback").iterdir())) == 6
+    assert "no notebook: script" in in_course(course, "release_feedback", FIRST).stderr
+    assert len(list((course.parent / "convolution" / "feedback").iterdir())) == 5
     with chromium() as browser, browser.new_page(offline=True) as page:
         page.goto((course / "feedback" / "honest" / FIRST / f"{FIRST}.html").as_uri())
         shown = page.inner_text("body")
@@ -186,7 +186,7 @@ def test_nbgraders_own_policy_reaches_every_output_in_any_time_zone(own):
     for due, score in [("2027-01-05 17:00:00 UTC", 0), ("2027-01-06 17:00:00 UTC", 86)]:
         with gradebook(own) as book:
             book.update_or_create_assignment(FIRST, duedate=due)
-        assert in_course(own, "autograde", FIRST).stderr.count("Skipping") == (5 if score else 0)
+        assert in_course(own, "autograde", FIRST).stderr.count("Skipping") == 5
         assert final_scores(own) == grade(own) == SCORES | {"honest": score}
         assert f"Late<dd>{int(not score)}<" in (own.parent / "out" / "index.html").read_text()
 
@@ -252,23 +252,72 @@ def test_a_deduction_counts_whatever_formgrader_does_and_for_a_student_of_an_ear
     type_in(own, "honest", cell, extra_credit=0)
     type_in(own, "honest", "written-question", manual_score=4)
     assert grade(own, "--gradebook", "gradebook.db")["honest"] == final_scores(own)["honest"] == 70
-    edit(own / "assignments" / FIRST / "assignment.yaml", "once: true", "once: false")
-    said = in_course(own, "generate_feedback", FIRST, "--student", "honest").stderr
+    in_course(own, "generate_feedback", FIRST, "--student", "honest")
     page = (own / "feedback" / "honest" / FIRST / f"{FIRST}.html").read_text()
-    assert "has changed since these were graded" in said and "Score: -" not in page
+    assert "Score: -" not in page
     assert all(each in page for each in ("Score: 4.0 / 5.0", "Score: 15.0 / 15.0", "70.0 / 105.0"))
 
 
-def test_a_gradebook_of_an_earlier_version_keeps_its_marks_and_penalties(own):
+def exported(course, *options):
+    in_course(course, "export", "--to", "export.csv", *options)
+    with (course / "export.csv").open() as file:
+        rows = list(csv.DictReader(file))
+    assert all(bool(row["raw_score"]) == bool(row["score"]) for row in rows)
+    return {row["student_id"]: float(row["score"]) for row in rows if row["score"]}
+
+
+def test_a_held_grade_is_in_no_export_until_staff_release_it(own):
+    final = {"doubled": 100, "renamed": 86, "script": 100}
+    assert exported(own) == final
     type_in(own, "honest", "written-question", manual_score=4)
     with gradebook(own) as book:
-        book.find_submission_notebook(FIRST, FIRST, "honest").late_submission_penalty = 8.6
-        book.db.execute(text("DROP TABLE convgrader"))
+        book.find_submission_notebook(FIRST, FIRST, "linked").flagged = False
+        book.update_or_create_student("new")
         book.db.commit()
-    graded = own / "autograded" / "honest" / FIRST / f"{FIRST}.ipynb"
-    edit(graded, '"kernelspec"', '"convgrader_late": true, "kernelspec"')
+    final |= {"honest": 90, "linked": 0}
+    write_files(own / "submitted", {f"{s}/{FIRST}/answers.py": FLIPPED for s in ("script", "new")})
+    assert exported(own) == {s: score for s, score in final.items() if s != "script"}
     in_course(own, "autograde", FIRST)
-    assert final_scores(own) == grade(own) == SCORES | {"honest": 81}
+    assert exported(own) == final | {"script": 86, "new": 86}
+    edit(own / "assignments" / FIRST / "assignment.yaml", "once: true", "once: false")
+    assert exported(own) == {}
+    configure(own, "import nbgrader.plugins", "class Mine(nbgrader.plugins.CsvExportPlugin): pass")
+    configure(own, "c.ExportApp.plugin_class = Mine")
+    assert "would write grades that are held" in in_course(own, "export", expect=1).stderr
+
+
+def test_no_feedback_is_released_until_it_is_final_and_current(own, tmp_path):
+    configure(own, f"c.Exchange.root = {str(tmp_path)!r}")
+
+    def released(*steps):
+        for step in (*steps, "release_feedback"):
+            in_course(own, step, FIRST, "--student", "honest")
+        pages = [page.read_text() for page in tmp_path.glob("convolution/feedback/*.html")]
+        return [re.search(r"Score: (\S+) / 105", page)[1] for page in pages]
+
+    assert released("generate_feedback") == []
+    type_in(own, "honest", "written-question", manual_score=4)
+    assert released("generate_feedback") == ["90.0"]
+    type_in(own, "honest", "written-question", manual_score=2)
+    assert released() == []
+    assert released("generate_feedback") == ["88.0"]
+
+
+def test_the_gradebook_is_never_used_with_an_older_store(own):
+    older = (store := own / "grades-nbgrader" / f"{FIRST}.db").read_bytes()
+    type_in(own, "honest", "written-question", manual_score=4)
+    assert exported(own)["honest"] == 90
+    store.write_bytes(older)
+    assert "is older than" in in_course(own, "export", expect=1).stderr
+
+
+def test_a_folder_that_was_graded_apart_brings_its_marks_and_deadline(own):
+    shutil.copytree(own / "submitted", own / "copy", symlinks=True)
+    write_files(own, {"a.csv": HEADER + "honest,question,4,"})
+    options = "--marks", "a.csv", "--due", "2020-01-01 UTC", "--late-penalty", "50%"
+    forked("convgrader", "grade", FIRST, "copy", "--out", "../out", *options, cwd=own)
+    halved = {student: score / 2 for student, score in SCORES.items()} | {"honest": 45}
+    assert grade(own, "--gradebook", "gradebook.db") == final_scores(own) == halved
 
 
 def test_another_layout_is_refused_by_name(own):

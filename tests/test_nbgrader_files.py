@@ -9,7 +9,7 @@ import pytest
 
 from convgrader.errors import UsageError
 from convgrader.platforms.nbgrader.settings import settings_beside
-from convgrader.platforms.nbgrader.stored import LateTerms, Recorded
+from convgrader.platforms.nbgrader.stored import Recorded
 from convgrader.platforms.nbgrader.timestamps import collected_submission
 from convgrader.release.source import refuse_edits, write_source
 from support.course import FIRST, ROOT, assignment, edit, write_files
@@ -33,13 +33,13 @@ def test_a_time_stamp_is_read_in_its_zone(tmp_path, month, zone, is_needed):
     write_files(tmp_path, {"timestamp.txt": stamp})
     assert collected_submission("s", tmp_path, ZoneInfo(zone)).submitted == time
     unaided = collected_submission("s", tmp_path)
-    assert (unaided.submitted, len(unaided.flags)) == ((None, 1) if is_needed else (time, 0))
+    assert (unaided.submitted, len(unaided.doubts)) == ((None, 1) if is_needed else (time, 0))
 
 
 @pytest.mark.parametrize("stamp", ["", "soon", "2027-01-05 12:00:00 XYZ"])
-def test_a_stamp_that_cannot_be_read_is_flagged(tmp_path, stamp):
+def test_a_stamp_that_cannot_be_read_is_in_doubt(tmp_path, stamp):
     found = collected_submission("s", write_files(tmp_path, {"timestamp.txt": stamp}))
-    assert found.submitted is None and "unreadable" in found.flags[0]
+    assert found.submitted is None and "unreadable" in found.doubts[0].reason
 
 
 def test_an_edit_in_source_is_refused_and_a_mere_save_is_not(tmp_path):
@@ -71,9 +71,9 @@ def test_a_mistyped_gradebook_is_not_created(course):
 
 def test_what_was_stored_opens_whole(tmp_path):
     """These files stand for what users have kept. Never regenerate them."""
-    for name, kind in [("recorded.json", Recorded), ("late-terms.json", LateTerms)]:
-        text = (STORED / name).read_text()
-        assert holds_all(kind.model_validate_json(text).model_dump(mode="json"), json.loads(text))
+    text = (STORED / "recorded.json").read_text()
+    result = Recorded.model_validate_json(text).result
+    assert holds_all(result.model_dump(mode="json"), json.loads(text)["result"])
     write_files(tmp_path / "source" / FIRST, {"data.txt": "As generated\n"})
     shutil.copy(STORED / "generated.json", tmp_path / "source" / f".{FIRST}.json")
     refuse_edits(assignment(), tmp_path)

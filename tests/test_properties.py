@@ -12,8 +12,8 @@ from hypothesis.extra import numpy as arrays
 from convgrader.classroom.folder_names import FolderNames
 from convgrader.course.worksheet import rules_of
 from convgrader.files import zipped
+from convgrader.intake.gather import gather
 from convgrader.intake.submission import Location, Submission
-from convgrader.intake.unpack import read_files
 from convgrader.judging.compare import compare
 from convgrader.loading.program import ProgramLoader
 from convgrader.reading.documents import Unreadable, without_outputs
@@ -141,8 +141,8 @@ def test_a_damaged_zip_is_read_or_refused(tmp_path_factory, damage):
     for position, value in damage:
         content[position % len(content)] = value
     (path := tmp_path_factory.getbasetemp() / "damaged.zip").write_bytes(content)
-    files = read_files(Submission("s", (Location(path),)), RULES)
-    assert all(CORRECT.startswith(each.code) for each in files.documents)
+    work, documents = gather(Submission("s", (Location(path),)), RULES)
+    assert not work.fault and all(CORRECT.startswith(each.code) for each in documents)
 
 
 @given(

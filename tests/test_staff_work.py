@@ -5,6 +5,7 @@ STAFF_WORK_EXAMPLES sets how many stories are tried.
 
 import copy
 import csv
+import importlib
 import itertools
 import multiprocessing
 import os
@@ -27,10 +28,10 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 
-import convgrader.cli.grade  # noqa: F401 (so that no run has to import it)
 from convgrader.cli import main
 from convgrader.course.layout import Course
 from convgrader.course.scaffold import add_assignment
+from convgrader.platforms.registry import all_platforms
 from support.course import UNCONFINED, edit, write_files
 from support.grade_model import EXERCISE, Model
 from support.marking import HEADER
@@ -266,6 +267,9 @@ class StaffWork(RuleBasedStateMachine):
 
 
 def try_stories(count):
+    for module in ("convgrader.cli.grade", "openpyxl"):  # once, and not in each run
+        importlib.import_module(module)
+    all_platforms()
     limits = settings(
         max_examples=count,
         stateful_step_count=25,

@@ -1,5 +1,6 @@
 """The written answer is found wherever it is put, and the handout's text is never taken for it."""
 
+import base64
 import copy
 import json
 import re
@@ -9,12 +10,13 @@ import nbformat
 import pytest
 
 from convgrader.course.assignment import Assignment
-from convgrader.course.layout import Course
+from convgrader.course.layout import PACKAGE, Course
 from convgrader.course.worksheet import rules_of
-from convgrader.grading.written_answer import AnswerFinder
+from convgrader.grading.written_answer import AnswerFinder, Written
 from convgrader.intake.folders import one_submission
-from convgrader.intake.unpack import read_files
+from convgrader.intake.gather import gather
 from convgrader.release.notebook import code_cell
+from support.browser import chromium, visit
 from support.course import (
     CORRECT,
     FIRST,
@@ -27,8 +29,10 @@ from support.course import (
     sample,
     write_files,
 )
+from support.marking import Desk, course_with_a_question
 
 ANSWER = "The dense network does the same, as it never used the order of the pixels."
+BLANK = Written("")
 SKELETON = (ROOT / "release" / FIRST / f"{FIRST}.py").read_text()
 
 
@@ -48,8 +52,8 @@ def find(request, rewritten, tmp_path):
 
     def find(files):
         folder = write_files(tmp_path / str(len(list(tmp_path.iterdir()))), files)
-        found = read_files(one_submission(folder), rules_of(loaded))
-        return AnswerFinder(loaded).find(found, next(iter(found.documents), None))
+        work = gather(one_submission(folder), rules_of(loaded)).work
+        return AnswerFinder(loaded).find(work, next(iter(work.readable.documents), None))
 
     return find
 
@@ -135,7 +139,7 @@ def test_it_is_found_wherever_it_is_typed(find, saved):
 @pytest.mark.parametrize("saved", SAVED)
 @pytest.mark.parametrize("how", ["untouched", "emptied", "deleted"])
 def test_the_handout_is_no_answer(find, saved, how):
-    assert find(SAVED[saved](answered(notebook(), how))) == ("", ())
+    assert find(SAVED[saved](answered(notebook(), how))) == BLANK
 
 
 def test_a_notebook_from_before_the_seals(find):
@@ -146,7 +150,7 @@ def test_a_notebook_from_before_the_seals(find):
         assert find({"hw.ipynb": answered(book, how)}).answer == "", how
         assert not find({"hw.ipynb": stripped(answered(book, how))}).answer, how
     assert find({"hw.ipynb": stripped(answered(book, NEAR[1]))}).answer == ANSWER
-    assert find({"hw.ipynb": stripped(answered(book, "at the end"))}) == (None, ("hw.ipynb",))
+    assert find({"hw.ipynb": stripped(answered(book, "at the end"))})[:2] == (None, ("hw.ipynb",))
 
 
 @pytest.mark.parametrize(
@@ -170,12 +174,48 @@ def test_it_is_found_in_a_script(find, script):
     assert len(find({"hw.py": script}).answer) < len(ANSWER) + 20
 
 
-def test_prose_within_code_counts_if_it_is_about_the_question(grade):
-    apt = "The convolutional network does worse, as the shuffle breaks locality."
-    for place in (f'    print("{apt}")', f"    # {apt}", f"# {apt}\ndef helper(): pass"):
-        assert grade(f"{SKELETON}{place}").written_answer == apt
-    remark = "    # Slide the kernel over the image, and add up the products of each window."
-    assert grade(f"{SKELETON}{remark}").written_answer == ""
+ANSWERS = [
+    "The convolutional network does worse, as the shuffle breaks locality.",
+    "A rede densa fica igual, e a convolucional piora bastante.",
+    "全连接网络不变，卷积网络会变差。",  # noqa: RUF001
+    "Свёрточная сеть станет хуже.",
+    "الشبكة الالتفافية تصبح أسوأ",
+]
+
+
+@pytest.mark.parametrize("answer", ANSWERS)
+def test_it_is_found_in_any_language(find, answer):
+    scripts = [f"# {answer}\n\n{CORRECT}", f"{CORRECT}\nr = {answer!r}", f"{CORRECT}\n{answer}\n"]
+    scripts += [f'{CORRECT}\n"""{answer}"""\nx = 1', f"{CORRECT}\nWRITTEN_ANSWER = {answer}"]
+    handed_in = [{"hw.py": each} for each in scripts]
+    handed_in += [{"hw.py": CORRECT, name: answer} for name in ("README.md", "r.txt", "README")]
+    assert [find(files).answer for files in handed_in] == [answer] * len(handed_in)
+
+
+@pytest.mark.parametrize("answer", ANSWERS)
+def test_a_sentence_within_code_is_left_to_a_person(find, answer):
+    places = [f'    print("{answer}")', f"    # {answer}", f"# {answer}\ndef helper(): pass"]
+    for place in [*places, f'def helper():\n    """{answer}"""']:
+        found = find({"hw.py": SKELETON + place})
+        assert (found.answer, found.look_in, found.other_prose) == (None, ("hw.py",), answer)
+
+
+def test_what_is_plainly_no_answer_leaves_it_blank(find):
+    head = "#!/usr/bin/env python\n# -*- coding: utf-8 -*-\n# In[1]:\n"
+    code = f"{head}{CORRECT}\ndef helper(x):\n    return x  # the input\n# 12\n"
+    starter = (PACKAGE / "platforms" / "templates" / "starter-readme.md").read_text()
+    readme = starter.replace("@ID@", FIRST).replace("@TITLE@", assignment().spec.title)
+    files = {"hw.py": code, "README.md": readme, "requirements.txt": "numpy", "x.npy": b"1"}
+    assert find(files | {"test_selfcheck.py": '"""Run `pytest` to check your work."""'}) == BLANK
+
+
+@pytest.mark.parametrize("name", ["hw.py", "resposta.txt"])
+@pytest.mark.parametrize(
+    "answer, encoding", [(ANSWERS[2], "gbk"), ("Não há localidade.", "cp1252")]
+)
+def test_it_is_read_in_a_code_page(find, name, answer, encoding):
+    text = SKELETON.replace("YOUR ANSWER HERE", answer) if name == "hw.py" else answer
+    assert find({"hw.py": CORRECT} | {name: text.encode(encoding, "replace")}).answer == answer
 
 
 @pytest.mark.parametrize("short", ["9 weights, not 65536.", "\n- same\n- worse"])
@@ -187,28 +227,39 @@ def test_whatever_is_headed_as_an_answer_counts(find, short):
         assert find(files).answer.endswith(short)
 
 
-def test_a_pasted_picture_is_pointed_to(find):
-    book = notebook()
-    book["cells"].append(text_cell("![a.png](attachment:a.png)"))
-    assert find({"hw.ipynb": book}).answer == "(A picture: open hw.ipynb to see it.)"
+PNG = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAIAAACQd1PeAAAADElEQVR4nGP4z8AAAAMBAQDJ/pLvAAAAAElFTkSuQmCC"
+
+
+def test_the_marker_sees_each_picture(tmp_path):
+    attached = text_cell("![a](attachment:a.png)") | {"attachments": {"a.png": {"image/png": PNG}}}
+    cells = {"jupyter": attached, "colab": text_cell(f"![a](data:image/png;base64,{PNG})")}
+    desk = Desk(tmp_path, course_with_a_question(tmp_path / "course"))
+    for name, cell in cells.items():
+        desk.write({f"class/{name}.ipynb": notebook() | {"cells": [*notebook()["cells"], cell]}})
+    desk.write({"class/photo.py": CORRECT, "class/photo-answer.png": base64.b64decode(PNG)})
+    desk.grade()
+    assert desk.held() == {each: ["unmarked"] for each in ("colab", "jupyter", "photo")}
+    with chromium() as browser:
+        for student in desk.held():
+            with visit(browser, (desk.out / student / "work.html").as_uri()) as page:
+                assert page.locator("img").evaluate("picture => picture.naturalWidth") == 1
 
 
 @pytest.mark.parametrize("assignment_id", IDS)
 def test_no_shipped_file_holds_an_answer(assignment_id):
     loaded, release = assignment(assignment_id), ROOT / "release" / assignment_id
     for path in [*release.glob(f"{assignment_id}.*"), *loaded.hidden.glob("samples/**/*.py")]:
-        files = read_files(one_submission(path), rules_of(loaded))
-        assert AnswerFinder(loaded).find(files, files.documents[0]) == ("", ()), path
+        work = gather(one_submission(path), rules_of(loaded)).work
+        assert AnswerFinder(loaded).find(work, work.readable.documents[0]) == BLANK, path
 
 
 def test_it_is_found_in_a_file_of_its_own(find):
     code = {"hw.py": SKELETON, "requirements.txt": "numpy", "submission_secret.txt": "0a1b" * 32}
-    readme = "# Title\n\nWrite your answers in that notebook or in the script, but not in both.\n"
-    assert find(code | {"README.md": readme}) == ("", ())
-    assert find(code | {"README.md": f"{readme}\nAnswer\n{ANSWER}"}).answer == f"Answer\n{ANSWER}"
+    assert find(code) == BLANK
     assert find(code | {"essay.txt": ANSWER}).answer == ANSWER
     assert find(code | {"onlinetext.html": f"<body><p>{ANSWER}</p></body>"}).answer == ANSWER
-    assert find(code | {"essay.pdf": "%PDF"}) == (None, ("essay.pdf",))
+    assert find(code | {"essay.pdf": "%PDF"})[:2] == (None, ("essay.pdf",))
+    assert find(code | {"答案.wps": b"?"})[:2] == (None, ("答案.wps",))
 
 
 def test_two_different_answers_are_both_shown_and_another_assignments_is_not(find):

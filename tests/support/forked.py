@@ -10,7 +10,11 @@ from pathlib import Path
 
 _CONTEXT = multiprocessing.get_context("forkserver")
 _CONTEXT.set_forkserver_preload(
-    ["nbgrader.apps.nbgraderapp", "convgrader.platforms.nbgrader.autograde", "convgrader.cli.grade"]
+    [
+        "nbgrader.apps.nbgraderapp",
+        "convgrader.platforms.nbgrader.withholding",
+        "convgrader.cli.grade",
+    ]
 )
 
 

@@ -2,6 +2,9 @@
 
 from collections.abc import Sequence
 
+from convgrader.classroom.standings import ClassView, Standing
+from convgrader.classroom.store.facts import Facts
+from convgrader.intake.submission import Submission
 from convgrader.records import Advice, CriterionResult, ExerciseResult
 from convgrader.reports.summary import Row, row_of
 from convgrader.result import Result
@@ -57,6 +60,12 @@ def result(student: str = "s1", **fields) -> Result:
 
 def row(student: str = "s1", folder: str | None = None, **fields) -> Row:
     return row_of(result(student, **fields), folder or student)
+
+
+def standing(student: str = "s1") -> Standing:
+    facts = Facts()
+    facts.add_attempt(run=1, submission=Submission(student, ()), work=student, digest=student)
+    return ClassView(facts).standings()[0]
 
 
 def holds_all(record, stored) -> bool:

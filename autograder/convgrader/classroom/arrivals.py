@@ -118,13 +118,14 @@ def _note_again(facts: Facts, known: Attempt, work: Submission) -> None:
 
 
 def _note_what_is_gone(facts: Facts, present: Sequence[int], sources: Collection[str]) -> None:
-    here = set(present)
-    unread = {
-        facts.attempts[n].submission.student for n in here if facts.attempts[n].is_provisional
-    }
+    """Note which attempts are no longer where they came from, as far as this run has looked."""
+    here = {number: facts.attempts[number] for number in present}
+    looked_at = {(each.submission.source, each.submission.student) for each in here.values()}
+    unread = {each.submission.student for each in here.values() if each.is_provisional}
     for attempt in list(facts.attempts.values()):
         work, is_gone = attempt.submission, attempt.id not in here
-        if work.source in sources and work.student not in unread and attempt.is_gone != is_gone:
+        was_looked_for = work.source in sources or (work.source, work.student) in looked_at
+        if was_looked_for and work.student not in unread and attempt.is_gone != is_gone:
             facts.amend(attempt.id, is_gone=is_gone)
 
 

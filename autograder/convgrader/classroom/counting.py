@@ -53,11 +53,12 @@ def _last(attempts: Sequence[Attempt]) -> list[Attempt]:
     if chosen := [each for each in attempts if each.is_chosen]:
         attempts = [chosen[-1], *(each for each in attempts if each.run > chosen[-1].run)]
     latest = [each for each in attempts if not any(is_later(other, each) for other in attempts)]
-    run = max(each.run for each in latest or attempts)
-    latest = [each for each in latest or attempts if each.run == run]
-    # Staff break a tie by deleting a file, and grading the rest again.
-    sources = {each.submission.source for each in latest if not each.is_gone}
-    return [each for each in latest if not (each.is_gone and each.submission.source in sources)]
+    latest = latest or list(attempts)
+    run = max(each.run for each in latest)
+    # Files that lie side by side in one folder are tied, until staff delete one of them.
+    sources = {each.submission.source for each in latest if each.run == run and not each.is_gone}
+    beside = [each for each in latest if each.submission.source in sources - {""}]
+    return [each for each in latest if (not each.is_gone if each in beside else each.run == run)]
 
 
 def is_later(one: Attempt, other: Attempt) -> bool:

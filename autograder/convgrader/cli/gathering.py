@@ -73,7 +73,7 @@ def _settle_groups(
         if class_list:
             known = class_list.identify(students, works, groups is remembered)
         else:
-            ids = respelt(students, [each.student for each in works])
+            ids = respelt(students, [each.student for each in works], groups is remembered)
             known = [Member(each, terms.names.get(each, "")) for each in ids]
         members |= {each.student: (each, name) for each, name in zip(known, groups.values())}
         if groups is remembered:

@@ -13,7 +13,7 @@ from convgrader.course.subjects import read_scenarios
 from convgrader.records import Rules, worth_naming
 from convgrader.wording import joined, say
 
-SELF_CHECK = "selfcheck.pyz"
+SELF_CHECK, SELF_CHECK_TEST = "selfcheck.pyz", "test_selfcheck.py"
 QUESTION = "written-question"
 NO_ANSWER = "YOUR ANSWER HERE"
 WRITTEN_ANSWER = "WRITTEN_ANSWER"  # the name that holds it in a .py file

@@ -4,8 +4,8 @@ import re
 
 from convgrader.course.assignment import Assignment
 from convgrader.course.layout import PACKAGE
+from convgrader.course.script import script_skeleton
 from convgrader.course.worksheet import NO_ANSWER, worksheet
-from convgrader.wording import say
 
 _FEWEST_LETTERS = 12  # in a line that no student would write the same by chance
 _STARTER_README = PACKAGE / "platforms" / "templates" / "starter-readme.md"
@@ -17,11 +17,11 @@ class HandoutText:
         self.code_cells = {cell.source for cell in cells if cell.is_code}
         readme = _STARTER_README.read_text("utf-8").replace("@ID@", assignment.id)
         self._readme = letters(readme.replace("@TITLE@", assignment.spec.title))
-        texts = [cell.source for cell in cells]
-        texts += [say("script.helpers"), *(say("script.rubric", 0, n) for n in assignment.tasks)]
+        texts = [*(cell.source for cell in cells), script_skeleton(assignment)]
         # Staff try the grader on their own solutions, whose comments are no student's words.
         solutions = [assignment.hidden / "reference.py", *assignment.hidden.glob("samples/**/*.py")]
         texts += [path.read_text("utf-8-sig", "replace") for path in solutions]
+        self._lines = {line.strip() for text in texts for line in text.split("\n")}
         self._letters = letters("".join(texts))
         words = map(re.escape, self.question.replace("#", " ").split())
         self._asked = re.compile(r"[\s#]+".join(words))
@@ -39,10 +39,13 @@ class HandoutText:
         lines = self.without_the_question(text).split("\n")
         if letters("".join(lines)) == self._readme:
             return ""
-        return tidied("\n".join(line for line in lines if not self._is_ours(letters(line))))
+        return tidied("\n".join(line for line in lines if not self._is_ours(line)))
 
     def _is_ours(self, line: str) -> bool:
-        return len(line) >= _FEWEST_LETTERS and (line in self._letters or line in self._readme)
+        if line.strip() in self._lines:
+            return bool(line.strip())
+        own = letters(line)  # an editor may have wrapped the text anew
+        return len(own) >= _FEWEST_LETTERS and (own in self._letters or own in self._readme)
 
 
 def letters(text: str) -> str:

@@ -12,7 +12,7 @@ from typing import Literal, NamedTuple
 
 from convgrader.course.assignment import Assignment
 from convgrader.course.seals import SEAL, beside_the_sealed
-from convgrader.course.worksheet import NO_ANSWER
+from convgrader.course.worksheet import NO_ANSWER, SELF_CHECK_TEST
 from convgrader.files import decoded, digest_of, short_digest
 from convgrader.grading.handout_text import HandoutText, letters, tidied
 from convgrader.grading.passages import Passage, passages_of
@@ -52,7 +52,7 @@ class AnswerFinder:
             return Written("")
         pieces, attachments = list[_Piece](), list[WorkFile]()
         for document in sorted(work.readable.documents, key=lambda each: each is not graded):
-            if document is graded or not document.stamp or document.stamp[1] == self._assignment:
+            if document is graded or self._may_hold_it(document):
                 pieces += self._in_document(document)
         for file in work.in_role("writing"):
             if file.name.rpartition("/")[2] in self._given or not file.size:
@@ -77,6 +77,10 @@ class AnswerFinder:
         seen += [digest_of(each.content or str(each.size).encode()) for each in attachments]
         return Written(_joined(chosen), look_in, _joined(other_prose), short_digest(seen))
 
+    def _may_hold_it(self, document: Document) -> bool:
+        is_anothers = document.stamp and document.stamp[1] != self._assignment
+        return not (is_anothers or document.name.endswith(SELF_CHECK_TEST))
+
     def _in_document(self, document: Document) -> Iterator[_Piece]:
         whole = passages_of(document, self._handout.code_cells)
         passages = [each for passage in whole for each in _split_at_seals(passage)]
@@ -90,13 +94,15 @@ class AnswerFinder:
                 text = self._beside_the_seal(passage.text[: seal.start()], seal["checksum"])
                 yield _Piece("own" if is_in_place or is_question else "prose", text, document.name)
                 is_in_place = is_question
-            elif passage.kind == "slot" or (is_in_place and passage.kind in ("text", "remark")):
+            elif passage.kind == "slot":
                 is_in_place = True
                 yield _Piece("own", self._handout.without_the_question(passage.text), document.name)
             elif is_unsealed and (below := self._handout.below_the_question(passage.text)):
                 yield _Piece("own", below, document.name)
             elif is_unsealed and passage.kind == "text" and _RELEASED_ID.fullmatch(passage.label):
-                continue
+                is_in_place = False
+            elif is_in_place and passage.kind in ("text", "remark"):
+                yield _Piece("own", self._handout.without(passage.text), document.name)
             else:
                 is_in_place = False
                 piece = self._away_from_its_place(passage, document.name)

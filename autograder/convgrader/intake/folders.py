@@ -10,7 +10,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import IO
 
-from convgrader.course.worksheet import SELF_CHECK
+from convgrader.course.worksheet import SELF_CHECK, SELF_CHECK_TEST
 from convgrader.errors import UsageError
 from convgrader.intake.submission import Location, Submission
 from convgrader.intake.unpack import ARCHIVES, OTHER_ARCHIVES, download_of, names_in
@@ -22,7 +22,7 @@ _OTHER_SUFFIXES = "|".join(map(re.escape, [*ARCHIVES, *OTHER_ARCHIVES]))
 _EXTENSION = re.compile(rf"({CODE_SUFFIX}|{_OTHER_SUFFIXES}|\.(pdf|html?|docx?))$", re.IGNORECASE)
 
 _NOBODYS = re.compile(r"\.git|\.DS_Store|\._.*|__MACOSX|\.ipynb_checkpoints|__pycache__|\..*_cache")
-_NOT_ANSWERS = ("conftest.py", "test_selfcheck.py")
+_NOT_ANSWERS = ("conftest.py", SELF_CHECK_TEST)
 _DEEPEST = 50
 _LONGEST_DESCRIPTION = 100_000
 
@@ -66,7 +66,7 @@ class Download:
     def locate(self, member: str, name: str) -> Location:
         if self.path.is_dir():
             return Location(self.path / member, name)
-        return Location(self.path, name, self._members[member])
+        return Location(self.path, name, self._members.get(member, member))
 
 
 def _start_of(file: IO[bytes]) -> str:

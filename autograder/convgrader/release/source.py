@@ -10,12 +10,12 @@ import nbformat
 from pydantic import BaseModel, ValidationError
 
 from convgrader.course.assignment import Assignment
-from convgrader.course.worksheet import SELF_CHECK
+from convgrader.course.script import script_skeleton
+from convgrader.course.worksheet import SELF_CHECK, SELF_CHECK_TEST
 from convgrader.errors import UsageError
 from convgrader.files import digest_of, move_aside, write_atomically
 from convgrader.reading.files import is_clutter
 from convgrader.release.notebook import source_notebook
-from convgrader.release.script import script_skeleton
 from convgrader.release.selfcheck import selfcheck_archive
 from convgrader.wording import say
 
@@ -32,7 +32,7 @@ def write_source(assignment: Assignment, root: Path) -> None:
     files = {path.name: path.read_bytes() for path in assignment.public_data} | {
         f"{assignment.id}.ipynb": nbformat.writes(source_notebook(assignment)).encode() + b"\n",
         f"{assignment.id}.py": script_skeleton(assignment).encode(),
-        "test_selfcheck.py": _TESTS.read_bytes(),
+        SELF_CHECK_TEST: _TESTS.read_bytes(),
         SELF_CHECK: selfcheck_archive(assignment),
     }
     folder = root / "source" / assignment.id

@@ -46,7 +46,12 @@ def read_groups(path: Path) -> dict[str, str]:
     return dict(groups.values())
 
 
-def respelt(members: Sequence[str], students: Sequence[str]) -> list[str]:
-    """As `students` have them, where a spreadsheet or a typist has changed those ids."""
+def respelt(members: Sequence[str], students: Sequence[str], are_ours: bool = False) -> list[str]:
+    """Return the ids as `students` have them, where a spreadsheet or a typist has changed them.
+
+    `are_ours` if we stored them. Then a # in front marks a gradebook's id, which is no download's.
+    """
     spellings = {loose_id(each): each for each in students} | {each: each for each in students}
+    if are_ours:
+        spellings |= {each: each for each in members if each.startswith("#")}
     return [spellings.get(each) or spellings.get(loose_id(each), each) for each in members]

@@ -53,7 +53,11 @@ class ResultImporter:
         work = f"earlier {self._store.path.parent.name} {len(self._store.facts.attempts)}"
         digests = result.digests if result else {}
         if result and not result.fault:
-            rubric = self._assignment.version if version in self._versions else version
+            # The first release left the written question's points out of the total.
+            is_current = (
+                version in self._versions and result.max_score == self._assignment.max_score
+            )
+            rubric = self._assignment.version if is_current else version
             self._store.add_earned(work, PackedEarned.of(self._earned(result), rubric))
         begun = (
             [each for each in result.exercises if each.status != "not-attempted"] if result else []

@@ -93,11 +93,9 @@ class ExportedGradebook:
         layout, ids = self.layout, [each.student for each in submissions]
         pairs = zip(submissions, layout.entries_for(submissions))
         entries = {work.student: found[0] for work, found in pairs if len(found) == 1}
-        # Work that was handed in goes before a teammate's copy.
-        own = sorted(submissions, key=lambda each: each.sender in ("", each.student))
-        senders = {entries[each.student]: each.student for each in own if each.student in entries}
+        senders = {entry: student for student, entry in entries.items()}
         column = layout.id_column([s for s, entry in entries.items() if s in entry.ids])
-        spelt, present = respelt(students, ids), set(ids)
+        spelt, present = respelt(students, ids, are_ours), set(ids)
         rows = layout.entries_by_id(students)
         # The download's ids may be in no column, and equal to another student's that is.
         are_ours |= sum(each in present for each in spelt) > sum(map(bool, rows))

@@ -1,0 +1,1 @@
+id: sums-course
