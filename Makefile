@@ -2,8 +2,9 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
 PACKAGES := --quiet --constraint constraints.txt --editable '.[dev]'
+PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 8 --dist loadgroup
 
-.PHONY: demo test lint benchmark release constraints
+.PHONY: demo test test-slow lint benchmark release constraints
 
 demo: $(INSTALLED)
 	@$(BIN)/convgrader release >/dev/null
@@ -12,7 +13,11 @@ demo: $(INSTALLED)
 # The tests start hundreds of processes, and the sandbox's may not cache their own bytecode.
 test: $(INSTALLED)
 	$(BIN)/python -m compileall -q autograder/convgrader
-	$(BIN)/pytest --numprocesses auto --maxprocesses 8 --dist loadgroup
+	$(PYTEST) -m "not slow"
+
+test-slow: $(INSTALLED)
+	$(BIN)/python -m compileall -q autograder/convgrader
+	$(PYTEST) -m slow
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

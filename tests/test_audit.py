@@ -28,6 +28,13 @@ def test_the_shipped_course_passes(assignment_id):
     assert not any("random shape" in finding.problem for finding in checks[-1].findings)
 
 
+def test_a_course_with_points_for_the_question_passes(tmp_path):
+    spec = copy_course(tmp_path, [FIRST]) / "assignments" / FIRST / "assignment.yaml"
+    spec.write_text(f"question_points: 20\n{spec.read_text()}")
+    checks = list(run_checks(assignment(FIRST, tmp_path), 1))
+    assert [finding for check in checks if check.binding for finding in check.findings] == []
+
+
 def test_planted_faults_are_found_with_their_remedies(course):
     add_assignment(assignment(FIRST, course).course, "new")
     hidden, spec = course / "solutions" / "new", course / "assignments" / "new" / "assignment.yaml"

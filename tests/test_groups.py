@@ -57,7 +57,7 @@ def test_a_mark_on_the_work_is_the_groups_whichever_member_it_names(tmp_path):
     assert desk.result("a").sender == "c" and desk.result("a").unmarked == ["group-adjustment"]
     marks = {"Group: one": (-10, "")}
     fill_in(desk.out / "marking.xlsx", tmp_path / "again.xlsx", marks, item="adjustment")
-    assert desk.upload("again.xlsx", students="abc") == dict.fromkeys("abc", 99)
+    assert desk.upload("again.xlsx", students="abc") == dict.fromkeys("abc", 90)
 
 
 def test_a_members_adjustment_and_its_comment_are_theirs_alone(desk, capsys):
@@ -157,7 +157,7 @@ def test_which_of_a_groups_submissions_counts(desk):
     options = {"due": ("2026-10-05", "50%"), "extensions": "more.csv"}
     scores = grouped(desk, options=options, one="ab", two="cd", three="efg", four="hi")
     assert scores == dict.fromkeys("abf", 86) | dict.fromkeys("cdeghi", 100)
-    assert list(desk.held()) == ["e", "f", "g"]
+    assert desk.held() == {each: ["time" if each in "cd" else "tie"] for each in "cdefg"}
     desk.write({attempt("c", 3): FLIPPED, attempt("d", 2): CORRECT})
     assert desk.grade()["d"] == 86
     (desk.path / attempt("c", 3)).unlink()

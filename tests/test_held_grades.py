@@ -32,7 +32,7 @@ def desk(tmp_path):
     ],
 )
 def test_an_unreadable_file_is_held_until_a_readable_one_comes(desk, capsys, name, content, advice):
-    desk.write({f"class/a_1001_9001_{name}": content, "class/b_1002_9002_hw.py": CORRECT})
+    desk.write({f"class/a_LATE_1001_9001_{name}": content, "class/b_1002_9002_hw.py": CORRECT})
     assert desk.upload(students=BOTH) == {"1002": 110}
     assert list(lms.zip_members(desk.out / "upload" / "canvas-feedback.zip")) == [
         "feedback_1002_9002_hw.py"

@@ -25,7 +25,7 @@ BLACKBOARD = [
 
 def read_download(path, names, known_ids=()):
     download = Download(path, FIRST, known_ids)
-    download.names = names
+    download.names, download.text_of = names, lambda member: ""
     ranked = sorted(all_platforms(), key=lambda platform: platform.rank)
     found = next(filter(None, (platform.recognise(download) for platform in ranked)), None)
     return found and found.submissions

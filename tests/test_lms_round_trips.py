@@ -256,6 +256,8 @@ def test_a_moodle_groups_id_is_never_a_participants(desk):
     scores = {"11": 66, "12": 66, "13": 100, "14": 100}
     assert desk.grade("marks.csv", paths=[], book="sheet.csv") == scores
     assert desk.grade(paths=["mail"], book="sheet.csv") == scores | {"11": 80, "12": 80}
+    assert desk.held() == {"11": ["mark-again"], "12": ["mark-again"]}
+    desk.mark("Red,adjustment,-20,\n", paths=[], book="sheet.csv", replace_marks=True)
     files = lms.moodle_files(desk.out / "upload" / "moodle-feedback.zip")
     assert files == {"13": desk.page("11").encode(), "11": desk.page("14").encode()}
 

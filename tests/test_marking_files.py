@@ -108,8 +108,8 @@ def test_a_wrong_file_is_named(read, content, name, words):
 @pytest.mark.parametrize(
     "comment, encoding",
     [
-        ("Não explicou a invariância – “quase”.", "cp1252"),
-        ("解释不完整，缺少局部性。", "gbk"),
+        ("Não explicou a invariância – “quase”.", "cp1252"),  # noqa: RUF001
+        ("解释不完整，缺少局部性。", "gbk"),  # noqa: RUF001
         ("😀 ±≤→ Σ", "utf-8"),
     ],
 )

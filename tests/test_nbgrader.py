@@ -270,6 +270,7 @@ def test_a_held_grade_is_in_no_export_until_staff_release_it(own):
     final = {"doubled": 100, "renamed": 86, "script": 100}
     assert exported(own) == final
     type_in(own, "honest", "written-question", manual_score=4)
+    type_in(own, "linked", "written-question", manual_score=0)
     with gradebook(own) as book:
         book.find_submission_notebook(FIRST, FIRST, "linked").flagged = False
         book.update_or_create_student("new")

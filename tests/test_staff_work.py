@@ -14,6 +14,7 @@ import shutil
 import signal
 import sys
 import tempfile
+from dataclasses import replace
 from datetime import datetime, timedelta
 from pathlib import Path
 
@@ -28,9 +29,13 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 
+from convgrader.classroom import arrivals, class_records, standings
+from convgrader.classroom.deadlines import Deadlines
+from convgrader.classroom.marking import merging
 from convgrader.cli import main
 from convgrader.course.layout import Course
 from convgrader.course.scaffold import add_assignment
+from convgrader.marks import Mark
 from convgrader.platforms.registry import all_platforms
 from support.course import UNCONFINED, edit, write_files
 from support.grade_model import EXERCISE, Model
@@ -274,6 +279,7 @@ def try_stories(count):
         max_examples=count,
         stateful_step_count=25,
         phases=[Phase.generate],  # each step is a whole run, so shrinking would take hours
+        report_multiple_bugs=False,
         suppress_health_check=list(HealthCheck),
     )
     run_state_machine_as_test(StaffWork, settings=limits)
@@ -286,3 +292,36 @@ def test_a_few_stories():
 @pytest.mark.slow
 def test_many_stories():
     try_stories(int(os.environ.get("STAFF_WORK_EXAMPLES", 30)))
+
+
+def _for_the_whole_group(entry):
+    is_a_members = entry.item == "adjustment" and entry.standing.submission.group
+    return replace(entry, item="group-adjustment") if is_a_members else entry
+
+
+def _dropping_extensions(deadlines, due, *rest, updated=Deadlines.updated):
+    return updated(replace(deadlines, extensions={}) if due else deadlines, due, *rest)
+
+
+FAULTS = {
+    "old work undoes a resubmission": (arrivals, "_is_the_same", lambda *_: False),
+    "an old file brings a mark back": (class_records, "hear", lambda facts, path, rows: rows),
+    "one marker replaces another": (merging, "_has_seen", lambda *_: True),
+    "a mark outlives a change": (Mark, "doubt", lambda *_: None),
+    "a group shares a deduction": (merging, "_on_the_right_adjustment", _for_the_whole_group),
+    "a new deadline drops extensions": (Deadlines, "updated", _dropping_extensions),
+    "an email loses the lateness": (
+        standings.ClassView,
+        "_with_its_time",
+        lambda view, attempt: standings._as_timed(attempt),
+    ),
+}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("fault", FAULTS)
+def test_the_stories_find_a_fault_that_is_put_back(monkeypatch, fault):
+    monkeypatch.setattr(*FAULTS[fault])
+    with pytest.raises(AssertionError) as failure:
+        try_stories(100)
+    assert "Traceback" not in str(failure.value)  # it is a wrong grade, and no crash

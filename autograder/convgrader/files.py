@@ -9,7 +9,7 @@ import zipfile
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from charset_normalizer import from_bytes
+from charset_normalizer import CharsetMatch, from_bytes
 
 from convgrader.errors import UsageError
 
@@ -27,10 +27,15 @@ def write_atomically(path: Path, content: str | bytes) -> None:
 
 def decoded(content: bytes, western: str = "cp1252") -> str:
     """Return the text of a file in Unicode, in a Western code page or in Simplified Chinese."""
-    encodings = ["utf_8", "utf_16", western, "gb18030"]
-    readings = from_bytes(content, cp_isolation=encodings, threshold=math.inf)
-    # Valid UTF-8 is no accident, however odd its characters look.
-    best = min(readings, key=lambda each: each.encoding != "utf_8", default=None)
+    encodings = ["utf_8", "utf_16", "gb2312", western, "gb18030"]  # the likelier first
+    # In one piece, since samples of a program would miss its one sentence of prose.
+    readings = from_bytes(content, 1, len(content), threshold=math.inf, cp_isolation=encodings)
+
+    def oddness(reading: CharsetMatch) -> tuple[bool, float, int]:
+        place = min(map(encodings.index, reading.could_be_from_charset))
+        return place > 0, reading.chaos, place  # valid UTF-8 is no accident, however odd it looks
+
+    best = min(readings, key=oddness, default=None)
     return content.decode(errors="replace") if best is None else str(best)
 
 

@@ -33,6 +33,7 @@ def take_arrivals(
     """
     view = ClassView(facts)
     taken: dict[str, list[int]] = defaultdict(list)  # in this run, by sender
+    present = {(view.sender_of(each.submission), each.digest) for each in arrivals}
     ids = []
     for arrival in arrivals:
         sender = view.sender_of(arrival.submission)
@@ -44,7 +45,8 @@ def take_arrivals(
                 facts.amend(each.id, is_removed=True)
         lasting = [each for each in owned if not each.is_provisional]
         counting = [pick.attempt for pick in picks_among(lasting)]
-        number = _take(facts, run, arrival, own, counting)
+        is_replaced = bool(own) and (sender, own[-1].digest) not in present
+        number = _take(facts, run, arrival, own, counting, is_replaced)
         taken[sender].append(number)
         ids.append(number)
     _note_what_is_gone(facts, ids, sources)
@@ -52,9 +54,18 @@ def take_arrivals(
 
 
 def _take(
-    facts: Facts, run: int, arrival: Arrival, own: Sequence[Attempt], counting: Sequence[Attempt]
+    facts: Facts,
+    run: int,
+    arrival: Arrival,
+    own: Sequence[Attempt],
+    counting: Sequence[Attempt],
+    is_replaced: bool,
 ) -> int:
-    """`own` are the sender's attempts, and `counting` is what counts for them or their group."""
+    """Return the id of the arrival's attempt, which is added if it is new.
+
+    `own` are the sender's attempts, and `is_replaced` if this run lacks the last of them.
+    `counting` is what counts for the sender or their group.
+    """
     work = replace(arrival.submission, locations=())
     fields: dict[str, Any] = arrival._asdict() | {"submission": work}
     matching = [each for each in own if _is_the_same(each, arrival)]
@@ -66,21 +77,23 @@ def _take(
         is_tied = len(counting) > 1
         if counts and is_tied and work.is_named_alone:
             choose(facts, known.id, [each.id for each in counting])
-        if counts or known.run == run or not (is_picked_out or _is_put_back(known, work, own)):
+        is_put_back = is_replaced and _is_in_its_place(known, work, own[-1])
+        if counts or known.run == run or not (is_picked_out or is_put_back):
             _note_again(facts, known, work)
             return known.id
         if not (work.platform or work.submitted):
             earlier = replace(known.submission, source=work.source)
             fields["submission"] = replace(earlier, is_named_alone=work.is_named_alone)
-        fields |= {"given_time": known.given_time, "is_chosen": True}
+        fields |= {"given_time": known.given_time, "chosen_in": run}
     for each in counting:
         facts.amend(each.id, accepted=tuple(kind for kind in each.accepted if kind != "choice"))
     return facts.add_attempt(run=run, follows=tuple(each.id for each in counting), **fields).id
 
 
 def choose(facts: Facts, attempt_id: int, rivals: Collection[int]) -> None:
+    run = max(facts.attempts[number].run for number in rivals)
     for number in rivals:
-        facts.amend(number, is_chosen=number == attempt_id)
+        facts.amend(number, chosen_in=run if number == attempt_id else 0)
 
 
 def _is_the_same(known: Attempt, arrival: Arrival) -> bool:
@@ -101,11 +114,10 @@ def _is_the_same(known: Attempt, arrival: Arrival) -> bool:
     )
 
 
-def _is_put_back(known: Attempt, work: Submission, own: Sequence[Attempt]) -> bool:
-    """Return True if staff have put old work in the place of the student's newer work."""
-    last = own[-1]
-    is_in_its_place = last.submission.source == work.source and not last.is_gone
-    return is_in_its_place and last.run > known.run and not work.platform
+def _is_in_its_place(known: Attempt, work: Submission, last: Attempt) -> bool:
+    """Return True if old work comes from where the student's newer work was."""
+    is_same_source = last.submission.source == work.source and not last.is_gone
+    return is_same_source and last.run > known.run and not work.platform
 
 
 def _note_again(facts: Facts, known: Attempt, work: Submission) -> None:

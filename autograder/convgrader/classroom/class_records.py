@@ -13,10 +13,10 @@ from convgrader.classroom.marking.decisions import take_decision
 from convgrader.classroom.marking.entries import EntryReader, MarkEntry, refuse
 from convgrader.classroom.marking.hearing import hear
 from convgrader.classroom.marking.merging import MarkMerger
-from convgrader.classroom.migrations.digests import EarlierWork, with_present_digests
+from convgrader.classroom.migrations.digests import NOT_KEPT, EarlierWork, with_present_digests
 from convgrader.classroom.standings import ClassView, Standing
 from convgrader.classroom.store.database import Store
-from convgrader.classroom.store.facts import Attempt, Terms
+from convgrader.classroom.store.facts import Attempt, ClassTerms
 from convgrader.classroom.uploads import with_all_uploads
 from convgrader.course.assignment import Assignment
 from convgrader.course.worksheet import rules_of
@@ -42,11 +42,11 @@ class ClassRecords:
         self._earlier_attempts = dict(store.facts.attempts)
 
     @property
-    def terms(self) -> Terms:
+    def terms(self) -> ClassTerms:
         return self.store.facts.terms
 
     @terms.setter
-    def terms(self, terms: Terms) -> None:
+    def terms(self, terms: ClassTerms) -> None:
         self.store.facts.terms = terms
 
     def standings(self) -> list[Standing]:
@@ -143,7 +143,9 @@ class ClassRecords:
     @cached_property
     def _earlier_standings(self) -> dict[tuple[str, int], Standing]:
         facts = replace(self.store.facts, attempts=self._earlier_attempts, marks={})
-        return {(each.student, each.number): each for each in ClassView(facts).standings()}
+        # Without a digest, which the first release did not keep, nothing shows what staff saw.
+        known = [e for e in ClassView(facts).standings() if not e.digest.startswith(NOT_KEPT)]
+        return {(each.student, each.number): each for each in known}
 
     def _as_seen(self, standing: Standing) -> Standing:
         """Return it as staff last saw it, since work that came with their marks is new to them."""

@@ -41,7 +41,7 @@ def picks_among(attempts: Sequence[Attempt]) -> list[Pick]:
         return _tied(offered) if len(offered) > 1 else [Pick(offered[0])]
     rivals = [offered[i] for i in serious([(each.answers, each.has_code) for each in offered])]
     groups_ids = {each.submission.student for each in rivals if each.submission.may_be_a_groups}
-    are_namesakes = len(groups_ids) > 1 and not any(each.is_chosen for each in rivals)
+    are_namesakes = len(groups_ids) > 1 and not any(each.chosen_in for each in rivals)
     last = rivals if are_namesakes else _last(rivals)
     if len({each.digest for each in last}) > 1:
         return _tied(last)
@@ -50,13 +50,15 @@ def picks_among(attempts: Sequence[Attempt]) -> list[Pick]:
 
 def _last(attempts: Sequence[Attempt]) -> list[Attempt]:
     """Return those that nothing is known to follow: by staff's choice, by time, then by arrival."""
-    if chosen := [each for each in attempts if each.is_chosen]:
-        attempts = [chosen[-1], *(each for each in attempts if each.run > chosen[-1].run)]
+    chosen = max(attempts, key=lambda each: (each.chosen_in, each.id))
+    if chosen.chosen_in:
+        attempts = [chosen, *(each for each in attempts if each.run > chosen.chosen_in)]
     latest = [each for each in attempts if not any(is_later(other, each) for other in attempts)]
     latest = latest or list(attempts)
     run = max(each.run for each in latest)
     # Files that lie side by side in one folder are tied, until staff delete one of them.
-    sources = {each.submission.source for each in latest if each.run == run and not each.is_gone}
+    present = [each for each in latest if not (each.is_gone or each.is_provisional)]
+    sources = {each.submission.source for each in present if each.run == run}
     beside = [each for each in latest if each.submission.source in sources - {""}]
     return [each for each in latest if (not each.is_gone if each in beside else each.run == run)]
 

@@ -4,6 +4,7 @@ from dataclasses import asdict, replace
 
 from convgrader.classroom.class_records import ClassRecords
 from convgrader.classroom.marking.entries import MarkEntry
+from convgrader.classroom.migrations.digests import NOT_KEPT
 from convgrader.classroom.migrations.results_folder import IN_NBGRADER_TOO
 from convgrader.classroom.standings import ClassView
 from convgrader.classroom.store.database import Store
@@ -57,9 +58,12 @@ def _move_attempts(folders: Store, records: ClassRecords) -> None:
         earned = folders.earned(each.work, records.assignment.version)
         if earned and not store.earned(each.work, earned.rubric):
             store.add_earned(each.work, earned)
+        theirs = counting.get(each.submission.student)
+        if theirs and each.digest.startswith(NOT_KEPT):
+            known[_key(each)] = theirs.id  # nothing shows that it is other work
         if _key(each) not in known:
             follows = [moved[number] for number in each.follows if number in moved]
-            if theirs := counting.get(each.submission.student):
+            if theirs:
                 follows.append(theirs.id)
             run = each.run and records.run + each.run
             added = replace(each, id=len(store.facts.attempts) + 1, run=run, follows=tuple(follows))

@@ -85,7 +85,7 @@ class Deadline:
         if penalty and not self.is_extended:
             yield from (each for each in work.doubts if each.kind == "extension")
         told = [each for each in work.doubts if each.kind == "time"]
-        if work.is_time_inherited and (work.platform or not penalty):
+        if work.is_time_inherited and (told or not penalty):
             # It came after the earlier work, which is enough only if that was late already.
             yield from told or [Hold("time", say("hold.no-time"))]
         elif work.submitted and not self.due:

@@ -146,12 +146,15 @@ class ClassView:
             earlier = self._attempts[earlier.follows[-1]]
             known = _as_timed(earlier)
             if known.submitted or known.marked_late:
+                doubts = [*work.doubts, *(each for each in known.doubts if each.kind == "time")]
+                if work.platform:  # which has its real time
+                    doubts.append(Hold("time", say("hold.no-time")))
                 return replace(
                     work,
                     submitted=known.submitted,
                     latest=known.latest,
                     marked_late=known.marked_late,
-                    doubts=(*work.doubts, *(each for each in known.doubts if each.kind == "time")),
+                    doubts=tuple(doubts),
                     is_time_inherited=True,
                 )
         return work

@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from rich.console import Console
 
 from convgrader.classroom.exports import ClassRun
+from convgrader.classroom.marking.entries import student_labels
 from convgrader.reports.held import held_grades
 from convgrader.reports.summary import one_for_each_work
 from convgrader.reports.terminal import show, show_class, show_result
@@ -56,9 +57,10 @@ def _report_marking(console: Console, run: ClassRun) -> None:
 def _report_holds(console: Console, run: ClassRun) -> None:
     if count := sum(bool(row.held) for row in run.class_rows):
         show(console, say("run.held", count), "bold yellow")
+    labels = student_labels(run.standings)
     for remedy, reasons in held_grades(run.class_rows).items():
         for reason, rows in list(reasons.items())[:_MOST_LINES]:
-            show(console, f"  {listed([row.student for row in rows])}: {reason}", "yellow")
+            show(console, f"  {listed([labels[row.folder] for row in rows])}: {reason}", "yellow")
         if len(reasons) > _MOST_LINES:
             show(console, f"  {say('run.more-held', len(reasons) - _MOST_LINES)}", "yellow")
         show(console, f"    {remedy}")

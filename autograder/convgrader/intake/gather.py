@@ -42,11 +42,11 @@ class Gathered(NamedTuple):
 
 def gather(submission: Submission, rules: Rules) -> Gathered:
     """Read a submission. Whatever goes wrong is noted in the work, and never raised."""
-    recorder = _Recorder(submission)
+    keeper = _FileKeeper(submission)
     try:
         with reading_limits():
-            files = collect(recorder.walk, rules)
-            return Gathered(recorder.work(files), files.documents)
+            files = collect(keeper.walk, rules)
+            return Gathered(keeper.work(files), files.documents)
     except Unreadable as problem:
         digest = short_digest(str(problem))
         return Gathered(Work(digest, problems=(PassedOver(str(problem), True),)), [])
@@ -54,7 +54,7 @@ def gather(submission: Submission, rules: Rules) -> Gathered:
         return Gathered(Work("", fault=fault_text(error)), [])
 
 
-class _Recorder:
+class _FileKeeper:
     """Walks a submission for `collect`, and keeps what that reads and what a person may read."""
 
     def __init__(self, submission: Submission) -> None:

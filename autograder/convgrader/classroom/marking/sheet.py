@@ -126,7 +126,7 @@ def _answer(row: Row) -> str:
     if row.written_answer is None:
         return say("sheet.look-in", row.folder) if row.raw_score is not None else ""
     more = say("sheet.more-in", row.folder) if row.answer_files else ""
-    return f"{row.written_answer}\n{more}".strip()
+    return "\n".join(filter(None, [row.written_answer, more]))
 
 
 def _status(row: Row, item: str) -> str:

@@ -21,6 +21,9 @@ from convgrader.reading.documents import is_code_file, read_document
 REPLACED_RUN, LAST_RUN = 0, 1
 """The runs to which work is put down: if other work had taken its place, and if it counted."""
 
+NOT_KEPT = "earlier"
+"""How the id of work begins whose files were not kept, and its digest if that was not either."""
+
 _PROSE = re.compile(r"(\.md|\.txt|\.tex|(^|/)(online)?text\.html)$", re.IGNORECASE)
 _ATTACHMENT = re.compile(r"\.(pdf|docx?|odt|rtf|pages|png|jpe?g|heic)$", re.IGNORECASE)
 _SENTENCE = re.compile(r"\b[^\W\d_]{1,20},? [^\W\d_]{1,20}|[\u0e00-\u0e7f\u3040-\ud7af]{4}")

@@ -8,14 +8,13 @@ import json
 from collections.abc import Callable
 from dataclasses import replace
 from datetime import UTC, datetime
-from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
 from convgrader.classroom.class_records import ClassRecords
 from convgrader.classroom.deadlines import Deadlines, Extension
-from convgrader.classroom.lateness import Deadline, LatePolicy
+from convgrader.classroom.lateness import Deadline, LatePolicy, OutsidePolicy
 from convgrader.classroom.migrations.digests import earlier_versions
 from convgrader.classroom.migrations.results import ResultImporter, submission_of
 from convgrader.errors import UsageError
@@ -42,7 +41,7 @@ def is_format_1(record: str | None) -> bool:
 
 
 def migrate_gradebook(
-    records: ClassRecords, entry: Any, record_of: Callable[[str], str | None], autograded: Path
+    records: ClassRecords, entry: Any, record_of: Callable[[str], str | None]
 ) -> None:
     """Fill a new store from the gradebook's `entry` for the assignment."""
     assignment = records.assignment
@@ -57,7 +56,7 @@ def migrate_gradebook(
                 importer.add_mark(attempt, item, mark, is_a_groups=False, **origin)
     except ValidationError:
         raise UsageError("nbgrader.damaged", "gradebook.db") from None
-    charged = terms.charged if terms != _OldTerms() else _charged_at_first(entry, autograded)
+    charged = terms.charged if terms != _OldTerms() else _charged_at_first(entry, records.outside)
     deadlines = Deadlines(charged={student: _late(share) for student, share in charged.items()})
     deadlines = deadlines.updated(terms.due if entry.duedate else None, terms.penalty, None)
     zone = (deadlines.due and deadlines.due.tzinfo) or UTC
@@ -69,19 +68,15 @@ def migrate_gradebook(
     records.run = records.store.facts.next_run()
 
 
-def _charged_at_first(entry: Any, autograded: Path) -> dict[str, float]:
-    """The first release kept no late policy, only a sign in the graded notebook."""
+def _charged_at_first(entry: Any, outside: OutsidePolicy | None) -> dict[str, float]:
+    """Return the shares that `grade` took, since the first release kept no late policy."""
     charged = {}
     for each in entry.submissions:
-        lost = each.notebooks[0].late_submission_penalty
-        file = autograded / each.student_id / entry.name / f"{entry.name}.ipynb"
-        if (
-            lost
-            and each.code_score
-            and file.is_file()
-            and b'"convgrader_late": true' in file.read_bytes()
-        ):
-            charged[each.student_id] = min(1, round(lost / each.code_score, 4))
+        notebook, seconds = each.notebooks[0], each.total_seconds_late
+        points = sum(grade.auto_score or 0 for grade in notebook.grades)
+        is_nbgraders = outside and seconds and outside(each.student_id, notebook.score, seconds)
+        if (lost := notebook.late_submission_penalty) and points and not is_nbgraders:
+            charged[each.student_id] = min(1, round(lost / points, 4))
     return charged
 
 

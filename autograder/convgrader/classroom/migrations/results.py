@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from convgrader.classroom.groups.naming import GROUP_ID
-from convgrader.classroom.migrations.digests import LAST_RUN
+from convgrader.classroom.migrations.digests import LAST_RUN, NOT_KEPT
 from convgrader.classroom.store.database import PackedEarned, Store
 from convgrader.classroom.store.facts import Attempt
 from convgrader.course.assignment import Assignment
@@ -50,7 +50,7 @@ class ResultImporter:
         version: str,
         follows: tuple[int, ...] = (),
     ) -> Attempt:
-        work = f"earlier {self._store.path.parent.name} {len(self._store.facts.attempts)}"
+        work = f"{NOT_KEPT} {self._store.path.parent.name} {len(self._store.facts.attempts)}"
         digests = result.digests if result else {}
         if result and not result.fault:
             # The first release left the written question's points out of the total.

@@ -19,7 +19,7 @@ from convgrader.classroom.migrations.results import ResultImporter, submission_o
 from convgrader.classroom.output import FOLDERS, Listed
 from convgrader.classroom.stamp import STAMP, Stamp
 from convgrader.classroom.store.database import Store, require_subject
-from convgrader.classroom.store.facts import Attempt, Terms
+from convgrader.classroom.store.facts import Attempt, ClassTerms
 from convgrader.classroom.student_folder import read_result
 from convgrader.classroom.uploaded import UPLOADED, Uploaded
 from convgrader.course.assignment import Assignment
@@ -279,7 +279,7 @@ class _FolderImporter:
         else:
             deadlines = Deadlines(charged=self._charged)  # the first release kept no deadline
         senders = [entry.sender for entry in self._run.folders.values()]
-        self._store.facts.terms = Terms(
+        self._store.facts.terms = ClassTerms(
             deadlines=deadlines,
             groups=self._run.groups,
             names=self._names,

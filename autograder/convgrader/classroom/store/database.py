@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from pydantic import TypeAdapter
 
-from convgrader.classroom.store.facts import Attempt, Facts, GivenMark, MarkFile, Terms
+from convgrader.classroom.store.facts import Attempt, ClassTerms, Facts, GivenMark, MarkFile
 from convgrader.classroom.store.lock import locked
 from convgrader.course.assignment import Assignment
 from convgrader.errors import UsageError
@@ -87,7 +87,7 @@ class Store:
             self._records("attempt", Attempt),
             self._records("mark", GivenMark),
             self._records("mark_file", MarkFile),
-            self.setting("terms", Terms) or Terms(),
+            self.setting("terms", ClassTerms) or ClassTerms(),
         )
         self._saved = self.facts.copy()
 

@@ -30,7 +30,7 @@ class Attempt:
     # What staff decided about it:
     given_time: datetime | None = None
     accepted: tuple[HoldKind, ...] = ()
-    is_chosen: bool = False  # over all that came before it, or in the same run
+    chosen_in: int = 0  # staff prefer it to all that came up to this run
     is_removed: bool = False
     # For `migrations/` alone: its digests as an earlier release computed them.
     earlier_digests: Mapping[str, str] | None = None
@@ -67,7 +67,7 @@ class MarkFile:
 
 
 @dataclass(frozen=True)
-class Terms:
+class ClassTerms:
     """What staff have set for the whole class."""
 
     deadlines: Deadlines = field(default_factory=Deadlines)
@@ -81,7 +81,7 @@ class Facts:
     attempts: dict[int, Attempt] = field(default_factory=dict)  # each by its id, in order
     marks: dict[int, GivenMark] = field(default_factory=dict)
     mark_files: dict[int, MarkFile] = field(default_factory=dict)
-    terms: Terms = field(default_factory=Terms)
+    terms: ClassTerms = field(default_factory=ClassTerms)
 
     def copy(self) -> "Facts":
         return Facts(dict(self.attempts), dict(self.marks), dict(self.mark_files), self.terms)

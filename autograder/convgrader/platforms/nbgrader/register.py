@@ -78,8 +78,7 @@ class NbgraderRegister:
     def _bring_up_to_date(self, records: ClassRecords, book: Gradebook, entry: Any) -> None:
         if is_format_1(text_of(book, entry.id)):
             if records.store.is_new:
-                autograded = Path(self.folders.root, self.folders.autograded_directory)
-                migrate_gradebook(records, entry, lambda row: text_of(book, row), autograded)
+                migrate_gradebook(records, entry, lambda row: text_of(book, row))
         elif (exported := load(book, entry.id, Exported)) and not records.store.has_been_at(
             exported.revision
         ):
