@@ -30,7 +30,7 @@ def test_the_shipped_course_passes(assignment_id):
 
 def test_a_course_with_points_for_the_question_passes(tmp_path):
     spec = copy_course(tmp_path, [FIRST]) / "assignments" / FIRST / "assignment.yaml"
-    spec.write_text(f"question_points: 20\n{spec.read_text()}")
+    edit(spec, "question_points: 0", "question_points: 20")
     checks = list(run_checks(assignment(FIRST, tmp_path), 1))
     assert [finding for check in checks if check.binding for finding in check.findings] == []
 

@@ -5,6 +5,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple, Self
 
@@ -24,10 +25,11 @@ _FEW = 5
 _PAIRS_FOR_ONE = 2
 
 
-def _traces(item: str, text: str) -> set[int]:
+@lru_cache(maxsize=256)  # many students write a short function in the same way
+def _traces(item: str, text: str) -> bytes:
     if item == QUESTION:
-        return {each.trace for each in phrases_in(text[:LONGEST_TEXT])}
-    return {each for _, traces in traces_by_lines(text[:LONGEST_TEXT]) for each in traces}
+        return packed({each.trace for each in phrases_in(text)})
+    return packed({each for _, traces in traces_by_lines(text) for each in traces})
 
 
 @dataclass(frozen=True)
@@ -43,7 +45,7 @@ class Profile:
         """`texts` has the code behind each exercise, and the written answer."""
         code = without_prose("\n".join(text for item, text in texts.items() if item != QUESTION))
         return cls(
-            {item: packed(_traces(item, text)) for item, text in texts.items()},
+            {item: _traces(item, text[:LONGEST_TEXT]) for item, text in texts.items()},
             _digest(re.sub(r"\bdef [^:]*:", "", code), _SHORTEST_CODE) and _digest(code, 0),
             _digest(texts.get(QUESTION, ""), _SHORTEST_ANSWER),
         )

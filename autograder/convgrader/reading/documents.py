@@ -156,28 +156,33 @@ def _notebook(name: str, short: str, data: bytes) -> Document:
 
 def notebook_of(name: str, cells: Iterable[Cell]) -> Document:
     """A notebook-aware merge leaves its conflict markers inside the cells."""
-    ours, theirs = Document(name, True), Document(name, True)
-    for cell in cells:
-        if cell.text.strip():
+    ours = Document(name, True, [cell for cell in cells if cell.text.strip()])
+    theirs = Document(name, True, list(ours.cells))
+    for number, cell in enumerate(ours.cells):
+        # Encoding also replaces any half of a surrogate pair.
+        if "<<<<<<<" in cell.text or not cell.text.isascii():
             sides = _sides_of_conflict(cell.text.encode(errors="backslashreplace"))
-            for document, text in [(ours, sides[0].decode()), (theirs, sides[-1].decode())]:
-                document.cells.append(cell if text == cell.text else replace(cell, text=text))
+            ours.cells[number] = replace(cell, text=sides[0].decode())
+            theirs.cells[number] = replace(cell, text=sides[-1].decode())
     ours.other_side = theirs if theirs.code != ours.code else None
     return ours
 
 
 def _label(cell: Any) -> str:
     places = [("metadata", "nbgrader", "grade_id"), ("id",), ("metadata", "id")]
-    return next((each for keys in places if isinstance(each := _get(cell, *keys), str)), "")[:100]
+    for keys in places:
+        if isinstance(label := _get(cell, *keys), str):
+            return label[:100]
+    return ""
 
 
 def _source(cell: Any) -> str:
     source = _get(cell, "source") or ""
     lines = source if isinstance(source, list) else [source]
-    text = "".join(line for line in lines if isinstance(line, str))
+    text = "".join([line for line in lines if isinstance(line, str)])
     # Colab embeds a pasted picture in the text cell.
     text = text if _get(cell, "cell_type") == "code" else _PICTURE.sub("", text)
-    return re.sub(r"\r\n?", "\n", text).lstrip("\ufeff")
+    return text.replace("\r\n", "\n").replace("\r", "\n").lstrip("\ufeff")
 
 
 def _upgraded(short: str, notebook: dict[str, Any]) -> Any:

@@ -64,6 +64,7 @@ def marking_sheet(assignment: Assignment, rows: Sequence[Row], labels: Mapping[s
     from openpyxl import Workbook
 
     book = Workbook(write_only=True)
+    _add_styles(book)
     marks, guide = _Sheet(book, say("sheet.marks"), _WIDTHS), _Sheet(book, say("sheet.guide"))
     marks.add(list(_WIDTHS), "heading")
     works = {row.folder for row in one_for_each_work(rows)}
@@ -162,10 +163,32 @@ def _height(text: str, width: float) -> float:
     return _LINE * lines + 4
 
 
+def _add_styles(book: Any) -> None:
+    from openpyxl.styles import Alignment, Border, Font, NamedStyle, PatternFill, Side
+
+    text = {"alignment": Alignment(vertical="top", wrap_text=True), "font": Font("Calibri", 11)}
+    ruled = text | {"border": Border(bottom=Side("thin", color="D0D0D0"))}
+    heading = {"font": Font("Calibri", 11, b=True), "fill": PatternFill("solid", "E4ECF2")}
+    faint = {"alignment": Alignment("fill"), "font": Font("Calibri", 9, color="A0A0A0")}
+    styles: dict[str, dict[str, Any]] = {
+        "heading": text | heading,
+        "text": text,
+        "row": ruled,
+        "version": ruled | faint,
+        "to fill": ruled | {"fill": PatternFill("solid", "FFF8DC")},
+    }
+    for name, parts in styles.items():
+        book.add_named_style(NamedStyle(name, **parts))
+
+
+def _style_of(column: str) -> str:
+    if column in _TO_FILL:
+        return "to fill"
+    return "version" if column == "version" else "row"
+
+
 class _Sheet:
     def __init__(self, book: Any, title: str, widths: Mapping[str, int] | None = None) -> None:
-        from openpyxl.styles import Alignment, Border, Font, PatternFill, Side
-
         self._sheet, self._count = book.create_sheet(title), 0
         self._widths = widths or {"": _GUIDE_WIDTH}
         for letter, width in zip("ABCDEFGHI", self._widths.values()):
@@ -173,17 +196,6 @@ class _Sheet:
         self._sheet.freeze_panes = "B2" if widths else None
         self._sheet.page_setup.orientation, self._sheet.page_setup.fitToHeight = "landscape", 0
         self._sheet.sheet_properties.pageSetUpPr.fitToPage = True
-        wrapped = {"alignment": Alignment(vertical="top", wrap_text=True)}
-        ruled = wrapped | {"border": Border(bottom=Side("thin", color="D0D0D0"))}
-        self._styles: dict[str, dict[str, Any]] = {
-            "heading": wrapped
-            | {"font": Font("Calibri", 11, b=True), "fill": PatternFill("solid", "E4ECF2")},
-            "text": wrapped,
-            "row": ruled,
-            "version": ruled
-            | {"alignment": Alignment("fill"), "font": Font("Calibri", 9, color="A0A0A0")},
-            **dict.fromkeys(_TO_FILL, ruled | {"fill": PatternFill("solid", "FFF8DC")}),
-        }
 
     def add(self, values: Sequence[Value], style: str = "") -> None:
         from openpyxl.cell import WriteOnlyCell
@@ -191,12 +203,11 @@ class _Sheet:
         cells, heights = [], [0.0]
         for value, (column, width) in zip(values, self._widths.items()):
             cell = WriteOnlyCell(self._sheet, printable(value) if isinstance(value, str) else value)
+            cell.style = style or _style_of(column)
             if isinstance(value, str) and value:
                 # Else a text that starts with = would be stored as a formula.
                 cell.data_type, cell.quotePrefix = "s", value[0] in "=+-@"
                 heights.append(0 if column == "version" else _height(value, width))
-            for key, each in self._styles.get(style or column, self._styles["row"]).items():
-                setattr(cell, key, each)
             cells.append(cell)
         self._count += 1
         self._sheet.row_dimensions[self._count].height = min(max(heights), _TALLEST)
