@@ -85,11 +85,12 @@ class ClassComparison:
 
     def pairs(self, owners: Sequence[object]) -> list[SimilarPair]:
         """The strongest first. Submissions with the same owner are no pair."""
-        found = [self._pair(a, b) for a, b in self._candidates() if owners[a] != owners[b]]
+        compared = (self._pair(a, b) for a, b in self._candidates() if owners[a] != owners[b])
+        found = [each for each in compared if each.strength >= 1]
         listed, pairs = Counter[int](), []
         for pair in sorted(found, key=lambda each: (-each.strength, each.one, each.other)):
             # A ring of twenty is shown by some of its 190 pairs.
-            if pair.strength >= 1 and min(listed[pair.one], listed[pair.other]) < _PAIRS_FOR_ONE:
+            if min(listed[pair.one], listed[pair.other]) < _PAIRS_FOR_ONE:
                 listed.update([pair.one, pair.other])
                 pairs.append(pair)
         return pairs

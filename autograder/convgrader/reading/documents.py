@@ -159,10 +159,9 @@ def notebook_of(name: str, cells: Iterable[Cell]) -> Document:
     ours = Document(name, True, [cell for cell in cells if cell.text.strip()])
     theirs = Document(name, True, list(ours.cells))
     for number, cell in enumerate(ours.cells):
-        # Encoding also replaces any half of a surrogate pair.
-        if "<<<<<<<" in cell.text or not cell.text.isascii():
-            sides = _sides_of_conflict(cell.text.encode(errors="backslashreplace"))
-            ours.cells[number] = replace(cell, text=sides[0].decode())
+        sides = _sides_of_conflict(cell.text.encode(errors="backslashreplace"))
+        if (text := sides[0].decode()) != cell.text:
+            ours.cells[number] = replace(cell, text=text)
             theirs.cells[number] = replace(cell, text=sides[-1].decode())
     ours.other_side = theirs if theirs.code != ours.code else None
     return ours

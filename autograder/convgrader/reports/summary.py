@@ -54,7 +54,8 @@ def row_of(result: Result, folder: str, is_in_this_run: bool = True) -> Row:
         "headlines": {each.name: _why_zero(each)[:_LONGEST_LINE] for each in zeros},
         "doings": {each.name: _doing(each) for each in result.exercises if each.behaviour},
     }
-    return Row.model_validate(vars(result) | fields)
+    # A list of the fields that were set would take a third of its memory.
+    return Row.model_construct(set(), **vars(result) | fields)
 
 
 def one_for_each_work(rows: Iterable[Row]) -> list[Row]:
