@@ -64,7 +64,6 @@ def test_the_whole_cycle(tmp_path):
         assert "It does worse." in page.inner_text("body")
         mark("usual", "#written-question-comment", "Say why.")
         mark("usual", "#corr2d", "20")
-        mark("renamed", "#written-question", "0")  # a long string in it might be an answer
         mark("script", "#written-question", "5")
         script.hand_in({f"{FIRST}.py": answering("No idea.", CORRECT)})
         press("collect")

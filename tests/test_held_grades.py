@@ -8,7 +8,8 @@ import pytest
 
 from convgrader.files import zipped
 from support import lms
-from support.course import CORRECT, FLIPPED, ROOT, edit, notebook
+from support.course import CORRECT, FLIPPED, ROOT, UNCONFINED, edit, notebook
+from support.forked import forked
 from support.marking import Desk, course_with_a_question, fill_in, refusal, sheet_rows
 
 CANVAS = {"class/a_LATE_1001_9001_hw.py": CORRECT, "class/b_1002_9002_hw.py": CORRECT}
@@ -211,3 +212,11 @@ def test_one_students_copies_are_no_class(desk):
     names = "hw.py", "hw (1).py", "hw_final.py", "old/hw.py"
     desk.write({"a.zip": zipped(dict.fromkeys(names, CORRECT.encode()))})
     assert desk.grade(paths=["a.zip"]) == {"a": 100}
+
+
+def test_junit_says_that_a_held_grade_is_not_final(desk):
+    desk.write({"class/a.rar": b"Rar!", "class/b.py": CORRECT})
+    options = "--out", "out", "--junit", "j.xml", "--course", ROOT, *UNCONFINED
+    forked("convgrader", "grade", desk.id, "class", *options, cwd=desk.path)
+    report = (desk.path / "j.xml").read_text()
+    assert '"a: 0 / 100 so far; the grade is held"' in report and '"b: 100 / 100"' in report

@@ -103,6 +103,20 @@ def test_the_first_releases_penalties_stand_until_a_policy_is_given(tmp_path):
     assert desk.grade(paths=[], due=(None, "10%"))["1001"] == 90
 
 
+def test_the_store_of_format_1_opens_whole(tmp_path):
+    """It is the second release's class, with a decision, a member's deduction and a sheet out."""
+    desk = stored_desk(tmp_path, "second-release")
+    shutil.rmtree(desk.out)
+    shutil.copytree(STORED / "store-format-1", desk.out)
+    with closing(sqlite3.connect(desk.out / "records.db")) as store:
+        store.executescript((desk.out / "records.sql").read_text())
+    scores = SECOND | {"1003": 84}
+    assert desk.grade(paths=[]) == desk.grade("m.csv", paths=["submissions"]) == scores
+    assert desk.held() == {"1006": ["unmarked"], "1007": ["time"]}
+    sheet = shutil.move(desk.out / "with-a-marker.xlsx", tmp_path / "new.xlsx")
+    assert desk.grade(sheet, paths=[]) == scores | {"1002": 95, "1003": 85, "1006": 107}
+
+
 def exported(desk):
     forked("nbgrader", "export", cwd=desk.path)
     with (desk.path / "grades.csv").open() as file:

@@ -7,12 +7,14 @@ import shutil
 
 import pytest
 
+from convgrader.platforms.nbgrader.register import NbgraderRegister
 from convgrader.release.notebook import code_cell, filled_notebook
 from support.browser import chromium
 from support.course import (
     CORRECT,
     FIRST,
     FLIPPED,
+    assignment,
     cell_of,
     edit,
     needs_landlock,
@@ -237,7 +239,9 @@ def test_a_cleared_flag_stays_cleared_and_a_stale_one_goes(own):
         assert book.find_grade("corr1d", FIRST, FIRST, "linked").needs_manual_grade
     type_in(own, "linked", "corr1d", manual_score=3)
     assert grade(own, "--gradebook", "gradebook.db")["linked"] == 88 and flagged() == {"honest"}
-    assert json.loads((own.parent / "out" / "doubled" / "result.json").read_text())["flags"] == []
+    assert (
+        json.loads((own.parent / "out" / "doubled" / "result.json").read_text())["mark_flags"] == []
+    )
 
 
 def test_a_deduction_counts_whatever_formgrader_does_and_for_a_student_of_an_earlier_run(own):
@@ -319,6 +323,47 @@ def test_a_folder_that_was_graded_apart_brings_its_marks_and_deadline(own):
     forked("convgrader", "grade", FIRST, "copy", "--out", "../out", *options, cwd=own)
     halved = {student: score / 2 for student, score in SCORES.items()} | {"honest": 45}
     assert grade(own, "--gradebook", "gradebook.db") == final_scores(own) == halved
+
+
+def test_a_folder_keeps_its_penalty_and_decisions_where_nbgrader_has_only_the_due_date(own):
+    shutil.copytree(own / "submitted", own / "copy", symlinks=True)
+    write_files(own, {"a.csv": HEADER + "script,submission,2019-12-01,"})
+    write_files(own, {"more.csv": "student,due\ndoubled,2099-01-01"})
+    options = "--due", "2020-01-01 12:00 UTC", "--late-penalty", "50%", "--extensions", "more.csv"
+    apart = "grade", FIRST, "copy", "--out", "../out"
+    forked("convgrader", *apart, "--marks", "a.csv", *options, cwd=own)
+    in_course(own, "db", "assignment", "add", FIRST, "--duedate", "2020-01-02 12:00 UTC")
+    said = forked("convgrader", *apart, "--gradebook", "gradebook.db", cwd=own, expect=2).stderr
+    assert "Say which is right with --due" in said
+    in_course(own, "db", "assignment", "add", FIRST, "--duedate", "2020-01-01 12:00 UTC")
+    assert grade(own, "--gradebook", "gradebook.db") == SCORES | {"honest": 43, "renamed": 43}
+
+
+def test_what_is_typed_in_formgrader_during_a_run_is_kept(own):
+    register = NbgraderRegister.beside(own / "gradebook.db", assignment(FIRST, own))
+    with register.opened(print) as records:
+        records.take_marks(register.entries(records, records.standings()))
+        type_in(own, "script", "corr2d", manual_score=5)
+        in_course(own, "db", "assignment", "add", FIRST, "--duedate", "2099-01-01 12:00 UTC")
+        assert list(register.record(records, records.standings())) == ["script"]
+    assert exported(own)["script"] == 80
+    assert "2099-01-01 12:00:00" in (own / "export.csv").read_text()
+
+
+def test_a_results_folder_sees_work_that_was_collected_since(own):
+    grade(own)
+    write_files(own / "submitted", {f"script/{FIRST}/answers.py": FLIPPED})
+    forked("convgrader", "grade", FIRST, "--out", "../out", cwd=own)
+    assert scores_in(own.parent / "out")["script"] == 86
+
+
+def test_work_that_was_put_in_by_hand_stops_nobodys_feedback(own, tmp_path):
+    configure(own, f"c.Exchange.root = {str(tmp_path)!r}")
+    write_files(own / "submitted", {f"by-hand/{FIRST}/hw.ipynb": notebook()})
+    for step in ("autograde", "generate_feedback"):
+        in_course(own, step, FIRST)
+    assert "go back that way: by-hand" in in_course(own, "release_feedback", FIRST).stderr
+    assert list(tmp_path.glob("convolution/feedback/*.html"))
 
 
 def test_another_layout_is_refused_by_name(own):

@@ -159,6 +159,21 @@ class StaffWork(RuleBasedStateMachine):
         ready = [s for s in STUDENTS if None not in map(model.grade, model.team(s))]
         return {student: model.grade(student) for student in ready}
 
+    def accept(self, students):
+        """Where the order of work is in doubt it may be held, until staff accept the last."""
+        assert self.uploaded().items() <= self.expected(self.model).items()
+        senders = {work.sender for work in map(self.model.work, students) if work}
+        rows = "".join(f"{each},submission,accept,\n" for each in sorted(senders))
+        write_files(self.desk, {"accept.csv": HEADER + rows})
+        self.run("--marks", "accept.csv", "--replace-marks")
+        for each in senders:
+            self.model.accept(each)
+
+    def check_the_order(self, student):
+        work = self.model.work(student)
+        if work.follows and work.follows.hour is None and work.hour is not None:
+            self.accept([student])
+
     @initialize(**WORK)
     def first_hand_in(self, **work):
         self.run(*self.new_work(**work))
@@ -166,11 +181,12 @@ class StaffWork(RuleBasedStateMachine):
     @rule(**WORK)
     def hand_in(self, **work):
         self.run(*self.new_work(**work))
+        self.check_the_order(work["student"])
 
     @rule(data=st.data(), **WORK)
     def resubmit(self, data, **work):
         sender = data.draw(st.sampled_from([each.sender for each in self.model.hand_ins]))
-        self.run(*self.new_work(**work | {"student": sender}))
+        self.hand_in(**work | {"student": sender})
 
     @rule(data=st.data())
     def give_old_work_again(self, data):
@@ -213,6 +229,8 @@ class StaffWork(RuleBasedStateMachine):
         write_files(self.desk, {"groups.csv": "student,group\n" + "".join(rows)})
         self.run("--groups", "groups.csv")
         self.model.groups = groups
+        if any(len(self.model.team(each)) > 1 for each in groups):
+            self.accept(groups)
 
     @rule(hour=st.none() | st.integers(0, 60), zone=st.sampled_from(["", " UTC"]))
     def move_the_deadline(self, hour, zone):
@@ -251,8 +269,13 @@ class StaffWork(RuleBasedStateMachine):
         before = copy.deepcopy(self.model)
         options = self.new_work(**work)
         self.finish(*self.start(*options, last_write=last_write), expect=(0, -signal.SIGKILL))
-        assert self.uploaded() in (self.expected(before), self.expected(self.model))
+        uploaded = self.uploaded()
+        assert (
+            uploaded == self.expected(before)
+            or uploaded.items() <= self.expected(self.model).items()
+        )
         self.run(*options)
+        self.check_the_order(work["student"])
 
     @rule(points=st.integers(1, 10))
     def two_people_mark_at_once(self, points):

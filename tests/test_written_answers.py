@@ -194,10 +194,38 @@ def test_it_is_found_in_any_language(find, answer):
 
 @pytest.mark.parametrize("answer", ANSWERS)
 def test_a_sentence_within_code_is_left_to_a_person(find, answer):
-    places = [f'    print("{answer}")', f"    # {answer}", f"# {answer}\ndef helper(): pass"]
+    places = [
+        f'    print("{answer}")',
+        f"    # {answer}\n    pass",
+        f"# {answer}\ndef helper(): pass",
+    ]
     for place in [*places, f'def helper():\n    """{answer}"""']:
         found = find({"hw.py": SKELETON + place})
         assert (found.answer, found.look_in, found.other_prose) == (None, ("hw.py",), answer)
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"hw.py": CORRECT + "\nWRITTEN_ANSWER = '''YOUR ANSWER HERE''' It gets worse."},
+        {"hw.py": CORRECT + "\nWRITTEN_ANSWER = '$= , <$'"},
+        {"hw.py": CORRECT + "    # dense same, CNN worse\n"},
+        {"hw.py": CORRECT + "\nr = {'dense': 'same', 'cnn': 'worse'}"},
+        {"hw.py": CORRECT, "r.json": '{"r": "A rede densa fica igual."}'},
+        {"hw.py": CORRECT, "r.yaml": "r: 卷积网络会变差"},
+        {
+            "hw.ipynb": notebook()
+            | {"cells": [code_cell(CORRECT), code_cell("%%html\n<b>Pior</b>")]}
+        },
+    ],
+)
+def test_an_answer_in_an_odd_place_is_no_blank(find, files):
+    assert find(files).answer != ""
+
+
+def test_data_and_paths_are_no_answer(find):
+    code = CORRECT + "\nprint(open('data/a-long-folder-name/measurements-of-kernels.csv'))"
+    assert find({"hw.py": code, "a.csv": "x,y\n1,2", "a.json": '{"size": 3}'}) == BLANK
 
 
 def test_what_is_plainly_no_answer_leaves_it_blank(find):

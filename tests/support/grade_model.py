@@ -13,7 +13,8 @@ class HandIn:
     answer: str
     hour: int | None  # None for a file that came without a time
     follows: "HandIn | None"
-    marks: dict = field(default_factory=dict)  # by item: the points, and the work that was marked
+    marks: dict = field(default_factory=dict)  # by item: the points, the work, and a serial number
+    is_accepted_without_a_time: bool = False
 
 
 @dataclass
@@ -24,6 +25,7 @@ class Model:
     due_hour: int | None = None
     extra_days: dict = field(default_factory=dict)
     cost_of_being_wrong: int = 10
+    marks_given: int = 0
 
     def team(self, student):
         group = self.groups.get(student)
@@ -45,15 +47,24 @@ class Model:
 
     def mark_of(self, student, item):
         marks, key = self._marks_and_key(student, item)
+        if item == "group adjustment" and key not in marks and student in self.groups:
+            own = [each for each in self.hand_ins if each.sender in self.team(student)]
+            given = [each.marks[key] for each in own if key in each.marks]
+            return max(given, key=lambda mark: mark[2], default=None)
         return marks.get(key)
+
+    def accept(self, student):
+        if self._share_lost(student) is None:
+            self.work(student).is_accepted_without_a_time = True
 
     def mark(self, student, item, points):
         """None takes the mark away."""
         marks, key = self._marks_and_key(student, item)
-        marks[key] = None if points is None else (points, self.work(student))
+        self.marks_given += 1
+        marks[key] = None if points is None else (points, self.work(student), self.marks_given)
 
     def is_stale(self, student, item):
-        now, (_, then) = self.work(student), self.mark_of(student, item)
+        now, (_, then, _) = self.work(student), self.mark_of(student, item)
         if item == EXERCISE:
             return then.is_right != now.is_right
         if item == "question" and now.answer:
@@ -70,7 +81,7 @@ class Model:
         extra_days = max(self.extra_days.get(each, 0) for each in self.team(student))
         hours_late = timed.hour - self.due_hour - 24 * extra_days if timed else 0
         if hours_late <= 0:
-            return 0 if timed is work else None
+            return 0 if timed is work or work.is_accepted_without_a_time else None
         return min(1, 0.1 * math.ceil(hours_late / 24))
 
     def grade(self, student):

@@ -47,6 +47,8 @@ def take_arrivals(
         counting = [pick.attempt for pick in picks_among(lasting)]
         is_replaced = bool(own) and (sender, own[-1].digest) not in present
         number = _take(facts, run, arrival, own, counting, is_replaced)
+        if facts.attempts[number].run == run:
+            facts.amend(number, came_after=tuple(e.id for e in owned if e.id not in numbers))
         taken[sender].append(number)
         ids.append(number)
     _note_what_is_gone(facts, ids, sources)
@@ -85,6 +87,7 @@ def _take(
             earlier = replace(known.submission, source=work.source)
             fields["submission"] = replace(earlier, is_named_alone=work.is_named_alone)
         fields |= {"given_time": known.given_time, "chosen_in": run}
+        fields["is_put_back"] = not (is_picked_out or work.commit)
     for each in counting:
         facts.amend(each.id, accepted=tuple(kind for kind in each.accepted if kind != "choice"))
     return facts.add_attempt(run=run, follows=tuple(each.id for each in counting), **fields).id
@@ -142,18 +145,20 @@ def _note_what_is_gone(facts: Facts, present: Sequence[int], sources: Collection
 
 
 def give_time(
-    facts: Facts, run: int, arrivals: Sequence[Arrival], ids: Sequence[int], time: datetime
+    facts: Facts, arrivals: Sequence[Arrival], ids: Sequence[int], time: datetime
 ) -> None:
     """Give `--submitted-at` to the files that have no time of their own."""
     pairs = zip(arrivals, ids)
     untimed = [
         n for each, n in pairs if not (each.submission.platform or each.submission.submitted)
     ]
+    if len(untimed) > 1:
+        # A folder for emails still holds last week's, which keep the time that they have.
+        attempts = [facts.attempts[number] for number in untimed]
+        untimed = [
+            e.id for e in attempts if e.time == time or not (e.time or e.submission.platform)
+        ]
     if not untimed:
         raise UsageError("submitted-at.unused")
-    attempts = [facts.attempts[number] for number in untimed]
-    # A folder for emails still holds last week's, which keep the time that they have.
-    has_new = any(each.run == run for each in attempts)
-    for each in attempts:
-        if not (has_new and (each.time or each.submission.platform)):
-            facts.amend(each.id, given_time=time)
+    for number in untimed:
+        facts.amend(number, given_time=time)

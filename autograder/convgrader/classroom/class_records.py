@@ -40,6 +40,7 @@ class ClassRecords:
         self.notes: list[str] = []  # on the marks that this run replaced or passed over
         self.marks_taken = 0
         self._earlier_attempts = dict(store.facts.attempts)
+        self._arrived = set[int]()  # the attempts that are new in this run
 
     @property
     def terms(self) -> ClassTerms:
@@ -82,10 +83,11 @@ class ClassRecords:
             )
             earlier.recognise(arrival, work)
             arrivals.append(arrival)
-        self._earlier_attempts = dict(facts.attempts)
+        self._earlier_attempts = {n: e for n, e in facts.attempts.items() if n not in self._arrived}
         ids = take_arrivals(facts, self.run, arrivals, sources)
+        self._arrived.update(set(ids) - self._earlier_attempts.keys())
         if submitted_at:
-            give_time(facts, self.run, arrivals, ids, submitted_at)
+            give_time(facts, arrivals, ids, submitted_at)
         return ids
 
     def read_marks(
@@ -138,7 +140,9 @@ class ClassRecords:
         self.marks_taken += merger.taken
         for entry in [each for each in entries if each.item == SUBMISSION]:
             seen = self._as_seen(entry.standing)
+            before = facts.attempts[seen.attempt.id]
             self.notes += take_decision(facts, entry, seen, self.result_of(seen))
+            self.marks_taken += facts.attempts[seen.attempt.id] != before
 
     @cached_property
     def _earlier_standings(self) -> dict[tuple[str, int], Standing]:

@@ -37,15 +37,36 @@ def picks_among(attempts: Sequence[Attempt]) -> list[Pick]:
     for each in attempts:
         by_sender[each.submission.student].append(each)
     offered = [each for own in by_sender.values() for each in _last(own)]
+    doubts = tuple(
+        Hold("choice", say("hold.fewer-answers", each.submission.student))
+        for each in offered
+        if _replaces_far_more(each, by_sender[each.submission.student])
+    )
     if len(by_sender) == 1:
-        return _tied(offered) if len(offered) > 1 else [Pick(offered[0])]
+        return _tied(offered) if len(offered) > 1 else [Pick(offered[0], doubts=doubts)]
     rivals = [offered[i] for i in serious([(each.answers, each.has_code) for each in offered])]
     groups_ids = {each.submission.student for each in rivals if each.submission.may_be_a_groups}
     are_namesakes = len(groups_ids) > 1 and not any(each.chosen_in for each in rivals)
     last = rivals if are_namesakes else _last(rivals)
+    last += [each for each in rivals if each not in last and _came_apart(each, last[0])]
     if len({each.digest for each in last}) > 1:
         return _tied(last)
-    return [_of_a_group(last[0].digest, offered, rivals)]
+    pick = _of_a_group(last[0].digest, offered, rivals)
+    return [pick._replace(doubts=pick.doubts + doubts)]
+
+
+def _replaces_far_more(attempt: Attempt, own: Sequence[Attempt]) -> bool:
+    """Return True if it is no serious upload beside its sender's others, and nobody chose it."""
+    if attempt.chosen_in or attempt.is_provisional:
+        return False
+    return 2 * attempt.answers < max(each.answers for each in own)
+
+
+def _came_apart(earlier: Attempt, last: Attempt) -> bool:
+    """Return True if `last` was not handed in to replace it, since they were not in one group."""
+    if last.chosen_in >= earlier.run or earlier.submission.student == last.submission.student:
+        return False
+    return earlier.run < last.run and earlier.id not in last.came_after
 
 
 def _last(attempts: Sequence[Attempt]) -> list[Attempt]:

@@ -22,6 +22,7 @@ from convgrader.course.assignment import Assignment
 from convgrader.errors import fault_text
 from convgrader.intake.submission import Submission
 from convgrader.intake.work import Work
+from convgrader.marks import SUBMISSION
 from convgrader.reports.class_report import class_report
 from convgrader.reports.grades_csv import grades_csv
 from convgrader.reports.similar import SimilarWork
@@ -133,4 +134,11 @@ def _write_class_files(run: ClassRun) -> None:
     files.write(REPORT, class_report(rows, shown, len(similar.pairs), similar.crowds))
     name, run.sheets_in_use = free_name(files)
     run.sheet = files.folder / name
-    files.write(name, marking_sheet(assignment, rows, student_labels(run.standings)))
+    labels = student_labels(run.standings)
+    files.write(name, marking_sheet(assignment, rows, labels, partial(_turn, run.standings)))
+
+
+def _turn(standings: Mapping[str, Standing], folder: str, item: str) -> str:
+    standing = standings[folder]
+    fact = standing.attempt if item == SUBMISSION else standing.marks.get(item)
+    return str(fact.id) if fact else ""

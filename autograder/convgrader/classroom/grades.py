@@ -1,6 +1,7 @@
 """The one function that gives a student's grade, or the reasons why it is held."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from convgrader.classroom.lateness import OutsidePolicy
 from convgrader.classroom.standings import Standing
@@ -18,10 +19,12 @@ def grade_of(
     work = standing.submission
     marks = {item: given.mark for item, given in standing.marks.items() if given.mark}
     digests = {**earned.digests, "": standing.digest, ADJUSTMENT: standing.digest}
-    result = Result.of(earned, work, digests=digests).with_marks(marks)
-    late = standing.deadline.lateness(work, result.grade.work, outside)
     doubts = [each for each in work.doubts if each.kind not in ABOUT_LATENESS]
     doubts += standing.deadline.doubts(work, outside)
+    # A doubt about the time is worth telling only where it could change the penalty.
+    told = replace(work, doubts=tuple(each for each in work.doubts if each in doubts))
+    result = Result.of(earned, told, digests=digests).with_marks(marks)
+    late = standing.deadline.lateness(work, result.grade.work, outside)
     doubts += _doubts_about_the_score(result)
     held = [each for each in doubts if each.kind not in standing.attempt.accepted]
     held += _unfinished(result, is_current)

@@ -1,28 +1,32 @@
 """Moving a results folder's facts into the store that nbgrader's commands use too."""
 
+from collections.abc import Collection
 from dataclasses import asdict, replace
+from datetime import datetime
 
 from convgrader.classroom.class_records import ClassRecords
+from convgrader.classroom.dates import seconds_after
+from convgrader.classroom.deadlines import Deadlines
 from convgrader.classroom.marking.entries import MarkEntry
-from convgrader.classroom.migrations.digests import NOT_KEPT
+from convgrader.classroom.migrations.digests import NOT_KEPT, REPLACED_RUN
 from convgrader.classroom.migrations.results_folder import IN_NBGRADER_TOO
 from convgrader.classroom.standings import ClassView
 from convgrader.classroom.store.database import Store
-from convgrader.classroom.store.facts import Attempt
+from convgrader.classroom.store.facts import Attempt, Facts
 from convgrader.errors import UsageError
+from convgrader.wording import listed
 
 
-def hand_over(folders: Store, records: ClassRecords) -> None:
-    """Add the folder's facts to `records`, and empty it. Raises UsageError if marks disagree."""
+def hand_over(folders: Store, records: ClassRecords, options: Collection[str]) -> None:
+    """Add the folder's facts to `records`, and empty it. Raises UsageError if they disagree.
+
+    `options` has the options that this run is given, which end a disagreement on a deadline.
+    """
     own, facts = folders.facts, records.store.facts
     if own.terms.groups:
         raise UsageError("groups.with-nbgrader")
-    if not (records.terms.deadlines.due or records.terms.deadlines.policy):
-        ours, granted = own.terms.deadlines, records.terms.deadlines.granted
-        charged = {**ours.charged, **records.terms.deadlines.charged}
-        records.terms = replace(
-            records.terms, deadlines=replace(ours, granted=granted, charged=charged)
-        )
+    deadlines = _joined(own.terms.deadlines, records.terms.deadlines, options)
+    records.terms = replace(records.terms, deadlines=deadlines)
     _move_attempts(folders, records)
     records.run = facts.next_run()
     for file in own.mark_files.values():
@@ -48,6 +52,32 @@ def hand_over(folders: Store, records: ClassRecords) -> None:
     folders.forget_facts()
 
 
+def _joined(ours: Deadlines, theirs: Deadlines, options: Collection[str]) -> Deadlines:
+    extended = ours.extensions.keys() & theirs.extensions.keys()
+    differences = {
+        "--due": _are_apart(ours.due, theirs.due),
+        "--late-penalty": ours.policy and theirs.policy and ours.policy != theirs.policy,
+        "--extensions": any(
+            _are_apart(ours.for_team([each]).due, theirs.for_team([each]).due) for each in extended
+        ),
+    }
+    if unsettled := [
+        name for name, differs in differences.items() if differs and name not in options
+    ]:
+        raise UsageError("nbgrader.other-deadline", ours, theirs, listed(unsettled))
+    return replace(
+        theirs,
+        due=theirs.due or ours.due,
+        policy=theirs.policy or ours.policy,
+        extensions={**ours.extensions, **theirs.extensions},
+        charged={} if theirs.policy or ours.policy else {**ours.charged, **theirs.charged},
+    )
+
+
+def _are_apart(one: datetime | None, other: datetime | None) -> bool:
+    return bool(one and other and abs(seconds_after(one, other)) >= 60)
+
+
 def _move_attempts(folders: Store, records: ClassRecords) -> None:
     store, counting = records.store, {each.student: each.attempt for each in records.standings()}
     known = {_key(each): each.id for each in store.facts.attempts.values()}
@@ -69,7 +99,18 @@ def _move_attempts(folders: Store, records: ClassRecords) -> None:
             added = replace(each, id=len(store.facts.attempts) + 1, run=run, follows=tuple(follows))
             store.facts.attempts[added.id] = added
             known[_key(each)] = added.id
-        moved[each.id] = known[_key(each)]
+        moved[each.id] = number = known[_key(each)]
+        if each.run != REPLACED_RUN:
+            _add_decisions(store.facts, store.facts.attempts[number], each)
+
+
+def _add_decisions(facts: Facts, attempt: Attempt, ours: Attempt) -> None:
+    facts.amend(
+        attempt.id,
+        given_time=attempt.given_time or ours.given_time,
+        accepted=tuple(sorted({*attempt.accepted, *ours.accepted})),
+        is_removed=attempt.is_removed or ours.is_removed,
+    )
 
 
 def _key(attempt: Attempt) -> tuple[str, str]:

@@ -1,10 +1,10 @@
 """From the facts about a class to those that bear on each student. Nothing here has an effect."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from convgrader.classroom.counting import Pick, picks_among
+from convgrader.classroom.counting import Pick, is_later, picks_among
 from convgrader.classroom.dates import show_time
 from convgrader.classroom.groups.naming import Groups
 from convgrader.classroom.lateness import Deadline
@@ -13,7 +13,7 @@ from convgrader.holds import Hold
 from convgrader.intake.submission import Submission
 from convgrader.intake.work import joint_digest
 from convgrader.marks import ADJUSTMENT, GROUP_ADJUSTMENT
-from convgrader.wording import say
+from convgrader.wording import listed, say
 
 Owner = tuple[str, str]
 """A group's name and nothing, or nothing and the id of a student who is in no group."""
@@ -27,6 +27,7 @@ class Standing:
     number: int  # 1, unless the student has several works and none is known to be the last
     attempt: Attempt
     added: tuple[Attempt, ...]  # whose files are graded along with it
+    twins: tuple[int, ...]  # the attempts in which teammates handed in the same work
     rivals: tuple[int, ...]  # the attempts that are tied, if it is one of them
     marks: Mapping[str, GivenMark]  # by item
     deadline: Deadline
@@ -58,8 +59,12 @@ class ClassView:
         self._are_groups = self._terms.ids_are_groups or self.groups.are_named_by(submissions)
         self._attempts = {n: self._told_apart(each) for n, each in facts.attempts.items()}
         self._owned: dict[Owner, list[Attempt]] = defaultdict(list)
+        self._removed_after: dict[int, list[int]] = defaultdict(list)
         for attempt in self._attempts.values():
             self._owned[self.owner_of(attempt.submission)].append(attempt)
+            if attempt.is_removed:
+                for number in attempt.follows:
+                    self._removed_after[number].append(attempt.id)
         self._on_attempt: dict[int, list[GivenMark]] = defaultdict(list)
         self._personal: dict[str, GivenMark] = {}
         for given in facts.marks.values():
@@ -104,15 +109,25 @@ class ClassView:
             for number, pick in enumerate(own or unclaimed or picks[:1], 1):
                 submission = self._addressed(self._as_it_counts(pick), student, group, attempts)
                 marks = self._marks_on([pick.attempt, *pick.twins])
+                if group and (shared := self._marks_on(attempts).get(GROUP_ADJUSTMENT)):
+                    marks.setdefault(GROUP_ADJUSTMENT, shared)  # it is not lost with the work
                 if student in self._personal:
                     marks[ADJUSTMENT] = self._personal[student]
                 yield Standing(
-                    submission, number, pick.attempt, pick.added, rivals, marks, deadline
+                    submission=submission,
+                    number=number,
+                    attempt=pick.attempt,
+                    added=pick.added,
+                    twins=tuple(each.id for each in pick.twins),
+                    rivals=rivals,
+                    marks=marks,
+                    deadline=deadline,
                 )
 
     def _marks_on(self, attempts: Sequence[Attempt]) -> dict[str, GivenMark]:
-        """Return the last mark for each item, on these or on the work that they replaced."""
-        found = [given for each in attempts for given in self._on_attempt.get(each.id, ())]
+        """Return the last mark for each item, on these or on the work before or after them."""
+        numbers = [number for each in attempts for number in self._with_removed_successors(each.id)]
+        found = [given for number in numbers for given in self._on_attempt.get(number, ())]
         pending, seen = list(attempts), set()
         while pending:
             later = pending.pop()
@@ -123,11 +138,31 @@ class ClassView:
                     pending.append(self._attempts[number])
         return {each.item: each for each in sorted(found, key=lambda each: each.id)}
 
+    def _with_removed_successors(self, number: int) -> Iterator[int]:
+        """A mark that was corrected on a resubmission stays so when that is removed."""
+        yield number
+        for later in self._removed_after.get(number, ()):
+            yield from self._with_removed_successors(later)
+
+    def _doubts_about(self, pick: Pick) -> Iterator[Hold]:
+        attempt = pick.attempt
+        yield from pick.doubts
+        if attempt.later_in_lms:
+            yield Hold("choice", say("hold.later-in-lms", show_time(attempt.later_in_lms)))
+        if attempt.is_put_back:
+            yield Hold("choice", say("hold.put-back"))
+        if any(_may_be_newer(self._attempts[number], attempt) for number in attempt.follows):
+            yield Hold("choice", say("hold.after-a-file", attempt.submission.platform))
+        if pick.twins:
+            marks = [self._marks_on([each]).values() for each in (attempt, *pick.twins)]
+            given = {(each.item, each.mark.points) for own in marks for each in own if each.mark}
+            items = Counter(item for item, points in given if points is not None)
+            if differing := sorted(item for item, count in items.items() if count > 1):
+                yield Hold("grading", say("hold.twins-differ", listed(differing)))
+
     def _as_it_counts(self, pick: Pick) -> Submission:
         attempt = pick.attempt
-        work, doubts = self._with_its_time(attempt), list(pick.doubts)
-        if attempt.later_in_lms:
-            doubts.append(Hold("choice", say("hold.later-in-lms", show_time(attempt.later_in_lms))))
+        work, doubts = self._with_its_time(attempt), list(self._doubts_about(pick))
         later = [each.time for each in pick.added if each.time and work.submitted]
         if later and not (attempt.given_time or work.latest):
             work = replace(work, latest=max(later, key=lambda time: time.timestamp()))
@@ -182,6 +217,14 @@ class ClassView:
             group=group,
             sender=work.student if group else "",
         )
+
+
+def _may_be_newer(replaced: Attempt, attempt: Attempt) -> bool:
+    """Return True if a file that came by itself may be newer than the download that replaced it."""
+    came_by_itself = replaced.submission.source and not replaced.submission.platform
+    if replaced.is_removed or not (came_by_itself and attempt.submission.platform):
+        return False
+    return replaced.digest != attempt.digest and not is_later(attempt, replaced)
 
 
 def _as_timed(attempt: Attempt) -> Submission:

@@ -21,6 +21,12 @@ def require_known_extensions(
         raise UsageError("extension.unknown", listed(unknown))
 
 
+def require_no_lookalikes(standings: Sequence[Standing], class_list: ClassList) -> None:
+    """Raise UsageError if work that has no row may be that of a student who has other work."""
+    if found := class_list.lookalikes([each.submission for each in standings]):
+        raise UsageError("gradebook.lookalike", *next(iter(found.items())))
+
+
 def warnings_about(run: ClassRun) -> Iterator[str]:
     standings, facts = list(run.standings.values()), run.records.store.facts
     used = {attempt.id for each in standings for attempt in (each.attempt, *each.added)}

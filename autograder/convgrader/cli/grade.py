@@ -20,7 +20,7 @@ from convgrader.classroom.stamp import require_current, write_stamp
 from convgrader.classroom.standings import Standing
 from convgrader.classroom.store.database import DATABASE, open_store
 from convgrader.classroom.workers import all_cores, tune_this_process
-from convgrader.cli.checks import require_known_extensions, warnings_about
+from convgrader.cli.checks import require_known_extensions, require_no_lookalikes, warnings_about
 from convgrader.cli.gathering import Gathering
 from convgrader.cli.run_report import report, report_uploads
 from convgrader.course.assignment import Assignment
@@ -123,7 +123,8 @@ class GradeRun:
             output.store.set(_UPLOADS_FROM, self._state_of(records), is_news=False)
             output.store.commit()
             write_stamp(self._out, self.assignment, [output.store, records.store])
-        if gone := [str(path) for path in removed if not path.exists()]:
+        gone = [str(path) for path in removed if not path.exists()]
+        if gone and not (self._gradebook and self._gradebook.upload):
             self._warnings.append(say("run.stale", listed(gone)))
         for warning in self._warnings:
             show(self.console, say("warning", warning), "yellow")
@@ -146,7 +147,8 @@ class GradeRun:
                 records = ClassRecords(store, assignment)
             require_current(self._out, [store, records.store])
             if self._register and store.facts.attempts:
-                hand_over(store, records)
+                options = zip(("--due", "--late-penalty", "--extensions"), self._deadlines)
+                hand_over(store, records, [name for name, value in options if value])
             yield OutputFolder(self._out, store), records
 
     def _take_inputs(self, output: OutputFolder, records: ClassRecords) -> ClassRun:
@@ -157,6 +159,8 @@ class GradeRun:
         if not (self._paths or records.store.facts.attempts):
             raise UsageError("nothing-stored", self._out)
         self._take_deadlines(records)
+        if self._register:
+            self._register.take_collected(records, self._paths)
         given = self._gathering.take(
             records, class_list, self._register, self._groups, self._submitted_at
         )
@@ -176,6 +180,7 @@ class GradeRun:
             each.deadline.require_comparable(each.submission.submitted)
         if class_list:
             require_known_extensions(records, list(standings.values()), class_list)
+            require_no_lookalikes(list(standings.values()), class_list)
         run = ClassRun(output, records, standings, given)
         self._warnings += self._gathering.warnings + list(warnings_about(run))
         return run

@@ -54,6 +54,6 @@ def letters(text: str) -> str:
 
 
 def tidied(text: str) -> str:
-    """Return `text` without the placeholder, or nothing if no letter or digit is left."""
+    """Return `text` without the placeholder, or nothing if only layout and dots are left."""
     text = re.sub(f"(?i){NO_ANSWER}", "", text).strip()
-    return text if re.search(r"[^\W_]", text) else ""
+    return text if re.search(r"""[^\s#*_\-.…:'"`>|\\()\[\]\u200b\ufeff]""", text) else ""

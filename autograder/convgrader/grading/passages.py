@@ -24,10 +24,12 @@ _TOKEN = re.compile(
     rf"""^(?P<comment>(?:\#[^\n]*+\n?)++) | (?P<inner>\#[^\n]*+(?:\n[ \t]++\#[^\n]*+)*+)
     | ^(?i:{WRITTEN_ANSWER})\ ?=\ *+(?![rfu]?["'(\\])(?P<bare>[^\n]++(?:\n[^\W_][^\n=]*+$)*+)
     | ^(?P<unquoted>{_UNQUOTED}(?:[^\W_][^\n=]*+(?:\n|\Z))*+)
-    | (?:^(?P<indent>[ \t]{{0,40}})(?:(?P<name>\w{{1,40}})(?::\ ?str)?\ ?\+?=[\s(\\]{{0,99}})?)?
+    | (?:^(?P<indent>[ \t]{{0,40}})(?:(?P<name>\w{{1,40}})(?::\ ?str)?\ ?\+?=[\s(\[{{\\]{{0,99}})?)?
       (?P<strings>(?:[rfu]?{_STRING}(?:[\s+\\]{{0,99}}(?=["']))?)++)""",
     re.MULTILINE | re.DOTALL | re.VERBOSE,
 )
+_TEXT_MAGIC = re.compile(r"\s{0,9}%%(html|markdown|latex|svg)\b", re.IGNORECASE)
+_END_OF_BLOCK = re.compile(r"\s*+(?:\Z|(?<=\n))")
 _CELL_MARKERS = r"%%.*|In ?\[.*\]:|\+( (\[\w+\]|\w+=).*)?$|-$"
 # What a release, an editor or an export writes as comments.
 _NOT_TYPED = re.compile(
@@ -41,7 +43,8 @@ _COLAB_HEAD = re.compile(
 
 Kind = Literal["slot", "text", "remark", "variable", "aside", "code"]
 """The release's place for the answer; a text cell; a comment or string that stands alone; a string
-that is given a name at the top level; a comment or string that belongs to some code; and code."""
+that is given a name at the top level, or a comment that ends a function; a comment or string that
+belongs to some code; and code."""
 
 
 @dataclass(frozen=True)
@@ -58,6 +61,8 @@ def passages_of(document: Document, released: Collection[str]) -> Iterator[Passa
             yield Passage("slot", _uncommented(cell.text) if cell.is_code else cell.text)
         elif cell.is_code and cell.text in released:
             yield Passage("code", "", cell.label)
+        elif cell.is_code and (magic := _TEXT_MAGIC.match(cell.text)):
+            yield Passage("text", cell.text[magic.end() :], cell.label)
         elif cell.is_code:
             yield from _in_code(cell)
         else:
@@ -83,7 +88,11 @@ def _read(found: re.Match[str]) -> tuple[Kind, str]:
     if found["unquoted"]:
         return "text", found["unquoted"]
     if found["inner"]:
-        return "aside", _uncommented(found["inner"])
+        # One that has a line to itself at the end of a block is about no code.
+        is_alone = not code[code.rfind("\n", 0, found.start()) + 1 : found.start()].strip()
+        is_last = _END_OF_BLOCK.match(code, found.end())
+        text = _NOT_TYPED.sub("", _uncommented(found["inner"]))
+        return "variable" if is_alone and is_last else "aside", text
     if found["comment"]:
         text = _NOT_TYPED.sub("", _uncommented(found["comment"]))
         if "[markdown]" in found[0][:20]:
@@ -93,7 +102,10 @@ def _read(found: re.Match[str]) -> tuple[Kind, str]:
     strings = re.findall(_STRING, found["strings"], re.DOTALL | re.VERBOSE)
     text = "".join(each.strip(each[0]) for each in strings)
     if (found["name"] or "").upper() == WRITTEN_ANSWER:
-        return "slot", text
+        beside = code[found.end() : found.end() + 100_000].partition("\n")[0]
+        return "slot", text + (
+            "" if beside.lstrip(" )").startswith(("#", ".")) else beside.rstrip(" );")
+        )
     if found["indent"] != "":
         return "aside", text
     if found["name"]:

@@ -138,6 +138,8 @@ def text_of(file: WorkFile) -> str | None:
 
 
 def _is_a_sentence(text: str) -> bool:
+    if text.isascii() and " " not in text:
+        return False  # a path or a name
     return len(letters(text).encode(errors="replace")) >= _BYTES_IN_A_SENTENCE
 
 

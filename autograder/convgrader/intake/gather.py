@@ -9,7 +9,7 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from convgrader.errors import fault_text
-from convgrader.files import digest_of, short_digest
+from convgrader.files import decoded, digest_of, short_digest
 from convgrader.intake.pictures import pasted_pictures
 from convgrader.intake.submission import Submission
 from convgrader.intake.unpack import raw_digests, walk_submission
@@ -27,10 +27,13 @@ from convgrader.records import Rules
 
 _NBGRADERS = ("timestamp.txt", "submission_secret.txt")
 _FOR_MACHINES = re.compile(
-    r"\.(np[yz]|py[cz]|pkl|pth?|csv|json|ya?ml|toml|cfg|ini|lock)$"
+    r"\.(np[yz]|py[cz]|pkl|pth?|toml|cfg|ini|lock)$"
     r"|(^|/)(requirements[\w-]*\.txt|licen[cs]e(\.\w+)?|makefile|thumbs\.db)$",
     re.IGNORECASE,
 )
+_MOSTLY_DATA = re.compile(r"\.(csv|json|ya?ml)$", re.IGNORECASE)
+_WORDS = re.compile(r"(?<!\w)(?:[^\W\d_]{1,20},? ){3}[^\W\d_]|[\u0e00-\u0e7f\u3040-\ud7af]{6}")
+_LARGEST_NOTE = 20_000  # bytes of such a file that may be an answer
 _MOST_WRITINGS, _MOST_OF_A_KIND = 200, 20
 _LARGEST_WRITING_MB, _ALL_WRITINGS_MB = 25, 50
 
@@ -52,6 +55,12 @@ def gather(submission: Submission, rules: Rules) -> Gathered:
         return Gathered(Work(digest, problems=(PassedOver(str(problem), True),)), [])
     except Exception as error:
         return Gathered(Work("", fault=fault_text(error)), [])
+
+
+def _has_words(entry: Entry) -> bool:
+    with suppress(Unreadable):
+        return entry.size <= _LARGEST_NOTE and bool(_WORDS.search(decoded(entry.read())))
+    return False
 
 
 class _FileKeeper:
@@ -91,6 +100,8 @@ class _FileKeeper:
             return
         kind = PurePosixPath(name).suffix.lower()
         if self._kinds[kind] >= _MOST_OF_A_KIND or len(self._writings) >= _MOST_WRITINGS:
+            return
+        if _MOSTLY_DATA.search(name) and not _has_words(entry):
             return
         self._kinds[kind] += 1
         content = None

@@ -65,6 +65,8 @@ def _tests(result: Result, of: ExerciseResult, detail: int) -> Iterator[tuple[st
 def _suite(result: Result, student: str, detail: int) -> Element:
     """`detail` is 2 for criteria with feedback, 1 for exercises, 0 for the score alone."""
     score = points(result.score, result.max_score)
+    if result.held and result.raw_score is not None:
+        score = say("score-so-far", score)
     tests = [(say("total", score), result.raw_score == result.code_points, result.problem or "")]
     if detail:
         tests = [test for exercise in result.exercises for test in _tests(result, exercise, detail)]

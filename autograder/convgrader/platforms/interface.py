@@ -45,6 +45,9 @@ class ClassList(Protocol):
     def has(self, student: str) -> bool:
         """Return True if any of its columns has this id."""
 
+    def lookalikes(self, submissions: Sequence[Submission]) -> dict[str, str]:
+        """Return, for each id that has no row but resembles another submission's, that one's."""
+
     def with_times(self, submissions: Sequence[Submission]) -> list[Submission]:
         """Return the submissions with the times, and the doubts, that it has for them."""
 
@@ -69,6 +72,9 @@ class Register(Protocol):
         """Lock the shared store, and take in the due date that staff set on the platform."""
 
     def with_times(self, submissions: Sequence[Submission]) -> list[Submission]: ...
+
+    def take_collected(self, records: ClassRecords, given: Sequence[Path] = ()) -> None:
+        """Store the work that the platform has collected, unless it is among the `given` paths."""
 
     def entries(self, records: ClassRecords, standings: Sequence[Standing]) -> list[MarkEntry]:
         """Return the marks that staff have typed there since they were last taken."""

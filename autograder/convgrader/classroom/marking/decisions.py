@@ -19,8 +19,12 @@ def take_decision(
     decision, basis, attempt = entry.mark.comment, entry.mark.basis, standing.attempt
     about = say("marks.about", standing.student, entry.item)
     kinds: set[HoldKind] = {each.kind for each in result.held if each.kind in ACCEPTABLE}
+    time = None if decision in (ACCEPT, REMOVE) else datetime.fromisoformat(decision)
     if entry.heard and not entry.overrules:
-        if kinds:
+        is_in_force = time == attempt.given_time if time else decision == ACCEPT and not kinds
+        if entry.heard == "put back" and not is_in_force:
+            refuse([say("about", entry.place, say("marks.decided-before", standing.student))])
+        if not is_in_force:
             yield say("marks.heard-before", about, entry.place)
         return
     if basis and basis.files != standing.digest:
@@ -34,8 +38,8 @@ def take_decision(
         refuse([say("about", entry.place, say("marks.name-the-sender", standing.student))])
     if decision == REMOVE:
         facts.amend(attempt.id, is_removed=True)
-    elif decision != ACCEPT:
-        facts.amend(attempt.id, given_time=datetime.fromisoformat(decision))
+    elif time:
+        facts.amend(attempt.id, given_time=time)
     else:
         if "ungraded" in {each.kind for each in result.held}:
             kinds |= {"unreadable", "grading"}  # which only grading will show

@@ -46,7 +46,7 @@ _MOST_PROBLEMS = 20
 
 
 Heard = Literal["", "before", "put back"]
-"""Whether a row is new, was heard before, or is back in a file from which it had been taken."""
+"""Whether a row is new, was heard before, or is an old one in a file that did not last have it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -151,6 +151,7 @@ class EntryReader:
         ):
             version = None  # the row was copied to make another
         basis, shown = (version.basis, version.shown) if version else (None, "")
+        turn = version.turn if version else ""
         is_removal = plain(typed) == REMOVE
         if item == SUBMISSION:
             mark = Mark(points=None, comment=_decision(typed), basis=basis)
@@ -169,7 +170,7 @@ class EntryReader:
             mark,
             source,
             place=say("line-of", table.path, record.line),
-            said=(name if name in self._exact else named, item, digest_of_row(mark, shown)),
+            said=(name if name in self._exact else named, item, digest_of_row(mark, shown + turn)),
             started_from=shown,
             is_whole=is_removal,
             is_removal=is_removal and item != SUBMISSION,

@@ -1,5 +1,6 @@
 """Telling which rows of a file of marks have been heard before."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -9,12 +10,13 @@ from convgrader.classroom.store.facts import Facts
 from convgrader.files import digest_of
 
 Said = tuple[str, str, str]
+_COPY = re.compile(r" ?\(\d+\)|( -)? copy", re.IGNORECASE)  # what is added to a copy's name
 
 
 def hear(facts: Facts, path: Path, entries: Sequence[MarkEntry]) -> list[MarkEntry]:
     """Note what one file says, and return its entries with what is known of each.
 
-    A row is known by what it says, whichever file says it. The file's path serves only to see that
+    A row is known by what it says, wherever its file lies. The file's path serves only to see that
     someone has edited the file since it was last read.
     """
     if not entries:
@@ -25,13 +27,16 @@ def hear(facts: Facts, path: Path, entries: Sequence[MarkEntry]) -> list[MarkEnt
     last, here = versions[-1] if versions else set[Said](), set[Said]().union(*versions)
     dropped = here - last
     anywhere = {row for each in files for row in each.rows}
-    by_this_name = {row for each in files if each.name == path.name for row in each.rows}
+    name = _COPY.sub("", path.name)
+    by_this_name = {row for each in files if _COPY.sub("", each.name) == name for row in each.rows}
 
     def heard(entry: MarkEntry) -> Heard:
         if entry.said in dropped:
             return "" if entry.is_removal else "put back"
-        # Every removal says the same, so one in a file of another name is about a later mark.
-        return "before" if entry.said in (by_this_name if entry.is_removal else anywhere) else ""
+        if entry.said in by_this_name or (entry.mark.basis and entry.said in anywhere):
+            return "before"
+        # Under another name it may be a copy, or meant anew. A removal has no other way to be said.
+        return "put back" if entry.said in anywhere and not entry.is_removal else ""
 
     corrects = _is_a_correction(last, set(rows))
     digest = digest_of(path.read_bytes())

@@ -86,16 +86,18 @@ class MarkMerger:
             before, after = map(points_in_words, (old.points, new.points))
             self.notes.append(say("marks.changed", about, before, after))
         self.taken += 1
-        self._facts.add_mark(
-            run=self._run,
-            attempt=entry.standing.attempt.id,
-            student=entry.standing.student if entry.item == ADJUSTMENT else "",
-            item=entry.item,
-            mark=new,
-            replaces=identity(old),
-            source=entry.source,
-            place=entry.place,
-        )
+        standing = entry.standing
+        for attempt in (standing.attempt.id, *standing.twins):
+            self._facts.add_mark(
+                run=self._run,
+                attempt=attempt,
+                student=standing.student if entry.item == ADJUSTMENT else "",
+                item=entry.item,
+                mark=new,
+                replaces=identity(old),
+                source=entry.source,
+                place=entry.place,
+            )
 
 
 def _on_the_right_adjustment(entry: MarkEntry) -> MarkEntry:

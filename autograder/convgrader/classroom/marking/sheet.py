@@ -5,7 +5,7 @@ import itertools
 import math
 import re
 import zipfile
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -46,6 +46,9 @@ _LINE, _TALLEST = 15, 409  # in points; Excel allows no taller row
 
 Value = str | float | None
 
+Turns = Callable[[str, str], str]
+"""From a folder and an item to the id of the stored fact that its row shows."""
+
 
 def free_name(files: ClassFiles) -> tuple[str, list[Path]]:
     """Where the sheet can go, and the earlier ones that staff have typed into or hold open."""
@@ -60,7 +63,12 @@ def free_name(files: ClassFiles) -> tuple[str, list[Path]]:
     return name, in_use
 
 
-def marking_sheet(assignment: Assignment, rows: Sequence[Row], labels: Mapping[str, str]) -> bytes:
+def marking_sheet(
+    assignment: Assignment,
+    rows: Sequence[Row],
+    labels: Mapping[str, str],
+    turns: Turns | None = None,
+) -> bytes:
     from openpyxl import Workbook
 
     book = Workbook(write_only=True)
@@ -70,7 +78,8 @@ def marking_sheet(assignment: Assignment, rows: Sequence[Row], labels: Mapping[s
     works = {row.folder for row in one_for_each_work(rows)}
     for row in rows:
         for item in _items(assignment, row, is_for_the_work=row.folder in works):
-            marks.add(_values(assignment, row, labels[row.folder], item))
+            turn = turns(row.folder, item) if turns else ""
+            marks.add(_values(assignment, row, labels[row.folder], item, turn))
     marks.add_filter()
     for text in _guide(assignment):
         guide.add([text.lstrip("# ")], "heading" if text.startswith("#") else "text")
@@ -92,10 +101,10 @@ def _items(assignment: Assignment, row: Row, is_for_the_work: bool) -> list[str]
     return list(dict.fromkeys([*items, *row.marks]))
 
 
-def _values(assignment: Assignment, row: Row, label: str, item: str) -> list[Value]:
+def _values(assignment: Assignment, row: Row, label: str, item: str, turn: str) -> list[Value]:
     """A mark that is in doubt is left out, so that typing it again confirms it."""
     if item == SUBMISSION:
-        return _decision_values(assignment, row, label)
+        return _decision_values(assignment, row, label, turn)
     mark, basis, key = row.marks.get(item), row.basis(item), row.folder
     shown = mark or Mark(points=None)
     if mark and (row.doubt(item) or (not basis and row.raw_score is not None)):
@@ -106,16 +115,16 @@ def _values(assignment: Assignment, row: Row, label: str, item: str) -> list[Val
     if item == GROUP_ADJUSTMENT:
         item = ADJUSTMENT
         label, key = (name, name) if row.group else (label, key)
-    version = Version.of(assignment.id, key, item, shown, basis)
+    version = Version.of(assignment.id, key, item, shown, basis)._replace(turn=turn)
     return [label, name, item, answer, shown.points, most, shown.comment, status, str(version)]
 
 
-def _decision_values(assignment: Assignment, row: Row, label: str) -> list[Value]:
+def _decision_values(assignment: Assignment, row: Row, label: str, turn: str) -> list[Value]:
     holds = [each for each in row.held if each.kind in ACCEPTABLE]
     reasons = "\n".join(f"{each.reason} {each.remedy}" for each in holds)
     # A new reason makes a new row, which an earlier decision does not answer.
     basis = Basis(files=row.digests[""], work=short_digest((row.digests[""], reasons)), out_of=0)
-    version = Version.of(assignment.id, row.folder, SUBMISSION, None, basis)
+    version = Version.of(assignment.id, row.folder, SUBMISSION, None, basis)._replace(turn=turn)
     return [label, _name(row), SUBMISSION, reasons, None, None, "", say("sheet.held"), str(version)]
 
 

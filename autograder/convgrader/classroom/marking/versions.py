@@ -6,7 +6,9 @@ from typing import NamedTuple
 from convgrader.files import short_digest
 from convgrader.marks import Basis, Mark
 
-_FORM = re.compile(r"v[12]-(\w{6})-(\w{6})-(\w{12})-(?:(\w{12})-(\w{12})-(\d+(?:\.\d+)?))?")
+_FORM = re.compile(
+    r"v[12]-(\w{6})-(\w{6})-(\w{12})-(?:(\w{12})-(\w{12})-(\d+(?:\.\d+)?))?(?:-n(\d+))?"
+)
 
 
 def identity(mark: Mark | None) -> str:
@@ -19,6 +21,7 @@ class Version(NamedTuple):
     row: str
     shown: str  # the identity of the mark that the row held
     basis: Basis | None
+    turn: str = ""  # tells a row from an earlier one that showed the same
 
     @classmethod
     def of(
@@ -32,8 +35,9 @@ class Version(NamedTuple):
         if not (found := _FORM.fullmatch(text.strip())):
             return None
         basis = Basis(files=found[4], work=found[5], out_of=float(found[6])) if found[4] else None
-        return cls(found[1], found[2], found[3], basis)
+        return cls(found[1], found[2], found[3], basis, found[7] or "")
 
     def __str__(self) -> str:
         on = self.basis and f"{self.basis.files}-{self.basis.work}-{self.basis.out_of:f}"
-        return f"v2-{self.assignment}-{self.row}-{self.shown}-{on or ''}"
+        turn = self.turn and f"-n{self.turn}"
+        return f"v2-{self.assignment}-{self.row}-{self.shown}-{on or ''}{turn}"

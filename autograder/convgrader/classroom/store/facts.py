@@ -23,6 +23,8 @@ class Attempt:
     answers: int = 0  # how many exercises it seems to answer
     has_code: bool = True
     follows: tuple[int, ...] = ()  # the attempts that counted when it came; it inherits their marks
+    came_after: tuple[int, ...] = ()  # the attempts of those who were its teammates when it came
+    is_put_back: bool = False  # it was seen before, and is back in the place of newer work
     is_provisional: bool = False  # it could not be fetched or read, so the next try replaces it
     is_gone: bool = False  # its source has been given again without it
     lms_doubts: tuple[Hold, ...] = ()  # from the gradebook, such as that it is a draft

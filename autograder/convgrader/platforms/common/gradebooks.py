@@ -23,6 +23,7 @@ from convgrader.reports.feedback_forms import feedback_paragraphs
 from convgrader.reports.summary import Row
 from convgrader.wording import listed, say
 
+_LONGEST_COUNTER = 2  # characters that number a copy, and are no id
 _CENT = Decimal("0.01")
 
 
@@ -109,6 +110,24 @@ class ExportedGradebook:
             else:
                 members.append(Member(student))
         return members
+
+    def lookalikes(self, submissions: Sequence[Submission]) -> dict[str, str]:
+        pairs, found = list(zip(submissions, self.layout.entries_for(submissions))), {}
+        owners = {
+            loose_id(each): work.student
+            for work, entries in pairs
+            for entry in entries
+            for each in filter(None, entry.ids)
+        }
+        for work in [
+            work for work, entries in pairs if not (entries or work.platform or work.group)
+        ]:
+            name = work.student  # such as a login, `1001 (1)` or `hw_1001`
+            starts = [name[: gap.start()] for gap in re.finditer(r"[\W_]", name)]
+            words = [word for word in re.split(r"[\W_]", name) if len(word) > _LONGEST_COUNTER]
+            if known := [each for each in map(loose_id, [name, *starts, *words]) if each in owners]:
+                found[name] = owners[known[0]]
+        return found
 
     def with_times(self, submissions: Sequence[Submission]) -> list[Submission]:
         return [

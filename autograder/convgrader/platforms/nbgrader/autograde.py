@@ -1,12 +1,10 @@
 """`nbgrader autograde`, and formgrader's button. No kernel is started."""
 
-import glob
 from collections.abc import Sequence
 from logging import Logger
 from pathlib import Path
 
 from nbgrader.converters import Autograde
-from nbgrader.coursedir import CourseDirectory
 
 from convgrader.classroom.class_records import ClassRecords
 from convgrader.classroom.earning import grade_works, to_grade
@@ -14,10 +12,9 @@ from convgrader.classroom.standings import Standing
 from convgrader.course.assignment import Assignment
 from convgrader.course.layout import Course
 from convgrader.errors import GraderError, UsageError
-from convgrader.files import digest_of_path
 from convgrader.grading.grader import Settings
+from convgrader.platforms.nbgrader.collected import collected_folders, is_selected
 from convgrader.platforms.nbgrader.register import NbgraderRegister
-from convgrader.platforms.nbgrader.timestamps import collected_submission
 from convgrader.result import Result
 from convgrader.sandbox.confinement import available
 from convgrader.wording import listed, points, printable, say
@@ -31,30 +28,12 @@ def autograde(converter: Autograde) -> None:
         raise GraderError("nbgrader.failed", ", ".join(failed))
 
 
-def collected_folders(folders: CourseDirectory, assignment_id: str) -> list[Path]:
-    """Return those in `submitted/` of the students whom the command is about."""
-    submitted = Path(folders.root, folders.submitted_directory).resolve()
-    student = "*" if folders.student_id in ("*", "") else glob.escape(folders.student_id)
-    paths = sorted(submitted.glob(f"{student}/{assignment_id}"))
-    return [each for each in paths if _is_selected(folders, each.parent.name)]
-
-
-def _is_selected(folders: CourseDirectory, student: str) -> bool:
-    is_excluded = student in folders.student_id_exclude.split(",")
-    return folders.student_id in ("*", "", student) and not is_excluded
-
-
-def take_in(
-    register: NbgraderRegister, records: ClassRecords, paths: Sequence[Path], log: Logger
-) -> list[Standing]:
+def take_in(register: NbgraderRegister, records: ClassRecords, log: Logger) -> list[Standing]:
     """Store the collected work and what was typed in formgrader. Return the selected students."""
     folders = register.folders
-    source = digest_of_path(Path(folders.root, folders.submitted_directory).resolve())
-    works = [collected_submission(each.parent.name, each, source=source) for each in paths]
-    is_everyone = folders.student_id in ("*", "") and not folders.student_id_exclude
-    records.take_work(register.with_times(works), [source] if is_everyone else [])
+    register.take_collected(records)
     records.take_marks(register.entries(records, records.standings()))
-    standings = [each for each in records.standings() if _is_selected(folders, each.student)]
+    standings = [each for each in records.standings() if is_selected(folders, each.student)]
     for each in standings:
         each.deadline.require_comparable(each.submission.submitted)
     records.store.commit()
@@ -88,7 +67,7 @@ def _grade(converter: Autograde, assignment: Assignment) -> list[str]:
             unknown = {path.parent.name for path in paths} - {each.id for each in book.students}
         failed = {name: say("nbgrader.unknown", name) for name in sorted(unknown)}
     with register.opened(log.info) as records:
-        standings = [e for e in take_in(register, records, paths, log) if e.student not in failed]
+        standings = [e for e in take_in(register, records, log) if e.student not in failed]
         renewed = {each.attempt.id for each in standings}
         pending = to_grade(records, standings, renewed, None if converter.force else settings)
         grade_works(records, pending, settings)

@@ -37,9 +37,10 @@ class ReleaseFeedbackByEachName(ExchangeReleaseFeedback):  # type: ignore[misc]
     """`fetch_feedback` looks for a page by the name of each notebook that was handed in."""
 
     def copy_files(self) -> None:
+        from convgrader.platforms.nbgrader.recording import NEEDED_FOR_FEEDBACK
         from convgrader.platforms.nbgrader.withholding import settle
 
-        folders, unreachable, outdated = self.coursedir, [], []
+        folders, unreachable, outdated, by_hand = self.coursedir, [], [], []
         try:
             held = settle(folders, self.config, self.log)
         except UsageError as error:
@@ -57,15 +58,24 @@ class ReleaseFeedbackByEachName(ExchangeReleaseFeedback):  # type: ignore[misc]
                 if (folder.name, student) not in held:
                     outdated.append(printable(student))
                 continue
+            if not all((folder / name).is_file() for name in NEEDED_FOR_FEEDBACK):
+                by_hand.append(student)
+                continue
             for name in names - {page.stem}:
                 shutil.copy(page, folder / f"{name}.html")
             if handed_in.is_dir() and not names:
                 unreachable.append(printable(student))
-        super().copy_files()
+        folders.student_id_exclude = ",".join([*excluded, *by_hand])
+        try:
+            super().copy_files()
+        finally:
+            folders.student_id_exclude = ",".join(excluded)
+        where = top / folders.feedback_directory
         problems = [say("nbgrader.outdated-pages", listed(outdated))] if outdated else []
+        if by_hand:
+            problems.append(say("nbgrader.by-hand", listed(list(map(printable, by_hand))), where))
         # Where the staff have the students' settings, those are taken to be everyone's.
         if unreachable and "fetch_feedback" not in self.config.ExchangeFactory:
-            where = top / folders.feedback_directory
             problems.append(say("nbgrader.unreachable", listed(unreachable), where))
         if problems:
             # Formgrader would report success. A script, on the other hand, should go on.

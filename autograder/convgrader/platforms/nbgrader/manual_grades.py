@@ -51,6 +51,13 @@ def typed_entries(
         yield MarkEntry(standing, SUBMISSION, decision, source, place)
 
 
+def typed_state(entry: Any) -> object:
+    """Return all that staff can change in formgrader for one submission."""
+    notebook = entry.notebooks[0]
+    grades = {g.id: (g.manual_score, g.extra_credit, g.needs_manual_grade) for g in notebook.grades}
+    return grades, {each.id: each.manual_comment for each in notebook.comments}, notebook.flagged
+
+
 def _marks_in(notebook: Any, recorded: Result | None, is_same_submission: bool) -> dict[str, Mark]:
     """Return those that were recorded, but for what staff have typed since on that work."""
     marks = dict(recorded.marks) if recorded else {}

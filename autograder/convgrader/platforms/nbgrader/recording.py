@@ -21,7 +21,7 @@ from convgrader.platforms.nbgrader.timestamps import naive_utc
 from convgrader.result import Result
 from convgrader.wording import say
 
-_NEEDED_FOR_FEEDBACK = ("timestamp.txt", "submission_secret.txt")
+NEEDED_FOR_FEEDBACK = ("timestamp.txt", "submission_secret.txt")
 
 
 def folder_of(folders: CourseDirectory, step: str, student: str, assignment_id: str) -> Path:
@@ -93,7 +93,7 @@ class Recorder:
 
     def _copy_stamps(self, student: str) -> None:
         collected = self._folder(self._folders.submitted_directory, student)
-        for path in [collected / name for name in _NEEDED_FOR_FEEDBACK]:
+        for path in [collected / name for name in NEEDED_FOR_FEEDBACK]:
             if path.is_file() and not path.is_symlink() and not collected.is_symlink():
                 with path.open("rb") as file:
                     copy = self._folder(self._folders.autograded_directory, student) / path.name

@@ -24,8 +24,10 @@ from convgrader.classroom.store.database import open_store
 from convgrader.course.assignment import Assignment
 from convgrader.course.layout import NBGRADER_RECORDS
 from convgrader.errors import UsageError
+from convgrader.files import digest_of_path
 from convgrader.intake.submission import Submission
 from convgrader.platforms.interface import Receipt
+from convgrader.platforms.nbgrader.collected import collected_folders
 from convgrader.platforms.nbgrader.due_dates import (
     late_policy_of,
     take_due_dates,
@@ -33,7 +35,7 @@ from convgrader.platforms.nbgrader.due_dates import (
     zone_of,
 )
 from convgrader.platforms.nbgrader.gradebook import enter_assignment, find_alembic
-from convgrader.platforms.nbgrader.manual_grades import typed_entries
+from convgrader.platforms.nbgrader.manual_grades import typed_entries, typed_state
 from convgrader.platforms.nbgrader.recording import Recorder
 from convgrader.platforms.nbgrader.settings import require_usual_layout, settings_beside
 from convgrader.platforms.nbgrader.stored import Exported, Recorded, load, store, text_of
@@ -51,6 +53,7 @@ class NbgraderRegister:
         self._zone = zone_of(config)
         self._path = folders.db_url.removeprefix("sqlite:///")
         self.place = os.path.relpath(self._path, assignment.course.root)
+        self._read: dict[str, object] = {}  # what staff had typed for each student, when last read
         self._store = Path(folders.root, NBGRADER_RECORDS, f"{assignment.id}.db")
 
     @classmethod
@@ -94,6 +97,18 @@ class NbgraderRegister:
             for each in submissions
         ]
 
+    def take_collected(self, records: ClassRecords, given: Sequence[Path] = ()) -> None:
+        folders = self.folders
+        submitted = Path(folders.root, folders.submitted_directory).resolve()
+        if submitted in [path.resolve() for path in given]:
+            return
+        source, paths = digest_of_path(submitted), collected_folders(folders, self._assignment.id)
+        works = [collected_submission(p.parent.name, p, self._zone, source) for p in paths]
+        is_everyone = folders.student_id in ("*", "") and not folders.student_id_exclude
+        records.take_work(works, [source] if is_everyone else [])
+        if given:
+            records.run = records.store.facts.next_run()  # what staff give comes after it
+
     def entries(self, records: ClassRecords, standings: Sequence[Standing]) -> list[MarkEntry]:
         place, entries = say("nbgrader.place", self._path), list[MarkEntry]()
         by_student = {each.student: each for each in standings if each.number == 1}
@@ -101,6 +116,7 @@ class NbgraderRegister:
         with self.book() as book:
             entry = self._entry(book)
             for each in entry.submissions if entry else []:
+                self._read[each.student_id] = typed_state(each)
                 if standing := by_student.get(each.student_id):
                     recorded = load(book, each.id, Recorded)
                     entries += typed_entries(each, recorded, standing, last, place)
@@ -121,6 +137,7 @@ class NbgraderRegister:
         counts, left_out = Counter(each.student for each in standings), {}
         with self.book() as book:
             entry, revision = self._entry(book), records.store.revision
+            take_due_dates(records, entry, self._zone)  # staff may have changed them meanwhile
             write_due_date(records, entry)
             store(book, entry.id, Exported(format=2, revision=revision))
             book.db.commit()
@@ -131,9 +148,20 @@ class NbgraderRegister:
                 records.note_what_was_marked(each, result.marks)
                 if counts[each.student] > 1:
                     left_out[each.student] = say("held.submissions")
+                elif self._was_typed_in_since(book, each.student):
+                    left_out[each.student] = say("nbgrader.typed-meanwhile")
                 elif reason := recorder.record(
                     result, records.work_of(each, only_writings=True).files
                 ):
                     left_out[each.student] = reason
         records.store.commit()
         return left_out
+
+    def _was_typed_in_since(self, book: Gradebook, student: str) -> bool:
+        """Formgrader takes no lock. What was typed there stays, and the next command reads it."""
+        if student not in self._read:
+            return False
+        book.db.expire_all()
+        return (
+            typed_state(book.find_submission(self._assignment.id, student)) != self._read[student]
+        )

@@ -14,7 +14,8 @@ from traitlets.config import Config
 from convgrader.course.assignment import Assignment
 from convgrader.course.layout import Course
 from convgrader.errors import UsageError
-from convgrader.platforms.nbgrader.autograde import collected_folders, take_in, tell_who_is_held
+from convgrader.platforms.nbgrader.autograde import take_in, tell_who_is_held
+from convgrader.platforms.nbgrader.collected import collected_folders
 from convgrader.platforms.nbgrader.recording import discard_feedback
 from convgrader.platforms.nbgrader.register import NbgraderRegister
 from convgrader.platforms.nbgrader.stored import text_of
@@ -47,7 +48,7 @@ def settle(
 
 def _settle(register: NbgraderRegister, name: str, log: Logger) -> set[str]:
     with register.opened(log.info) as records:
-        standings = take_in(register, records, collected_folders(register.folders, name), log)
+        standings = take_in(register, records, log)
         with_work = {each.student for each in records.standings()}
         with register.book() as book:
             known = {each.id for each in book.students}
