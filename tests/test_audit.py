@@ -21,6 +21,7 @@ from support.course import (
 )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("assignment_id", IDS)
 def test_the_shipped_course_passes(assignment_id):
     checks = list(run_checks(assignment(assignment_id), 2))
@@ -28,6 +29,7 @@ def test_the_shipped_course_passes(assignment_id):
     assert not any("random shape" in finding.problem for finding in checks[-1].findings)
 
 
+@pytest.mark.slow
 def test_a_course_with_points_for_the_question_passes(tmp_path):
     spec = copy_course(tmp_path, [FIRST]) / "assignments" / FIRST / "assignment.yaml"
     edit(spec, "question_points: 0", "question_points: 20")

@@ -30,6 +30,7 @@ HANDOUT = f"assignments/{FIRST}/handout.md"
 REFERENCE = f"solutions/{FIRST}/reference.py"
 
 
+@pytest.mark.slow
 def test_the_walk_through_works_as_written(tmp_path, grade):
     guide = (ROOT / "docs" / "authoring.md").read_text()
     folder = tmp_path

@@ -27,6 +27,7 @@ def test_every_catalogued_mistake_has_a_variant():
     assert set(CATALOGUE.split()) <= {name for task in tasks for name in task.oracle.mistakes}
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore::RuntimeWarning")
 def test_solutions_written_blind_are_scored_named_and_read_back(grader_for, tmp_path):
     paths = sorted((ROOT / "tests" / "corpus").glob("*.txt"))
@@ -146,6 +147,7 @@ def test_code_for_numpy_1_is_told_so_and_flagged(grade):
     assert "older NumPy" in result.flags[0]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("assignment_id", IDS)
 def test_trying_the_likely_variants_first_changes_no_diagnosis(assignment_id):
     for task in assignment(assignment_id).tasks.values():

@@ -58,6 +58,7 @@ def corr2d(x, k, right=corr2d, pauses=[0.05]):
     assert grade(f"{CORRECT}\ndef corr1d(x, k):\n    {SPINS}{slow}", impatient).score == 85
 
 
+@pytest.mark.slow
 def test_one_that_hangs_on_its_first_case_and_is_slow_keeps_the_other_criteria(grade):
     slow = """
 def corr1d(x, k, right=corr1d, pauses=[0.2]):

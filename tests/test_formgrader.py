@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from convgrader.release.notebook import code_cell
 from support.course import CORRECT, FIRST, FLIPPED, edit, needs_landlock, notebook
 from support.exchange import (
@@ -18,6 +20,7 @@ def with_answer(text, source=FLIPPED):
     return json.dumps(notebook(source)).replace("YOUR ANSWER HERE", text)
 
 
+@pytest.mark.slow
 @needs_landlock
 def test_the_whole_cycle(tmp_path):
     course = course_with_an_exchange(tmp_path)

@@ -98,6 +98,7 @@ def test_a_stopped_child_is_waited_for(grade, impatient, monkeypatch):
     assert [each.wait() for each in wakers] == [0, 0]
 
 
+@pytest.mark.slow
 def test_ctrl_z_costs_nothing(tmp_path, impatient):
     scratch = tmp_path / "scratch"
     scratch.mkdir()
@@ -113,6 +114,7 @@ def test_ctrl_z_costs_nothing(tmp_path, impatient):
     assert scores_in(tmp_path / "out") == {"a": 100}
 
 
+@pytest.mark.slow
 def test_closing_the_pipe_is_not_taken_for_a_kill(grade, impatient):
     source = with_corr1d(
         "import os, time\nif len(k) == 2:\n    os.closerange(3, 64); time.sleep(9)"

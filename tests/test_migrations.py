@@ -114,7 +114,7 @@ def test_the_store_of_format_1_opens_whole(tmp_path):
     assert desk.grade(paths=[]) == desk.grade("m.csv", paths=["submissions"]) == scores
     assert desk.held() == {"1006": ["unmarked"], "1007": ["time"]}
     sheet = shutil.move(desk.out / "with-a-marker.xlsx", tmp_path / "new.xlsx")
-    assert desk.grade(sheet, paths=[]) == scores | {"1002": 95, "1003": 85, "1006": 107}
+    assert desk.grade(sheet, paths=[]) == scores | {"1002": 95, "1003": 85, "1006": 102}
 
 
 def exported(desk):

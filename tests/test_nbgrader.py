@@ -28,7 +28,7 @@ from support.forked import forked
 from support.marking import HEADER, answering
 
 # The tests share one course, which is slow to make.
-pytestmark = [needs_landlock, pytest.mark.xdist_group("nbgrader")]
+pytestmark = [needs_landlock, pytest.mark.slow, pytest.mark.xdist_group("nbgrader")]
 HOSTILE = "My answer.</pre>\n\n<script>document.title='hit'</script><img src=x onerror=alert(1)>"
 HOSTILE += "\n\n[link](javascript:alert(1)) $\\href{javascript:alert(1)}{x}$"
 SCORES = {"honest": 86, "doubled": 100, "renamed": 86, "script": 100, "linked": 0}

@@ -92,6 +92,7 @@ def cluttered(solution, helper, homes, set_up, clutter):
     return book
 
 
+@pytest.mark.slow
 @settings(max_examples=25, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
 @given(
     solution=one_of(["loops", "vectorised", "unusual"]),

@@ -44,6 +44,7 @@ def test_the_committed_release_is_up_to_date(assignment_id):
     assert contents(ROOT / "release" / assignment_id) == fresh, "run `make release`"
 
 
+@pytest.mark.slow
 def test_a_second_release_is_byte_identical(course):
     def release(hash_seed):
         run("convgrader", "release", cwd=course, env=os.environ | {"PYTHONHASHSEED": hash_seed})
@@ -81,6 +82,7 @@ def shown_by_checks(book, kind):
     return [cell.outputs[0].data[kind] for cell in checks]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("assignment_id", IDS)
 def test_a_filled_notebook_runs_through_and_scores_100(assignment_id, run_in_jupyter, grade):
     reference = (assignment(assignment_id).hidden / "reference.py").read_text()
@@ -93,6 +95,7 @@ def test_a_filled_notebook_runs_through_and_scores_100(assignment_id, run_in_jup
     assert (result.score, result.notes) == (100, ())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("assignment_id", IDS)
 def test_an_untouched_notebook_runs_to_its_total_and_binds_no_name(assignment_id, run_in_jupyter):
     book = json.loads(released(assignment_id).read_text())
@@ -136,6 +139,7 @@ def test_the_first_cell_says_what_is_wrong(tmp_path, monkeypatch, archive, versi
         exec("".join(set_up), {})
 
 
+@pytest.mark.slow
 def test_on_colab_the_first_cell_asks_for_the_one_other_file(run_in_jupyter):
     colab = f"""
 import shutil, sys, types

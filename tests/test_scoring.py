@@ -34,6 +34,7 @@ def score_here(function, suite):
     return total(Judgement(suite, trials_of(suite, suite.cases, outcomes)).criteria)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("assignment_id", IDS)
 def test_samples_score_the_same_on_twenty_seeds(assignment_id):
     loaded = assignment(assignment_id)

@@ -43,6 +43,7 @@ def test_it_grades_as_it_did_when_it_was_made(grade, assignment_id, sample, scor
     assert grade(stored.hidden / "samples" / "loops.py", stored).score == 100
 
 
+@pytest.mark.slow
 def test_its_released_notebook_is_graded_and_nbgrader_releases_it_anew(tmp_path):
     course = shutil.copytree(STORED, tmp_path / "course")
     solution = (course / "solutions" / FIRST / "samples" / "loops.py").read_text()
