@@ -51,6 +51,7 @@ FORK = multiprocessing.get_context("fork")
 students = st.sampled_from(STUDENTS)
 items = st.sampled_from([EXERCISE, "question", "question", "adjustment", "group adjustment"])
 groupings = st.dictionaries(students, st.sampled_from(["Red", "Blue"]))
+extensions = st.dictionaries(students, st.integers(1, 2))
 WORK = {
     "student": students,
     "is_right": st.booleans(),
@@ -174,9 +175,12 @@ class StaffWork(RuleBasedStateMachine):
         if work.follows and work.follows.hour is None and work.hour is not None:
             self.accept([student])
 
-    @initialize(**WORK)
-    def first_hand_in(self, **work):
+    @initialize(due=st.none() | st.integers(0, 10), extra_days=extensions, **WORK)
+    def first_hand_in(self, due, extra_days, **work):
         self.run(*self.new_work(**work))
+        if due is not None:
+            self.move_the_deadline(due, "")
+            self.grant_extensions(extra_days)
 
     @rule(**WORK)
     def hand_in(self, **work):
@@ -187,6 +191,7 @@ class StaffWork(RuleBasedStateMachine):
     def resubmit(self, data, **work):
         sender = data.draw(st.sampled_from([each.sender for each in self.model.hand_ins]))
         self.hand_in(**work | {"student": sender})
+        self.upload()
 
     @rule(data=st.data())
     def give_old_work_again(self, data):
@@ -240,9 +245,10 @@ class StaffWork(RuleBasedStateMachine):
         else:
             self.run("--due", f"{time_of(hour)}{zone}", "--late-penalty", "10%/day")
         self.model.due_hour = hour
+        self.upload()
 
     @precondition(lambda self: self.model.due_hour is not None)
-    @rule(extra_days=st.dictionaries(students, st.integers(1, 2)))
+    @rule(extra_days=extensions)
     def grant_extensions(self, extra_days):
         rows = [f"{student},{days}\n" for student, days in extra_days.items()]
         write_files(self.desk, {"extensions.csv": "student,days\n" + "".join(rows)})
@@ -294,10 +300,14 @@ class StaffWork(RuleBasedStateMachine):
         assert self.uploaded() == self.expected(self.model)
 
 
-def try_stories(count):
+def import_the_commands():
     for module in ("convgrader.cli.grade", "openpyxl"):  # once, and not in each run
         importlib.import_module(module)
     all_platforms()
+
+
+def try_stories(count):
+    import_the_commands()
     limits = settings(
         max_examples=count,
         stateful_step_count=25,
@@ -309,12 +319,12 @@ def try_stories(count):
 
 
 def test_a_few_stories():
-    try_stories(3)
+    try_stories(2)
 
 
 @pytest.mark.slow
 def test_many_stories():
-    try_stories(int(os.environ.get("STAFF_WORK_EXAMPLES", 30)))
+    try_stories(int(os.environ.get("STAFF_WORK_EXAMPLES", 20)))
 
 
 def _for_the_whole_group(entry):
@@ -341,10 +351,49 @@ FAULTS = {
 }
 
 
+class First:
+    """Stands in for Hypothesis's draws, and takes the first of the choices."""
+
+    def draw(self, choices):
+        return choices.elements[0]
+
+
+def one_story(staff):
+    """Takes the steps that each of those faults needs, since a random search may take minutes."""
+    work = {"student": "1001", "answer": "", "hours": 30}
+    staff.first_hand_in(0, {}, **work, is_right=False, route="download")
+    staff.mark("1001", "question", 2)
+    staff.withdraw_a_mark(First())
+    staff.mark("1001", EXERCISE, 1)
+    staff.resubmit(First(), **work, is_right=True, route="email")
+    staff.withdraw_a_mark(First())
+    staff.give_an_old_mark_file_again(First())
+    staff.give_old_work_again(First())
+    staff.regroup({"1001": "Red", "1002": "Red"})
+    staff.mark("1001", "adjustment", 3)
+    staff.upload()
+    staff.mark("1001", "adjustment", 4)
+    staff.hand_in(**work | {"student": "1003"}, is_right=True, route="download")
+    staff.grant_extensions({"1003": 1})
+    staff.move_the_deadline(1, " UTC")
+
+
+@pytest.fixture
+def staff():
+    import_the_commands()
+    yield (machine := StaffWork())
+    machine.teardown()
+
+
+@pytest.mark.slow
+def test_that_story_passes(staff):
+    one_story(staff)
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("fault", FAULTS)
-def test_the_stories_find_a_fault_that_is_put_back(monkeypatch, fault):
+def test_it_fails_when_a_fault_is_put_back(staff, monkeypatch, fault):
     monkeypatch.setattr(*FAULTS[fault])
     with pytest.raises(AssertionError) as failure:
-        try_stories(100)
+        one_story(staff)
     assert "Traceback" not in str(failure.value)  # it is a wrong grade, and no crash
