@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import nullcontext
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -30,6 +31,7 @@ from convgrader.reports.summary import Row, one_for_each_work, row_of
 from convgrader.result import Result
 
 _STUDENTS_FOR_A_WORKER = 50  # fewer are written in less time than it takes to start one
+_STUDENTS_IN_A_BATCH = 10  # one alone is too small a job to hand to a worker
 
 
 @dataclass
@@ -89,8 +91,9 @@ def write_exports(run: ClassRun, in_this_run: Collection[str], workers: int, for
     )
     worker = partial(_writer, records.assignment, records.outside)
     workers = min(workers, len(run.standings) // _STUDENTS_FOR_A_WORKER)
-    with working_on(jobs, worker, workers) as finished:
-        for row, kept in finished:
+    batches = iter(lambda: list(islice(jobs, _STUDENTS_IN_A_BATCH)), [])
+    with working_on(batches, worker, workers) as finished:
+        for row, kept in chain.from_iterable(finished):
             run.class_rows.append(row)
             output.kept += kept
             records.note_what_was_marked(run.standings[row.folder], row.marks)
@@ -102,8 +105,8 @@ def write_exports(run: ClassRun, in_this_run: Collection[str], workers: int, for
 
 def _writer(
     assignment: Assignment, outside: OutsidePolicy | None
-) -> nullcontext[Callable[[_StudentJob], tuple[Row, list[Path]]]]:
-    return nullcontext(partial(_write_student, assignment, outside))
+) -> nullcontext[Callable[[list[_StudentJob]], list[tuple[Row, list[Path]]]]]:
+    return nullcontext(lambda jobs: [_write_student(assignment, outside, job) for job in jobs])
 
 
 def _write_student(

@@ -102,6 +102,7 @@ class GradeRun:
         force: bool = False,
     ) -> int:
         """Take in what was given, grade, write and report, and return the exit code."""
+        tune_this_process()
         with self._opened() as (output, records):
             run = self._take_inputs(output, records)
             in_this_run = self._in_this_run(run)
@@ -112,7 +113,6 @@ class GradeRun:
             if records.outside and sys.platform != "linux":
                 workers = 1  # a policy from a configuration file reaches only a forked process
             try:
-                tune_this_process()
                 grade_works(records, pending, settings, workers, self.console)
                 write_exports(run, in_this_run, workers, force)
             except KeyboardInterrupt:

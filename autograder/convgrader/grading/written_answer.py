@@ -7,7 +7,6 @@ that might be an answer is left to a person. Only a student who wrote nothing ha
 import html
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from convgrader.course.assignment import Assignment
@@ -157,7 +156,7 @@ def _split_at_seals(passage: Passage) -> Iterator[Passage]:
     """An export joins neighbouring text cells, and a student may type below a seal."""
     start = 0
     for seal in SEAL.finditer(passage.text):
-        yield replace(passage, kind="text", text=passage.text[start : seal.end()])
+        yield Passage("text", passage.text[start : seal.end()], passage.label)
         start = seal.end()
     if not start:
         yield passage

@@ -87,7 +87,10 @@ def _doing(exercise: ExerciseResult) -> tuple[str, str]:
 
 
 def outline_of_exercise(exercise: ExerciseResult) -> ExerciseResult:
-    criteria = tuple(replace(each, summary="", evidence=None) for each in exercise.criteria)
+    criteria = tuple(
+        replace(each, summary="", evidence=None) if each.summary or each.evidence else each
+        for each in exercise.criteria
+    )
     dropped: dict[str, Any] = {"notes": (), "observations": (), "source": (), "computed": None}
     return replace(exercise, criteria=criteria, definition=None, output="", **dropped)
 
