@@ -106,7 +106,7 @@ def test_an_upload_that_is_out_of_date_is_deleted(desk, capsys):
     grade(desk)
     assert (upload := desk / "out/upload/book.csv").exists()
     grade(write_files(desk, {"in/a.py": FLIPPED}))
-    assert not upload.exists() and f"add --gradebook: {upload}" in capsys.readouterr().out
+    assert not upload.exists() and f"have been deleted: {upload}" in capsys.readouterr().out
 
 
 def test_a_results_folder_is_no_class(desk):
