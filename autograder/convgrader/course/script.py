@@ -4,14 +4,13 @@ import textwrap
 
 from convgrader.course.assignment import Assignment
 from convgrader.course.seals import sealed
+from convgrader.course.set_up import SELF_CHECK, stamp
 from convgrader.course.worksheet import (
     NO_ANSWER,
-    SELF_CHECK,
     WRITTEN_ANSWER,
     scenario_of,
     shares,
     shown_points,
-    stamp,
     worksheet,
 )
 from convgrader.wording import say

@@ -1,45 +1,21 @@
 """What a student receives: the handout, with the rules and rubrics that the YAML gives."""
 
 import ast
-import json
 import textwrap
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
 from convgrader.course.assignment import Assignment
+from convgrader.course.set_up import set_up_cell
 from convgrader.course.spec import CriterionSpec, ExerciseSpec
 from convgrader.course.subjects import read_scenarios
 from convgrader.records import Rules, worth_naming
 from convgrader.wording import joined, say
 
-SELF_CHECK, SELF_CHECK_TEST = "selfcheck.pyz", "test_selfcheck.py"
 QUESTION = "written-question"
 NO_ANSWER = "YOUR ANSWER HERE"
 WRITTEN_ANSWER = "WRITTEN_ANSWER"  # the name that holds it in a .py file
-
-_SETUP = """\
-{stamp}
-import os
-import sys
-import zipfile
-
-assert sys.version_info >= (3, 10), {old_python}
-
-import numpy as np
-
-if "google.colab" in sys.modules and not os.path.exists("{archive}"):
-    print({upload})
-    sys.modules["google.colab"].files.upload()
-assert os.path.exists("{archive}"), {missing}
-assert zipfile.is_zipfile("{archive}") and (
-    "{label}" in zipfile.ZipFile("{archive}").namelist()
-), {other}
-sys.path.insert(0, os.path.abspath("{archive}"))
-
-from selfcheck import check
-from selfcheck import practice
-from selfcheck import show_figure"""
 
 
 @dataclass(frozen=True)
@@ -69,16 +45,6 @@ def answer_id(exercise: str) -> str:
     return f"{exercise}-answer"
 
 
-def stamp(assignment: Assignment) -> str:
-    """A comment, because it has to survive editors and exports that drop metadata."""
-    return f"# convgrader: course {assignment.course.id}, assignment {assignment.id}"
-
-
-def archive_label(assignment: Assignment) -> str:
-    """An empty file in the self-check's archive, by which a notebook knows its own."""
-    return f"selfcheck/for-{assignment.course.id}-{assignment.id}"
-
-
 def worksheet(assignment: Assignment) -> Iterator[WorksheetCell]:
     for cell in assignment.handout:
         if cell.skeleton:
@@ -95,7 +61,7 @@ def worksheet(assignment: Assignment) -> Iterator[WorksheetCell]:
             yield WorksheetCell("check", f"check({name})", name)
         elif cell.role == "rules":
             yield WorksheetCell("text", "\n\n".join([cell.source, *_rules(assignment)]))
-            yield WorksheetCell("code", _set_up(assignment))
+            yield WorksheetCell("code", set_up_cell(assignment))
         elif cell.role == "figure" and cell.is_code:
             yield WorksheetCell("code", _figure(cell.source, assignment.tasks))
         elif cell.role == "question":
@@ -127,13 +93,6 @@ def scenario_of(assignment: Assignment, exercise: str) -> str:
         each.annotation = None
     lines = source.split("\n")[node.body[0].lineno - 1 : node.end_lineno]
     return "\n".join([f"def {name}({ast.unparse(node.args)}):", *lines])
-
-
-def _set_up(assignment: Assignment) -> str:
-    keys = ("upload", "missing", "other", "old-python")
-    said = {key.replace("-", "_"): json.dumps(say(f"set-up.{key}", SELF_CHECK)) for key in keys}
-    label = archive_label(assignment)
-    return _SETUP.format(stamp=stamp(assignment), archive=SELF_CHECK, label=label, **said)
 
 
 def _figure(source: str, exercises: Collection[str]) -> str:

@@ -11,7 +11,8 @@ from typing import Literal, NamedTuple
 
 from convgrader.course.assignment import Assignment
 from convgrader.course.seals import SEAL, beside_the_sealed
-from convgrader.course.worksheet import NO_ANSWER, SELF_CHECK_TEST
+from convgrader.course.set_up import SELF_CHECK_TEST
+from convgrader.course.worksheet import NO_ANSWER
 from convgrader.files import decoded, digest_of, short_digest
 from convgrader.grading.handout_text import HandoutText, letters, tidied
 from convgrader.grading.passages import Passage, passages_of

@@ -10,7 +10,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import IO
 
-from convgrader.course.worksheet import SELF_CHECK, SELF_CHECK_TEST
+from convgrader.course.set_up import SELF_CHECK, SELF_CHECK_TEST
 from convgrader.errors import UsageError
 from convgrader.intake.submission import Location, Submission
 from convgrader.intake.unpack import ARCHIVES, OTHER_ARCHIVES, download_of, names_in

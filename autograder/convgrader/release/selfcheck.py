@@ -10,8 +10,9 @@ import numpy as np
 
 from convgrader.course.assignment import Assignment
 from convgrader.course.layout import PACKAGE
+from convgrader.course.set_up import archive_label
 from convgrader.course.task import PUBLIC_SEED, Task
-from convgrader.course.worksheet import archive_label, rules_of
+from convgrader.course.worksheet import rules_of
 from convgrader.files import zipped
 from convgrader.judging.compare import as_array, split
 from convgrader.records import Case, Formula, Outcome

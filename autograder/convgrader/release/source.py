@@ -11,7 +11,7 @@ from pydantic import BaseModel, ValidationError
 
 from convgrader.course.assignment import Assignment
 from convgrader.course.script import script_skeleton
-from convgrader.course.worksheet import SELF_CHECK, SELF_CHECK_TEST
+from convgrader.course.set_up import SELF_CHECK, SELF_CHECK_TEST
 from convgrader.errors import UsageError
 from convgrader.files import digest_of, move_aside, write_atomically
 from convgrader.reading.files import is_clutter

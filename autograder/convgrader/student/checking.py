@@ -21,7 +21,7 @@ from ..diagnosis.listing import Traced
 from ..diagnosis.no_result import unfinished_note
 from ..errors import GraderError, WordedError
 from ..explained import ExerciseResult
-from ..feedback import markup, text
+from ..feedback import text
 from ..feedback.blocks import Block, Checklist, Paragraph
 from ..feedback.exercise import exercise_blocks, headline
 from ..judging.credit import Judgement
@@ -35,6 +35,7 @@ from ..running.wire import decode, encode
 from ..wording import message, points, say
 from .folder import files_with, runner_on, try_exercise
 from .frozen import public_suite, rules
+from .showing import notebook_shell, show
 
 _LIBRARIES = tuple(os.path.dirname(path) for path in (os.__file__, np.__file__))
 _OUR_OWN = os.path.dirname(os.path.dirname(__file__))
@@ -58,18 +59,6 @@ def check(function: Callable[..., Any] | EllipsisType = ...) -> None:
     # nbgrader's Validate button only notices errors.
     if result.status != "correct" and os.environ.get("NBGRADER_EXECUTION") == "validate":
         raise AssertionError(text.render(blocks))
-
-
-def _shell() -> Any:
-    return sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
-
-
-def show(blocks: Sequence[Block]) -> None:
-    if (shell := _shell()) is None:
-        print(text.render(blocks))
-    else:
-        shown = {"text/html": markup.fragment(blocks), "text/plain": text.render(blocks)}
-        shell.display_pub.publish(shown)
 
 
 def _result_of(name: str, caller: FrameType) -> ExerciseResult:
@@ -104,7 +93,7 @@ def _name_of(function: object, namespace: dict[str, Any]) -> str:
 
 def _verdict(name: str, function: Callable[..., Any], caller: FrameType) -> Verdict:
     """Grading has the source and not this session, so it is the source that is tried."""
-    script, shell = Path(caller.f_globals.get("__file__") or ""), _shell()
+    script, shell = Path(caller.f_globals.get("__file__") or ""), notebook_shell()
     answers = caller.f_globals | {name: function}
     try:
         if caller.f_code.co_filename == str(script) and script.suffix == ".py":

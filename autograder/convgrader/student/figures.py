@@ -8,7 +8,7 @@ from ..feedback.blocks import Paragraph
 from ..judging.compare import error_of
 from ..running.calling import raised
 from ..wording import Message, message
-from .checking import show
+from .showing import show
 
 
 def show_figure(*needs: str) -> Callable[[Callable[[], object]], None]:

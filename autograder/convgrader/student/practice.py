@@ -12,8 +12,8 @@ from ..errors import UsageError
 from ..feedback.blocks import Block, Code, Grids, Heading, Paragraph
 from ..records import Index
 from ..wording import Message, message, say
-from .checking import show
 from .frozen import practice_names, practice_problems
+from .showing import show
 
 _WIDEST_SUM = 84  # characters
 _EXAMPLES = ("12", "[1, 2, 3]", "[[1, 2, 3], [4, 5, 6]]")  # by the number of axes

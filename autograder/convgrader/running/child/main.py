@@ -24,8 +24,8 @@ from ..tracing.remarks import Focus
 from ..tracing.report import RunReport, report_on
 from ..wire import decode, decode_text, encode, encode_text
 from . import environment, numpy_aliases, stub_modules
-from .environment import imitate_sandbox
 from .executor import StatementExecutor, used_own
+from .imitation import imitate_sandbox
 from .printing import Sink
 from .unset_entries import unset_entries_as_nan
 
