@@ -15,6 +15,7 @@ flipped-kernel:
   hint: >-
     Look for `np.flip`, `::-1` or an index that counts backwards. A true convolution, such as
     `np.convolve`, flips the kernel by itself.
+  torch_hint: Look for `flip` or an index that counts backwards.
   instruction: Make the kernel's top left weight meet the top left pixel of each window.
   within:
     im2col col2im:
@@ -24,6 +25,9 @@ flipped-kernel:
         Your code behaves as if the last pixel of each window came first, and the first one last.
       hint: >-
         Which pixel of a window belongs to row 0 of `cols`? Look for `::-1` or an index that counts
+        backwards.
+      torch_hint: >-
+        Which pixel of a window belongs to row 0 of `cols`? Look for `flip` or an index that counts
         backwards.
       instruction: >-
         Match the rows of `cols` to each window's pixels, starting at its top left corner.
@@ -241,6 +245,8 @@ matrix-product:
   hint: >-
     `@` and `np.dot` multiply matrices. `*` multiplies entry by entry, if both arrays have the same
     shape.
+  torch_hint: >-
+    `@` multiplies matrices. `*` multiplies entry by entry, if both tensors have the same shape.
   instruction: Multiply the window and the kernel entry by entry.
 
 running-total:
@@ -303,6 +309,10 @@ integer-truncation:
     An array of integers cannot hold fractions. Beside your code, look for a line that shows `dtype
     = int64` or `dtype = uint8`. Functions such as `np.pad` and `np.zeros_like` keep the type of the
     array that they get.
+  torch_hint: >-
+    A tensor of integers cannot hold fractions, and `@` and `einsum` refuse to mix it with floats.
+    Beside your code, look for a line that shows `dtype = int64` or `dtype = uint8`. `x.double()`
+    gives the same numbers as floats.
   instruction: Compute in floats, whatever the image's type.
 
 never-set:
@@ -864,6 +874,9 @@ overwrites-gradient:
       hint: >-
         Look for `=` where you need `+=`. With an array of indices, even `+=` adds only once for an
         index that appears twice, and `np.add.at` adds every time.
+      torch_hint: >-
+        Look for `=` where you need `+=`. With a tensor of indices, even `+=` adds only once for an
+        index that appears twice, and `index_add_` adds every time.
       instruction: Add up the entries of all the windows that contain a pixel.
     conv_transpose2d:
       title: Stamps are lost where they overlap

@@ -23,7 +23,7 @@ def detects_edges(returned: Any, direction: str) -> Verdict:
     except ValueError:
         return "The rows of your kernel differ in length.", {}, "ragged"
     if kernel.dtype.kind not in "iuf" or kernel.ndim != 2:
-        return "The kernel must be a 2-D array of numbers, even if it has one row.", {}, "not-2d"
+        return "The kernel must be 2-D and hold numbers, even if it has one row.", {}, "not-2d"
     if not kernel.size or max(kernel.shape) > 5 or not np.isfinite(kernel).all():
         return "The kernel must be from 1x1 to 5x5, and hold finite numbers.", {}, "size"
     kernel = kernel.astype(float)

@@ -18,6 +18,7 @@ forbidden:
   - numpy._core.multiarray.correlate2
   - scipy
   - torch
+  - torch.autograd
 
 limits:
   cpu_seconds: 10 # for each exercise; one call may take a fifth

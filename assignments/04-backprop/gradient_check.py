@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -41,8 +42,8 @@ def check_gradients(
         check_gradients(conv2d_forward, conv2d_backward, x=..., w=..., b=..., stride=2, padding=1)
 
     `backward` is called with a random `dy` and then the same inputs, except for the bias `b`.
-    It must return one gradient for each input that is an array. Keep the arrays small: every
-    entry costs two forward passes.
+    It must return one gradient for each input that is an array or a tensor. Keep those small:
+    every entry costs two forward passes.
     """
     if forward is None:
         return Verdict(
@@ -50,6 +51,10 @@ def check_gradients(
             "Not checked: this needs your own forward pass.\n"
             "Put it in the helpers cell, run that cell, then run this one again.",
         )
+    if tensors := [value for value in inputs.values() if _is_tensor(value)]:
+        as_tensor = tensors[0].double().new_tensor
+        forward, backward = (partial(_on_tensors, each, as_tensor) for each in (forward, backward))
+        inputs = {name: _without_tensors(value) for name, value in inputs.items()}
     arrays = {name: np.array(value, float) for name, value in inputs.items() if np.ndim(value)}
     if not arrays:
         raise ValueError("give the forward pass's arrays by name, as in x=..., k=...")
@@ -116,3 +121,19 @@ def _output(forward: Callable[..., Any], inputs: dict[str, Any]) -> Array:
 def _copies(inputs: dict[str, Any]) -> list[Any]:
     """A function that writes into its arguments must not spoil the next call."""
     return [value.copy() if isinstance(value, np.ndarray) else value for value in inputs.values()]
+
+
+def _is_tensor(value: Any) -> bool:
+    return hasattr(value, "new_tensor")
+
+
+def _on_tensors(function: Callable[..., Any], as_tensor: Callable[[Any], Any], *given: Any) -> Any:
+    """Call a function that is written for PyTorch, with arrays going in and coming out."""
+    arguments = [as_tensor(each) if isinstance(each, np.ndarray) else each for each in given]
+    return _without_tensors(function(*arguments))
+
+
+def _without_tensors(value: Any) -> Any:
+    if isinstance(value, tuple | list):
+        return [_without_tensors(each) for each in value]
+    return value.numpy(force=True) if _is_tensor(value) else value

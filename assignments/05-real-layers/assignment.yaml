@@ -18,6 +18,9 @@ forbidden:
   - numpy._core.multiarray.correlate2
   - scipy
   - torch
+  - torch.autograd
+  - torch.nn.functional.unfold
+  - torch.nn.functional.fold
 
 limits:
   cpu_seconds: 10 # for each exercise; one call may take a fifth

@@ -20,6 +20,12 @@ MUTATES_INPUT = "mutates-input"
 SCENARIOS = "scenarios.py"
 """The public file whose functions drive a student's class or functions."""
 
+Arrays = Literal["numpy", "torch"]
+"""The library whose arrays an answer is given."""
+
+TORCH, AUTOGRAD = "torch", "torch.autograd"
+"""Under `forbidden`, where PyTorch may be imported: its ready-made layers, and its gradients."""
+
 Judge = Callable[..., "tuple[Any, ...] | None"]
 Index = tuple[int, ...]
 Margins = tuple[tuple[int, int], tuple[int, int]]
@@ -211,11 +217,12 @@ class Rules:
     given_cells: Sequence[str] = ()  # code that answers may call
     scenarios: str = ""  # the text of that file
     drivers: Mapping[str, Sequence[Any]] = field(default_factory=dict)
+    arrays: Arrays = "numpy"
 
     def driver(self, exercise: str) -> Driver:
         return Driver(*self.drivers.get(exercise, ()))
 
 
 def worth_naming(forbidden: Sequence[str]) -> list[str]:
-    """The others are private routes to the same functions."""
+    """Return the names but for private routes to the same functions, which versions differ in."""
     return [name for name in forbidden if "._" not in name]

@@ -13,6 +13,9 @@ _FLOAT_FOR_A_SIZE = (
     r"'(numpy\.)?float(64)?' object cannot be interpreted as an integer"
     r"|`pad_width` must be of integral type|slice indices must be integers"
     r"|^only integers, slices"
+    # As PyTorch words it.
+    r"|must be (tuple of ints|int), (not|but found element of type) float"
+    r"|type must be tuple of ints,but got float"
 )
 
 

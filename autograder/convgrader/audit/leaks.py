@@ -36,7 +36,8 @@ def _search(assignment: Assignment, files: Mapping[str, bytes]) -> Iterator[Find
     """Yield a finding for each solution that one of the files quotes."""
     # Every assignment's solutions count: one handout must not answer another.
     hidden = assignment.hidden.parent
-    sources = [*hidden.glob("*/reference.py"), *hidden.glob("*/samples/*.py")]
+    patterns = ("*/reference.py", "*/samples/*.py", "*/samples/torch/*.py")
+    sources = [path for pattern in patterns for path in hidden.glob(pattern)]
     passages = {text: path for path in sorted(sources) for text in _passages(path)}
     given = _without_spacing(
         "".join(

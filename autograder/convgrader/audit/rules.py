@@ -2,28 +2,16 @@
 
 import ast
 from collections.abc import Iterator
-from pkgutil import resolve_name
 
 from convgrader.audit import Check, Finding
 from convgrader.course.assignment import Assignment
-from convgrader.records import worth_naming
+from convgrader.sandbox.confinement import Sandbox
 from convgrader.wording import say
 
 
-def check_rules(assignment: Assignment) -> Check:
-    return Check(say("rules-hold"), [*_unenforced(assignment), *_differing(assignment)])
-
-
-def _unenforced(assignment: Assignment) -> Iterator[Finding]:
-    for name in worth_naming(assignment.spec.forbidden):
-        if name.startswith(("numpy.", "np.")):
-            try:
-                is_method = isinstance(resolve_name(name.rpartition(".")[0]), type)
-                is_enforced = callable(resolve_name(name)) and not is_method
-            except (ImportError, AttributeError):
-                is_enforced = False
-            if not is_enforced:
-                yield Finding(say("unenforced", name), say("mend-unenforced"))
+def check_rules(sandbox: Sandbox, in_numpy: Assignment) -> Check:
+    broken = [Finding(str(each), say("mend-rules")) for each in sandbox.broken_rules()]
+    return Check(say("rules-hold"), [*broken, *_differing(in_numpy)])
 
 
 def _differing(assignment: Assignment) -> Iterator[Finding]:

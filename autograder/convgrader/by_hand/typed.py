@@ -19,7 +19,7 @@ def read_answer(typed: object) -> Numbers:
     """Return the numbers, without any axis of length 1. One that is left open is NaN."""
     rows = _rows_in(typed) if isinstance(typed, str) else typed
     try:
-        numbers = np.array(rows, dtype=float).squeeze()
+        numbers = np.asarray(rows, dtype=float).squeeze()
     except (TypeError, ValueError, OverflowError):
         raise NotAnAnswer(
             "practice.uneven" if _is_uneven(rows) else "practice.no-numbers"

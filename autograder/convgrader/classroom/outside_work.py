@@ -27,7 +27,7 @@ def course_solutions(assignment: Assignment) -> Iterator[OutsideWork]:
     """Yield the reference, the correct samples and the model answer."""
     rules, root = rules_of(assignment), assignment.course.root
     loader, hidden = ProgramLoader(rules), assignment.hidden
-    for path in [hidden / "reference.py", *sorted(hidden.glob("samples/*.py"))]:
+    for path in [hidden / "reference.py", *sorted(assignment.samples.glob("*.py"))]:
         work = gather(one_submission(path), rules).work
         try:
             code = answer_code(loader.load(work.readable, trusted_outlines), rules.handout_cells)

@@ -4,7 +4,7 @@ import platform
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Exit, Option, Typer
 
@@ -234,14 +234,22 @@ def doctor(course: CourseFolder = None) -> None:
 
 
 @app.command()
-def init(folder: NewFolder) -> None:
+def init(
+    folder: NewFolder,
+    arrays: Annotated[
+        Literal["numpy", "torch"],
+        Option(case_sensitive=False, help="What the exercises take and return: arrays or tensors."),
+    ] = "numpy",
+) -> None:
     """Copy the shipped course to a folder of your own."""
     from convgrader.course.scaffold import copy_shipped_course
     from convgrader.upgrade.releases import record_base
 
-    course = copy_shipped_course(folder)
+    course = copy_shipped_course(folder, arrays)
     record_base(course)
     print(say("init.made", course.id, course.root))
+    if arrays == "torch":
+        print(say("init.torch"))
     print(say("init.next"))
 
 

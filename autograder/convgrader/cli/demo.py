@@ -87,7 +87,7 @@ def _results(folder: Path) -> list[Result]:
 
 
 def _flawed_samples(assignment: Assignment) -> list[Path]:
-    return sorted(assignment.hidden.glob("samples/flawed/*.py"))
+    return sorted(assignment.samples.glob("flawed/*.py"))
 
 
 def _hand_in_samples(assignment: Assignment, release: Path, folder: Path) -> None:
@@ -95,7 +95,9 @@ def _hand_in_samples(assignment: Assignment, release: Path, folder: Path) -> Non
     folder.mkdir(parents=True)
     released = release / f"{assignment.id}.ipynb"
     shutil.copy(released, folder / "untouched.ipynb")
-    correct = sorted(assignment.hidden.glob("samples/*.py")) or [assignment.hidden / "reference.py"]
+    correct = sorted(assignment.samples.glob("*.py"))
+    if not correct and assignment.arrays == "numpy":
+        correct = [assignment.hidden / "reference.py"]
     for number, path in enumerate([*_flawed_samples(assignment), *correct]):
         if number % 2:
             shutil.copy(path, folder)

@@ -22,12 +22,14 @@ from convgrader.course.task import Task
 from convgrader.course.version import CONDITIONS, files_behind, hash_of
 from convgrader.errors import UsageError
 from convgrader.marks import QUESTION, QUIZ
-from convgrader.records import ARGUMENTS_UNCHANGED, SCENARIOS, Criterion
+from convgrader.records import ARGUMENTS_UNCHANGED, SCENARIOS, TORCH, Arrays, Criterion
+from convgrader.running.child.packages import absent_packages
 from convgrader.running.wire import encode
 
 
 class Assignment:
-    def __init__(self, course: Course, assignment_id: str) -> None:
+    def __init__(self, course: Course, assignment_id: str, arrays: Arrays | None = None) -> None:
+        """`arrays` overrides what the course says, for grading solutions written in NumPy."""
         course.require_whole()
         known = course.assignment_ids()
         if assignment_id not in known:
@@ -36,14 +38,20 @@ class Assignment:
         self.public = course.root / "assignments" / assignment_id
         self.hidden = course.root / "solutions" / assignment_id
         self._edition = hash_of(course.root, self.files())
-        self._spec_file = self.public / "assignment.yaml"
-        self.spec = load_yaml(self._spec_file, AssignmentSpec).reweighted()
+        self.spec_file = self.public / "assignment.yaml"
+        self.spec = load_yaml(self.spec_file, AssignmentSpec).reweighted()
+        self.arrays: Arrays = arrays or self.spec.arrays or course.spec.arrays
+        self.spec = self.spec.worded_for(self.arrays)
         for path in self.public_data:
             if not path.is_file():
-                raise UsageError("missing-data", self._spec_file, path)
+                raise UsageError("missing-data", self.spec_file, path)
         self._exercises = self._load_exercises()
         cells = read_handout(
-            self.public / "handout.md", self.spec.exercises, self._stub, self._exercises
+            self.public / "handout.md",
+            self.spec.exercises,
+            self._stub,
+            self._exercises,
+            self.arrays,
         )
         self.handout = titled(cells, self.spec.title)
         self.scenarios_file = self.public / SCENARIOS
@@ -52,7 +60,27 @@ class Assignment:
         self.tasks = {name: self._task(name) for name in self.spec.exercises}
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Assignment, (self.course, self.id)
+        return Assignment, (self.course, self.id, self.arrays)
+
+    @property
+    def packages(self) -> list[str]:
+        """What answers may import, beyond what always works."""
+        own = [TORCH] if self.arrays == "torch" else []
+        return list(dict.fromkeys([*own, *self.spec.packages]))
+
+    @property
+    def forbidden(self) -> list[str]:
+        """With tensors, the ready-made layers are among them, unless `packages` allows PyTorch."""
+        names = list(self.spec.forbidden)
+        if self.arrays == "torch" and TORCH not in (*names, *self.spec.packages):
+            names.append(TORCH)
+        whole = tuple(f"{name}." for name in absent_packages(names, self.packages))
+        return [name for name in names if not name.startswith(whole)]
+
+    @property
+    def samples(self) -> Path:
+        """The folder of the sample solutions that work with its arrays."""
+        return self.hidden / "samples" / (TORCH if self.arrays == "torch" else "")
 
     @property
     def question(self) -> str:
@@ -87,9 +115,9 @@ class Assignment:
         """The sources of those problems. Grading needs none, so a slip in one does not stop it."""
         quiz = self.spec.quiz
         for name in filter(None, [*quiz.by_hand, quiz.own_code]):
-            _require(name, self._exercises, "unknown-exercise", f"{self._spec_file}: quiz", name)
+            _require(name, self._exercises, "unknown-exercise", f"{self.spec_file}: quiz", name)
         for name in set(quiz.by_hand) & self.tasks.keys():
-            _require(name, self.practised, "hand.none-for-quiz", self._spec_file, name)
+            _require(name, self.practised, "hand.none-for-quiz", self.spec_file, name)
         return {
             name: sources_of(self.tasks[name], self._skeleton(name), self._advice)
             for name in self.practised
@@ -122,7 +150,10 @@ class Assignment:
         wording = self.hidden.parent / "mistakes.yaml"
         files = [path for path in self.files() if path != wording]
         advice = [task.advice[each] for task in self.tasks.values() for each in task.mistake_ids]
-        return hash_of(self.course.root, files, self.course.id, sorted(map(astuple, advice)))
+        settings = [self.course.id, sorted(map(astuple, advice))]
+        if self.arrays != "numpy":  # which course.yaml may say, and that is not among the files
+            settings.append(self.arrays)
+        return hash_of(self.course.root, files, *settings)
 
     def _load_exercises(self) -> dict[str, Any]:
         """`reference.py` may hold cases too, so that one more exercise is an edit in two files."""
@@ -157,7 +188,7 @@ class Assignment:
 
     def _task(self, name: str) -> Task:
         spec, cases = self.spec.exercises[name], self.hidden / "cases.py"
-        where = f"{self._spec_file}: exercises.{name}"
+        where = f"{self.spec_file}: exercises.{name}"
         exercise = self._exercises.get(name)
         if not isinstance(exercise, Exercise):
             raise UsageError("no-exercise", cases, name)
@@ -185,7 +216,9 @@ class Assignment:
         for mistake in task.mistake_ids:
             wording = self.hidden.parent / "mistakes.yaml"
             _require(mistake, self._advice, "no-wording", wording, mistake, name)
-        task.advice = {key: each.advice(key, name) for key, each in self._advice.items()}
+        task.advice = {
+            key: each.advice(key, name, self.arrays) for key, each in self._advice.items()
+        }
         task.shares, task.named_share = self.spec.slip_shares, self.spec.named_share
         task.conditions = self._conditions
         for label in spec.no_share_for:
@@ -194,7 +227,7 @@ class Assignment:
         # A generator or a reference that raises is reported before anyone is graded.
         sent = sum(len(json.dumps(encode(case.expected.value))) for case in task.sample_suite.cases)
         if sent > self.spec.limits.result_mb * 2**20:
-            raise UsageError("results-too-large", cases, name, sent / 2**20, self._spec_file)
+            raise UsageError("results-too-large", cases, name, sent / 2**20, self.spec_file)
         check_descriptions(task)
         check_naming_rules(task, self.hidden / "mistakes.py", self.public / "behaviour.py")
         return task

@@ -7,13 +7,17 @@ import textwrap
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import get_args
 
+from convgrader.course.torch_words import in_words_of
 from convgrader.errors import UsageError
+from convgrader.records import Arrays
 
 _ROLES = ("", "rules", "helpers", "given", "figure", "question")
 _FRONT_MATTER = re.compile(r"\A---\n.*?\n---\n", re.DOTALL)
 _OPENING = re.compile(r"^(?:```python\b(.*)|<!-- #region\b(.*)--> *)\n", re.MULTILINE)
 _OPTION = re.compile(r"""(\w+)=(["']?)((?<=["'])[^"']*|\S*)\2""")
+_DOCSTRING = re.compile(r"(\"{3}|'{3}).*?\1", re.DOTALL)
 
 Skeleton = ast.FunctionDef | ast.ClassDef
 
@@ -31,6 +35,7 @@ def read_handout(
     exercises: Collection[str],
     stub: Callable[[str], str | None],
     known: Collection[str],
+    arrays: Arrays,
 ) -> list[HandoutCell]:
     """Return the cells that remain when only `exercises` are assigned.
 
@@ -49,6 +54,12 @@ def read_handout(
         role = options.get("role", "")
         if role not in _ROLES:
             raise UsageError("handout.role", path, role, ", ".join(_ROLES[1:]))
+        if (library := options.get("arrays", arrays)) not in get_args(Arrays):
+            raise UsageError("handout.arrays", path, library)
+        if library != arrays:
+            continue
+        if "arrays" not in options:
+            source = _reworded(path, source, arrays) if is_code else in_words_of(arrays, source)
         skeleton = _skeleton(path, source) if is_code else None
         if skeleton and skeleton.name not in known:
             unknown.append(skeleton.name)
@@ -66,7 +77,7 @@ def read_handout(
         is_misspelt = bool(difflib.get_close_matches(name, unknown, cutoff=0.8))
         if name not in skeletons and not is_misspelt and (made := stub(name)):
             end = next((i for i, cell in enumerate(cells) if cell.role == "question"), len(cells))
-            heading = HandoutCell(False, f"## `{name}`")
+            heading, made = HandoutCell(False, f"## `{name}`"), _reworded(path, made, arrays)
             cells[end:end] = [heading, HandoutCell(True, made, "", _skeleton(path, made))]
         elif skeletons.count(name) != 1:
             raise UsageError("handout.skeleton", path, name)
@@ -74,6 +85,13 @@ def read_handout(
     if roles[:1] != ["rules"] or roles.count("rules") > 1 or roles.count("question") > 1:
         raise UsageError("handout.regions", path)
     return cells
+
+
+def _reworded(path: Path, code: str, arrays: Arrays) -> str:
+    """Return a code cell, with the docstrings of a skeleton in that library's words."""
+    if not _skeleton(path, code):
+        return code
+    return _DOCSTRING.sub(lambda found: in_words_of(arrays, found[0]), code)
 
 
 def titled(cells: list[HandoutCell], title: str) -> list[HandoutCell]:

@@ -9,6 +9,7 @@ from convgrader.course.layout import Course, shipped_course
 from convgrader.course.spec import MistakeSpec, Name, load_yaml
 from convgrader.errors import UsageError
 from convgrader.files import claim_folder
+from convgrader.records import Arrays
 
 _TEMPLATES = Path(__file__).with_name("templates")
 TOP_FILES = {
@@ -18,7 +19,7 @@ TOP_FILES = {
 """The template of each file that a course gets beside its two folders."""
 
 
-def copy_shipped_course(folder: Path) -> Course:
+def copy_shipped_course(folder: Path, arrays: Arrays = "numpy") -> Course:
     shipped = shipped_course()
     claim_folder(folder)
     for name in ("assignments", "solutions"):
@@ -26,7 +27,8 @@ def copy_shipped_course(folder: Path) -> Course:
         shutil.copytree(shipped.root / name, folder / name, ignore=ignored)
     (folder / "solutions").chmod(0o700)
     example = (_TEMPLATES / "course.yaml.txt").read_text("utf-8")
-    Course(folder).file.write_text(f'id: "{_new_id(folder)}"\n{example}', "utf-8")
+    library = f"arrays: {arrays}\n" if arrays != "numpy" else ""
+    Course(folder).file.write_text(f'id: "{_new_id(folder)}"\n{library}{example}', "utf-8")
     for name, template in TOP_FILES.items():
         shutil.copyfile(template, folder / name)
     return Course(folder.resolve())

@@ -36,7 +36,7 @@ sys.path.insert(0, os.path.join(os.path.dirname(os.path.abspath(__file__)), "{SE
     for cell in worksheet(assignment):
         if cell.kind == "helpers":
             parts.append(_sealed_comment(f"# {say('script.helpers')}"))
-        elif cell.kind == "given":
+        elif cell.kind in ("imports", "given"):
             parts.append(cell.source)
         elif cell.kind == "answer":
             parts.append(f"{_sealed_comment(_rubric(assignment, cell.exercise))}\n{cell.source}")

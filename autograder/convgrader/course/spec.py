@@ -19,9 +19,10 @@ from pydantic import (
     model_validator,
 )
 
+from convgrader.course.torch_words import in_words_of
 from convgrader.errors import UsageError
 from convgrader.marks import ADJUSTMENT, QUESTION, QUIZ, SUBMISSION
-from convgrader.records import Advice
+from convgrader.records import Advice, Arrays
 from convgrader.wording import say
 
 Name = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]*$")]
@@ -42,11 +43,17 @@ def _in_lower_case(value: object) -> object:
     return value.strip().lower() if isinstance(value, str) else value
 
 
+def _as_a_library(value: object) -> object:
+    name = _in_lower_case(value)
+    return "torch" if name == "pytorch" else name
+
+
 def _as_a_number(value: object) -> object:
     return value.removesuffix("%").strip().replace(",", ".") if isinstance(value, str) else value
 
 
 AttemptRule = Annotated[Literal["latest", "best"], BeforeValidator(_in_lower_case)]
+ArrayLibrary = Annotated[Arrays, BeforeValidator(_as_a_library)]
 
 
 class AssignmentSettings(_Strict):
@@ -62,6 +69,7 @@ class AssignmentSettings(_Strict):
 
 class CourseSpec(_Strict):
     id: Name | None = None
+    arrays: ArrayLibrary = "numpy"  # for each assignment that does not say
     late_penalty: str | None = None  # for each assignment that has a due date and no penalty
     attempts: AttemptRule = "latest"
     assignments: dict[str, AssignmentSettings | None] | None = None
@@ -75,6 +83,7 @@ class AdviceSpec(_Strict):
     title: str = ""
     explanation: str = ""
     hint: str = ""
+    torch_hint: str = ""
     instruction: str = ""
     by_hand: str = ""
 
@@ -83,13 +92,18 @@ class MistakeSpec(_Strict):
     title: str = Field(min_length=1)
     explanation: str = Field(min_length=1)
     hint: str = Field(min_length=1)
+    torch_hint: str = ""  # in its place, where answers work with tensors
     instruction: str = ""
     by_hand: str = ""  # one sentence, for practice and the quiz's key
     within: dict[str, AdviceSpec] = {}  # for exercises, separated by spaces: what differs there
 
-    def advice(self, mistake: str, exercise: str) -> Advice:
+    def advice(self, mistake: str, exercise: str, arrays: Arrays) -> Advice:
         texts = self._texts(exercise)
         del texts["by_hand"]
+        torch_hint = texts.pop("torch_hint")
+        texts = {key: in_words_of(arrays, text) for key, text in texts.items()}
+        if arrays == "torch" and torch_hint:
+            texts["hint"] = torch_hint
         return Advice(mistake, **texts)
 
     def sentence_by_hand(self, exercise: str) -> str:
@@ -100,6 +114,7 @@ class MistakeSpec(_Strict):
         texts = self.model_dump(exclude={"within"})
         for names, own in self.within.items():
             if exercise in names.replace(",", " ").split():
+                texts["torch_hint"] = "" if own.hint else texts["torch_hint"]
                 texts |= own.model_dump(exclude_defaults=True)
         return texts
 
@@ -139,6 +154,7 @@ class QuizSpec(_Strict):
 
 class AssignmentSpec(_Strict):
     title: str
+    arrays: ArrayLibrary | None = None
     total_points: Positive
     question_points: Points = 0
     quiz_points: Points = 0
@@ -166,6 +182,17 @@ class AssignmentSpec(_Strict):
             criteria = {
                 key: criterion.model_copy(update={"points": share})
                 for (key, criterion), share in zip(each.criteria.items(), shares)
+            }
+            exercises[name] = each.model_copy(update={"criteria": criteria})
+        return self.model_copy(update={"exercises": exercises})
+
+    def worded_for(self, arrays: Arrays) -> Self:
+        """With each criterion's title in the words of that library."""
+        exercises = {}
+        for name, each in self.exercises.items():
+            criteria = {
+                key: criterion.model_copy(update={"title": in_words_of(arrays, criterion.title)})
+                for key, criterion in each.criteria.items()
             }
             exercises[name] = each.model_copy(update={"criteria": criteria})
         return self.model_copy(update={"exercises": exercises})

@@ -10,12 +10,14 @@ from convgrader.course.assignment import Assignment
 from convgrader.course.set_up import set_up_cell
 from convgrader.course.spec import CriterionSpec, ExerciseSpec
 from convgrader.course.subjects import read_scenarios
-from convgrader.records import Rules, worth_naming
+from convgrader.course.torch_words import code_for, in_words_of
+from convgrader.records import AUTOGRAD, TORCH, Rules, worth_naming
 from convgrader.wording import joined, say
 
 QUESTION = "written-question"
 NO_ANSWER = "YOUR ANSWER HERE"
 WRITTEN_ANSWER = "WRITTEN_ANSWER"  # the name that holds it in a .py file
+_TORCH_IMPORTS = "import torch\nimport torch.nn.functional as F"
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,7 @@ class WorksheetCell:
     kind: Literal[
         "text",
         "code",
+        "imports",
         "helpers",
         "given",
         "answer",
@@ -37,7 +40,7 @@ class WorksheetCell:
 
     @property
     def is_code(self) -> bool:
-        return self.kind in ("code", "helpers", "given", "answer", "check")
+        return self.kind in ("code", "imports", "helpers", "given", "answer", "check")
 
 
 def answer_id(exercise: str) -> str:
@@ -62,6 +65,8 @@ def worksheet(assignment: Assignment) -> Iterator[WorksheetCell]:
         elif cell.role == "rules":
             yield WorksheetCell("text", "\n\n".join([cell.source, *_rules(assignment)]))
             yield WorksheetCell("code", set_up_cell(assignment))
+            if assignment.arrays == "torch":
+                yield WorksheetCell("imports", _TORCH_IMPORTS)
         elif cell.role == "figure" and cell.is_code:
             yield WorksheetCell("code", _figure(cell.source, assignment.tasks))
         elif cell.role == "question":
@@ -92,7 +97,8 @@ def scenario_of(assignment: Assignment, exercise: str) -> str:
     for each in node.args.args:
         each.annotation = None
     lines = source.split("\n")[node.body[0].lineno - 1 : node.end_lineno]
-    return "\n".join([f"def {name}({ast.unparse(node.args)}):", *lines])
+    shown = "\n".join([f"def {name}({ast.unparse(node.args)}):", *lines])
+    return code_for(assignment.arrays, shown)
 
 
 def _figure(source: str, exercises: Collection[str]) -> str:
@@ -108,13 +114,11 @@ def _figure(source: str, exercises: Collection[str]) -> str:
 def _rules(assignment: Assignment) -> Iterator[str]:
     spec, folders = assignment.spec, [assignment.public, assignment.public.parent / "shared"]
     for path in [each / "rules.md" for each in folders if (each / "rules.md").exists()][:1]:
-        yield path.read_text(encoding="utf-8-sig").strip()
+        yield in_words_of(assignment.arrays, path.read_text(encoding="utf-8-sig")).strip()
     if spec.packages:
         listed = ", ".join(f"`{name}`" for name in spec.packages)
         yield say("rule.allowed", listed)
-    if names := worth_naming(spec.forbidden):
-        listed = ", ".join(f"`{name}`" for name in names)
-        yield say("rule.forbidden", listed)
+    yield from _forbidden(assignment)
     yield (say("rule.limits", spec.limits.cpu_seconds, spec.limits.memory_mb))
     if spec.charge_once and any(each.may_call for each in spec.exercises.values()):
         yield say("rule.once")
@@ -135,6 +139,17 @@ def _rules(assignment: Assignment) -> Iterator[str]:
         rows.append(say("rubric.quiz", spec.quiz_points))
     rows.append(say("rubric.total", assignment.max_score))
     yield "\n".join(rows)
+
+
+def _forbidden(assignment: Assignment) -> Iterator[str]:
+    names = worth_naming(assignment.forbidden)
+    in_pytorch = [TORCH, AUTOGRAD] if TORCH in assignment.packages else []
+    if functions := [f"`{name}`" for name in names if name not in in_pytorch]:
+        yield say("rule.forbidden", ", ".join(functions))
+    if TORCH in in_pytorch and TORCH in names:
+        yield say("rule.no-layers")
+    if AUTOGRAD in in_pytorch and AUTOGRAD in names:
+        yield say("rule.no-autograd")
 
 
 def _rubric(name: str, exercise: ExerciseSpec, has_scenario: bool) -> str:
@@ -168,8 +183,9 @@ def rules_of(assignment: Assignment) -> Rules:
         assignment=assignment.id,
         exercises=list(spec.exercises),
         may_call={n: spec.builds_on(n) if spec.charge_once else [] for n in spec.exercises},
-        forbidden=spec.forbidden,
-        packages=spec.packages,
+        forbidden=assignment.forbidden,
+        packages=assignment.packages,
+        arrays=assignment.arrays,
         handout_modules=[path.stem for path in assignment.public_modules],
         handout_cells=cells,
         **spec.limits.model_dump(),

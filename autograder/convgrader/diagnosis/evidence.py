@@ -9,6 +9,7 @@ from ..explained import Evidence, Grid
 from ..judging.agreement import TrialPart
 from ..judging.compare import Mismatch
 from ..judging.scoring import Trial
+from ..judging.shape_errors import is_about_shapes
 from ..records import Formula, Index, Term
 from ..wording import Message, Text, message
 from .axes import RESULT, Axes
@@ -114,7 +115,7 @@ def _outputs(sample: TrialPart, wrong: WrongEntry | None, has_border: bool) -> t
 def _right_shapes(sample: TrialPart) -> Iterator[Message]:
     """Yield the shape that each result should have, if an error left nothing to compare."""
     trial = sample.trial
-    if not {"IndexError", "ValueError"}.intersection(trial.outcome.errors):
+    if not is_about_shapes(trial.outcome):
         return
     for part, name in enumerate(trial.suite.parts):
         expected = TrialPart(trial, part).array_in(trial.case.expected)

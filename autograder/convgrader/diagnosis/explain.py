@@ -16,6 +16,7 @@ from ..records import Criterion, Status
 from ..running.child.numpy_aliases import ALIASES
 from ..running.runner import Runner
 from ..wording import Text, message
+from ..wording.tensors import speaking_of_tensors
 from .behaviour import behaviour_of
 from .further_calls import FurtherCalls
 from .inquiry import ExaminedCause, examine, has_a_name_that_earns, shows_right_work
@@ -143,6 +144,8 @@ class Inquiry:
             for each in left_out(program, run):
                 verdict.shared_notes.append(message("left-out", syntax_error(each)))
                 verdict.doubts += filter(None, [version_flag(each)])
+        if self._runner.rules.arrays == "torch":
+            verdict.result = speaking_of_tensors(verdict.result)
         return verdict
 
     def _without_a_result(self) -> Verdict:

@@ -37,7 +37,7 @@ def how_it_fails(sample: TrialPart) -> Iterator[Message]:
 def _missing_function(outcome: Outcome) -> str:
     """Return the function or package that a NameError is about, which may be all the work."""
     missing = re.match(r"name '(\w+)' is not defined", outcome.error_text)
-    if not (missing and outcome.traceback) or missing[1] in ("np", "numpy", "math"):
+    if not (missing and outcome.traceback) or missing[1] in ("np", "numpy", "math", "torch"):
         return ""
     is_called = re.search(rf"\b{missing[1]}[\w.]*\(", outcome.traceback[-1].code)
     return missing[1] if is_called else ""

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from ..records import Case, Outcome, Suite
 from .compare import as_array, judge_case, mismatches, split
 from .scoring import Trial
+from .shape_errors import is_about_shapes
 
 Variants = frozenset[int]
 NO_VARIANTS: Variants = frozenset()
@@ -74,7 +75,9 @@ class Agreement:
         if case.criterion in self.suite.judges:
             pairs = zip(judge_case(self.suite, case, model), judge_case(self.suite, case, outcome))
             return [one == other for one, other in pairs]
-        if case.expected.ending == "returned" and _out_of_bounds(model) and _out_of_bounds(outcome):
+        # Indexing and slicing report the same slip by different errors, and so do the libraries.
+        is_alike = is_about_shapes(model) and is_about_shapes(outcome)
+        if case.expected.ending == "returned" and is_alike:
             return [not (case.size and is_refusal(outcome))] * len(self.suite.parts)
         if _is_empty(model.value) and _is_empty(outcome.value):
             return [True] * len(self.suite.parts)
@@ -109,8 +112,3 @@ def _holds_floats(value: Any) -> bool:
 def _is_empty(value: Any) -> bool:
     # Loops that never run give empty results, in shapes that depend on how they were written.
     return bool(value.size == 0 if isinstance(value, np.ndarray) else value == [])
-
-
-def _out_of_bounds(outcome: Outcome) -> bool:
-    # Indexing and slicing report the same slip by different errors.
-    return not {"IndexError", "ValueError"}.isdisjoint(outcome.errors)

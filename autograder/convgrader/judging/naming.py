@@ -11,6 +11,7 @@ from .agreement import Agreement, TrialPart, Variants, is_refusal, is_unmistakab
 from .compare import has_fractions
 from .scoring import Trial
 from .search import Guess, best_pair, grow, settled
+from .shape_errors import NO_BROADCAST
 
 _LEAST_SHARE_REPRODUCED = 0.5  # of the samples on which a variant would show
 _FEWEST_UNMISTAKABLE_HITS = 2
@@ -204,7 +205,8 @@ def proof(
 def _clashes_on_the_baseline(agreement: Agreement, sample: TrialPart) -> bool:
     """Return True if shapes do not fit on a plain case. Where they do fit, that may be chance."""
     trial = sample.trial
-    return trial.case.criterion == agreement.baseline and "broadcast" in trial.outcome.error_text
+    is_clash = bool(re.search(NO_BROADCAST, trial.outcome.error_text))
+    return trial.case.criterion == agreement.baseline and is_clash
 
 
 def _splits_the_baseline(

@@ -97,8 +97,9 @@ def write_autograder(assignment: Assignment, target: Path) -> None:
         f"course/{path.relative_to(root).as_posix()}": path.read_bytes()
         for path in assignment.files()
     }
-    files["course/assignments/course.yaml"] = f'id: "{assignment.course.id}"\n'.encode()
-    files.update([engine_wheel()])
+    settings = f'id: "{assignment.course.id}"\narrays: {assignment.arrays}\n'
+    files["course/assignments/course.yaml"] = settings.encode()
+    files.update([engine_wheel(assignment.packages)])
     script = (_TEMPLATES / "run_autograder").read_text("utf-8")
     files["run_autograder"] = script.replace("@ASSIGNMENT@", shlex.quote(assignment.id)).encode()
     files["setup.sh"] = (_TEMPLATES / "setup.sh").read_text("utf-8").encode()

@@ -15,9 +15,12 @@ Sources = frozenset[int]
 """The arguments whose values an expression depends on."""
 
 _NOTHING: Sources = frozenset()
-_FORM_ONLY = re.compile(r"shape|ndim|size|dtype|len|type|isinstance|\w+_like|result_type")
+_FORM_ONLY = re.compile(
+    r"shape|n?dim|size|numel|dtype|device|len|type|isinstance|\w+_like|new_(zeros|ones|empty|full)|result_type"
+)
 _SAME_VALUES = re.compile(
-    r"(as\w*)?array|astype|(deep)?copy|tolist|list|tuple|float\d*|int|range|map|atleast_\dd"
+    r"(as\w*)?(array|tensor)|astype|(deep)?copy|tolist|list|tuple|float\d*|int|range|map"
+    r"|atleast_\dd|clone|double|to|detach|contiguous|cpu|(from_)?numpy"
 )
 _ONLY_SHOWS = re.compile(r"(display|plt|pyplot|ax\w*|draw|log\w*|warnings|pprint|np\.testing)\b")
 _DEEPEST_CALL = 4

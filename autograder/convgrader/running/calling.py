@@ -11,6 +11,7 @@ import numpy as np
 from ..records import SCENARIOS, Frame, Outcome
 from ..wording import Message, Text
 from .counting import LineCounter
+from .tensors import is_tensor, numbers_of
 from .wire import strided_view
 
 _UNCOUNTED = nullcontext()
@@ -29,6 +30,8 @@ def copy_of(value: Any) -> Any:
 def _snapshot(values: Iterable[Any]) -> list[Any]:
     states: list[Any] = []
     for value in values:
+        if is_tensor(value):
+            value = numbers_of(value)
         if isinstance(value, np.ndarray):
             value = value.shape, value.dtype, value.tobytes()
         elif isinstance(value, (list, tuple)):

@@ -26,6 +26,7 @@ _OUR_OWN = __name__.partition(".")[0]
 _NO_WORK = re.compile(
     rf"({_OUR_OWN}|(_frozen_)?importlib|logging|pprint|warnings)\b"
     r"|numpy\.(testing|_?core\.(arrayprint|einsumfunc))"  # einsum's Python only plans the work
+    r"|torch\.(testing|_tensor_str)|opt_einsum"
 )
 # Functions that loop in C, so that no line repeats, and which argument each one loops over.
 _LOOPS_IN_C = (

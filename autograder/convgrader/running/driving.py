@@ -4,8 +4,9 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
-from ..records import SCENARIOS, Driver
+from ..records import SCENARIOS, Arrays, Driver
 from ..wording import message
+from .tensors import ForArrays, as_arrays
 from .wire import Opaque
 
 
@@ -20,9 +21,14 @@ def scenarios_in(source: str, file: str = SCENARIOS) -> dict[str, Any]:
 
 
 def driven(
-    name: str, driver: Driver, scenarios: str, answers: Mapping[str, Any], file: str = SCENARIOS
+    name: str,
+    driver: Driver,
+    scenarios: str,
+    answers: Mapping[str, Any],
+    file: str = SCENARIOS,
+    arrays: Arrays = "numpy",
 ) -> Callable[..., Any]:
-    """`answers` are the student's globals, or the reference's."""
+    """`answers` are the student's globals, or the reference's. The function takes `arrays`."""
     needed: dict[str, Any] = {each: answers.get(each) for each in driver.uses or [name]}
 
     def function(*arguments: Any) -> Any:
@@ -33,7 +39,10 @@ def driven(
         if not driver.scenario:
             return _by_key(needed[name](*arguments), driver.keys)
         scenario = scenarios_in(scenarios, file)[driver.scenario]
-        return in_parts(scenario(*needed.values(), *arguments), driver.keys)
+        given = [*needed.values(), *arguments]
+        if arrays == "torch":
+            given = [*map(ForArrays, needed.values()), *as_arrays(arguments)]
+        return in_parts(scenario(*given), driver.keys)
 
     return function
 

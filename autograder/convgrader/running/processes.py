@@ -74,6 +74,7 @@ def child_settings(rules: Rules, python: list[Path]) -> dict[str, Any]:
         "python": list(map(str, python)),
         "forbidden": rules.forbidden,
         "packages": rules.packages,
+        "arrays": rules.arrays,
         "inert": ["selfcheck", *rules.handout_modules],
         "memory": int(rules.memory_mb * 2**20),
         "imitate_sandbox": False,

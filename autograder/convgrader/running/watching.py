@@ -11,6 +11,8 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
+from .tensors import is_tensor
+
 WATCHER = "__watcher__"
 """The built-in name under which rewritten code finds it."""
 
@@ -47,7 +49,8 @@ class Watcher:
         self._shapes: dict[Spot, tuple[int, ...] | None] = {}
 
     def __call__(self, number: int, value: Any = None) -> Any:
-        spot, shape = _SPOTS[number], value.shape if type(value) is np.ndarray else None
+        is_array = type(value) is np.ndarray or is_tensor(value)
+        spot, shape = _SPOTS[number], tuple(value.shape) if is_array and value.ndim else None
         self._times[spot] += 1
         if self._shapes.setdefault(spot, shape) != shape:
             self._shapes[spot] = None

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..wording import MESSAGES, Message, Text, message, printable
+from .tensors import is_tensor, numbers_of
 
 _DTYPES = {np.dtype(f"<{code}").str: np.dtype(f"<{code}") for code in "?bBhHiIqQefd"}
 _CODES = {dtype: code for code, dtype in _DTYPES.items()}
@@ -187,6 +188,8 @@ def _encode(
         return float(value)
     if isinstance(value, Opaque):
         return _opaque(value.description)
+    if is_tensor(value) and (entries := numbers_of(value)) is not None:
+        return _encode(entries, depth, room, keep_layout, carry)
     return _opaque(message("value.object", type(value).__name__))
 
 

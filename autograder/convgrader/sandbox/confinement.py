@@ -7,7 +7,6 @@ import socket
 import sys
 from collections.abc import Sequence
 from contextlib import closing
-from importlib.machinery import PathFinder
 from pathlib import Path
 
 import numpy as np
@@ -18,11 +17,13 @@ from convgrader.course.worksheet import rules_of
 from convgrader.errors import GraderError, UsageError
 from convgrader.result import Confinement
 from convgrader.running.channel import Stopped
+from convgrader.running.child.packages import absent_packages
 from convgrader.running.processes import Process, Spawned, child_settings, python_folders
 from convgrader.running.supervisor import Supervisor
+from convgrader.running.wire import decode_text
 from convgrader.sandbox.launch import Zygote
 from convgrader.sandbox.readable_paths import readable_paths
-from convgrader.wording import say
+from convgrader.wording import Text, say
 
 _SPARE_USERS = range(61184, 65520)  # the ids that systemd keeps for passing use
 
@@ -57,7 +58,7 @@ def for_own_code(assignment: Assignment) -> Confinement:
         return "none"
     try:
         with closing(Sandbox(assignment, "landlock", ())) as sandbox:
-            sandbox.verify()
+            sandbox.verify_confinement()
     except UsageError:
         return "none"
     return "landlock"
@@ -68,6 +69,7 @@ class Sandbox:
 
     def __init__(self, assignment: Assignment, kind: Confinement, secrets: Sequence[Path]) -> None:
         self.kind, self.rules, self._is_verified = kind, rules_of(assignment), False
+        self._spec_file = assignment.spec_file
         self._user_claim: socket.socket | None = None
         shipped = PACKAGE / "shipped" / "solutions"
         own = [*assignment.course.secrets, assignment.hidden / "reference.py", shipped]
@@ -77,7 +79,8 @@ class Sandbox:
         self._zygote: Zygote | None = None
         if kind == "none":
             return
-        files = readable_paths(self._python, self._secrets, assignment.spec.forbidden)
+        absent = absent_packages(self.rules.forbidden, self.rules.packages)
+        files = readable_paths(self._python, self._secrets, absent)
         limits = {
             "user": self._claim_user() if kind == "user" else None,
             "scratch": int(self.rules.scratch_mb * 2**20),
@@ -112,18 +115,30 @@ class Sandbox:
         """
         if not self._is_verified:
             self.verify()
-            self._is_verified = True
         return Supervisor(self._start, self.rules)
 
     def restart(self) -> None:
         if self._zygote:
             self._zygote.restart()
 
-    def verify(self) -> None:
+    def verify(self, with_rules: bool = True) -> None:
+        """Raise UsageError unless a child is confined, and meets the packages that it should."""
+        self.verify_confinement()
+        if with_rules and (problems := self.broken_rules()):
+            raise UsageError("about", self._spec_file, problems[0])
+        self._is_verified = True
+
+    def broken_rules(self) -> list[Text]:
+        """Return a sentence on each package that fails to import, and each name not caught."""
+        try:
+            with closing(Supervisor(self._start, self.rules)) as supervisor:
+                reply = supervisor.ask({"do": "prove_rules"}, share=10)
+        except Stopped as stop:
+            raise GraderError("child-failed", stop) from None
+        return [decode_text(each) for each in reply["problems"]]
+
+    def verify_confinement(self) -> None:
         """Raise UsageError, saying what to do, unless a child really is confined."""
-        for name in self.rules.packages:
-            if not PathFinder.find_spec(name, list(map(str, self._python))):
-                raise UsageError("sandbox.package", name)
         if self.kind == "none":
             return
         needed = [str(self._python[0] / "os.py"), os.path.realpath(np.__file__)]

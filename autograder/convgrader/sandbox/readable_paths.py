@@ -16,13 +16,13 @@ class ReadablePaths:
 
 
 def readable_paths(
-    python: list[Path], secrets: Iterable[Path], forbidden: Iterable[str]
+    python: list[Path], secrets: Iterable[Path], hidden_packages: Iterable[str]
 ) -> ReadablePaths:
     multiarch = sysconfig.get_config_var("MULTIARCH") or ""
     libraries = [f"/usr/lib/{multiarch}", f"/lib/{multiarch}", "/usr/lib64", "/lib64"]
     roots = [*python, *map(Path, libraries), Path(sys.base_prefix, "lib"), Path("/etc/ld.so.cache")]
     # Any installed copy of this package holds a course, not only the one that is running.
-    packages = [PACKAGE.name, *(name for name in forbidden if "." not in name)]
+    packages = [PACKAGE.name, *hidden_packages]
     hidden = {path.resolve() for path in [PACKAGE, *secrets]}
     for root in roots:
         for folder in [root, *root.glob("*-packages"), *root.glob("python*/*-packages")]:

@@ -33,7 +33,7 @@ class _ConfinedChild(Child):
 
 def main() -> None:
     settings = read_trusted(sys.stdin.buffer)
-    environment.warm_up()
+    environment.warm_up(settings)
     scratch = tempfile.mkdtemp(prefix="convgrader-", dir=settings["temporary"])
     try:
         with contextlib.suppress(ConnectionError):

@@ -15,7 +15,7 @@ from convgrader.wording import say
 # The settings in assignment.yaml that bear on every exercise, by the message that explains them.
 _SETTINGS = {
     "upgrade.all.shares": ("slip_shares", "named_share"),
-    "upgrade.all.rules": ("forbidden", "packages", "charge_once"),
+    "upgrade.all.rules": ("arrays", "forbidden", "packages", "charge_once"),
     "upgrade.all.limits": ("limits",),
 }
 
@@ -26,7 +26,7 @@ def reasons_to_move(old: Assignment, new: Assignment) -> list[str]:
     if old.max_score != new.max_score:
         sentences.append(say("upgrade.max-score", old.max_score, new.max_score))
     for key, settings in _SETTINGS.items():
-        changed = [each for each in settings if getattr(old.spec, each) != getattr(new.spec, each)]
+        changed = [each for each in settings if _setting(old, each) != _setting(new, each)]
         if changed:
             sentences.append(say(key, changed))
     affected = defaultdict(list)
@@ -34,6 +34,11 @@ def reasons_to_move(old: Assignment, new: Assignment) -> list[str]:
         for key in _changes_in(name, old, new):
             affected[key].append(name)
     return sentences + [say(key, names) for key, names in affected.items()]
+
+
+def _setting(assignment: Assignment, name: str) -> object:
+    """Return the setting as it takes effect, where the assignment works that out."""
+    return getattr(assignment if hasattr(assignment, name) else assignment.spec, name)
 
 
 def _changes_in(name: str, old: Assignment, new: Assignment) -> Iterator[str]:

@@ -9,7 +9,7 @@ from typing import Any, Union
 
 from .printing import printable
 
-CATALOGUES = ("students.txt", "feedback.txt", "staff.txt", "errors.txt")
+CATALOGUES = ("students.txt", "feedback.txt", "tensors.txt", "staff.txt", "errors.txt")
 _ENTRY = re.compile(r"^([\w.-]+)(?:\((.*?)\))? = (.*?)\r?$", re.MULTILINE)
 _LONGEST_VALUE = 500
 _MOST_ITEMS = 30

@@ -5,20 +5,25 @@ versions used here.
 """
 
 import shutil
+import sys
 import tempfile
 from collections.abc import Iterable, Iterator
 from importlib import metadata
 from pathlib import Path
 
 from packaging.requirements import Requirement
+from packaging.version import Version
 
 from convgrader.course.layout import PACKAGE
+from convgrader.errors import UsageError
+from convgrader.records import TORCH
+from convgrader.wording import say
 
 _NOT_FOR_GRADING = ("jupyterlab", "merge3", "nbgrader", "ruamel-yaml")
 
 
-def engine_wheel() -> tuple[str, bytes]:
-    """Build the wheel, and return its file name and its content."""
+def engine_wheel(packages: Iterable[str] = ()) -> tuple[str, bytes]:
+    """Build the wheel, which also asks for `packages`, and return its file name and content."""
     from hatchling.builders.wheel import WheelBuilder
 
     installed = metadata.distribution(PACKAGE.name)
@@ -26,7 +31,7 @@ def engine_wheel() -> tuple[str, bytes]:
         "name": installed.name,
         "version": installed.version,
         "requires-python": installed.metadata["Requires-Python"],
-        "dependencies": list(_pinned(installed.requires or [])),
+        "dependencies": [*_pinned(installed.requires or []), *requirements_for(packages)],
         "scripts": {
             e.name: e.value for e in installed.entry_points.select(group="console_scripts")
         },
@@ -37,6 +42,18 @@ def engine_wheel() -> tuple[str, bytes]:
         builder = WheelBuilder(folder, config={"project": project})
         [wheel] = map(Path, builder.build(directory=f"{folder}/dist", versions=["standard"]))
         return wheel.name, wheel.read_bytes()
+
+
+def requirements_for(packages: Iterable[str]) -> list[str]:
+    """Return what pip must install for these import names, at the versions that are used here."""
+    requirements = set()
+    for name in set(packages) - sys.stdlib_module_names:
+        # An import name need not be the name to install, which may be a stranger's package.
+        if not (distributions := metadata.packages_distributions().get(name)):
+            reason = say("rules.no-torch") if name == TORCH else say("sandbox.package", name)
+            raise UsageError("about", name, reason)
+        requirements |= {f"{e}=={Version(metadata.version(e)).public}" for e in distributions}
+    return sorted(requirements)
 
 
 def _pinned(requirements: Iterable[str]) -> Iterator[str]:

@@ -9,7 +9,7 @@ from convgrader.course.assignment import Assignment
 from convgrader.course.layout import Course
 from convgrader.errors import UsageError
 from convgrader.files import claim_folder, write_atomically
-from convgrader.platforms.common.engine_wheel import engine_wheel
+from convgrader.platforms.common.engine_wheel import engine_wheel, requirements_for
 from convgrader.platforms.registry import all_platforms
 from convgrader.release.build import build_release
 
@@ -24,12 +24,14 @@ def _workflows(kind: str) -> dict[str, str]:
 
 def write_starter(assignment: Assignment, folder: Path) -> None:
     refuse_leaks(assignment)
+    packages = [each.partition("==")[0] for each in requirements_for(assignment.packages)]
     claim_folder(folder)
     with tempfile.TemporaryDirectory(prefix="convgrader-") as scratch:
         shutil.copytree(build_release(assignment, Path(scratch)), folder, dirs_exist_ok=True)
     others = {".gitignore": "starter-gitignore.txt", "README.md": "starter-readme.md"}
     for name, template in (_workflows("starter") | others).items():
         content = (_TEMPLATES / template).read_text("utf-8").replace("@ID@", assignment.id)
+        content = content.replace(" @PACKAGES@", "".join(f" {each}" for each in packages))
         write_atomically(folder / name, content.replace("@TITLE@", assignment.spec.title))
 
 
@@ -48,7 +50,8 @@ def write_staff_workflows(course: Course) -> list[Path]:
             raise UsageError("other-workflow", path)
     files[course.root / "roster.csv"] = b"student,repository\n"
     files = {path: content for path, content in files.items() if not path.exists()}
-    name, wheel = engine_wheel()
+    assignments = [Assignment(course, each) for each in course.assignment_ids()]
+    name, wheel = engine_wheel(name for each in assignments for name in each.packages)
     for older in course.root.glob("grader/convgrader-*.whl"):
         older.unlink()
     files[course.root / "grader" / name] = wheel

@@ -14,7 +14,7 @@ jobs:
       - name: Install NumPy and pytest
         run: |
           python3 -m venv "$RUNNER_TEMP/venv"
-          "$RUNNER_TEMP/venv/bin/pip" install --quiet 'numpy>=2.4,<2.5' 'pytest>=9,<10' matplotlib
+          "$RUNNER_TEMP/venv/bin/pip" install --quiet 'numpy>=2.4,<2.5' 'pytest>=9,<10' matplotlib @PACKAGES@
       - name: Check the answers
         shell: bash
         run: |

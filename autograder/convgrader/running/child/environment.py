@@ -9,29 +9,36 @@ import sys
 import threading
 import warnings
 from collections.abc import Callable, Collection
+from contextlib import ExitStack
 from typing import Any, NoReturn
 
 import numpy as np
 
 from ...wording import message
-from . import numpy_aliases, stub_modules
+from . import numpy_aliases, packages, stub_modules
 
 _PRELOADED = "copy dataclasses heapq math numpy.fft numpy.lib.stride_tricks numpy.random time"
+_guards = ExitStack()  # never closed, and PyTorch drops a guard that nothing refers to
 _CORES = 4
 _THREAD_STACK = 512 * 1024  # each counts against the memory limit
 _ALWAYS_IMPORTABLE = sys.stdlib_module_names | {"__main__", "numpy", "tqdm", *stub_modules.DRAWING}
 
 
-def warm_up() -> None:
+def warm_up(settings: dict[str, Any]) -> None:
+    """Load all that answers may use, before any limit applies."""
     for name in _PRELOADED.split():
         importlib.import_module(name)
     # The first product reserves the linear algebra library's buffers; do that before the limit.
     np.ones((200, 200)) @ np.ones((200, 200))
+    real = [name for name in settings["packages"] if name not in _ALWAYS_IMPORTABLE]
+    settings["load_problems"] = packages.load(real, settings["forbidden"])
 
 
 def prepare(settings: dict[str, Any]) -> None:
     sys.path[:] = [*settings["python"], os.getcwd()]
-    stub_modules.install(settings["inert"], settings["forbidden"])
+    forbidden, allowed = settings["forbidden"], settings["packages"]
+    _guards.enter_context(packages.guard(forbidden, allowed, settings["python"]))
+    stub_modules.install(settings["inert"], packages.absent_packages(forbidden, allowed))
     numpy_aliases.install()
     warnings.simplefilter("default")
     # NumPy 2.4 refuses what earlier versions, which a student may have, only warn of.
@@ -66,14 +73,14 @@ def memory_limit(extra: int) -> int:
         return int(sizes.read().split()[0]) * os.sysconf("SC_PAGE_SIZE") + extra
 
 
-def students_builtins(packages: Collection[str], own_modules: Collection[str]) -> dict[str, Any]:
+def students_builtins(allowed: Collection[str], own_modules: Collection[str]) -> dict[str, Any]:
     """Whatever else is installed where grading runs must not decide a grade."""
 
     def import_allowed(
         name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
     ) -> Any:
         top = name.partition(".")[0]
-        is_known = level or top in _ALWAYS_IMPORTABLE or top in packages or top in own_modules
+        is_known = level or top in _ALWAYS_IMPORTABLE or top in allowed or top in own_modules
         if not is_known and not os.path.exists(f"{top}.py"):
             raise ModuleNotFoundError(message("refused.import", top), name=top)
         return builtins.__import__(name, globals, locals, fromlist, level)

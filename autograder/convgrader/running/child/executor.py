@@ -21,6 +21,7 @@ from ..tracing.recorder import CallRecorder
 from ..tracing.sites import RECORDER, traced
 from ..watching import WATCHER, Watcher, watched
 from ..wire import encode
+from . import pytorch
 from .environment import students_builtins
 from .printing import HAS_WORKED, IS_MUTED, Sink, with_prints_muted
 from .pruning import pruned
@@ -89,6 +90,8 @@ class StatementExecutor:
         # A regrade repeats exactly, even for code that draws random numbers.
         random.seed(0)
         np.random.seed(0)
+        if pytorch.is_loaded():
+            pytorch.reset()
 
     def _module(self, name: str) -> ModuleType:
         if name not in self._modules:

@@ -20,10 +20,11 @@ from ...records import Driver, Outcome
 from ..calling import call, raised
 from ..driving import driven
 from ..protocol import encode_report, read_trusted, reply_packet
+from ..tensors import as_tensors
 from ..tracing.remarks import Focus
 from ..tracing.report import RunReport, report_on
 from ..wire import decode, decode_text, encode, encode_text
-from . import environment, numpy_aliases, stub_modules
+from . import environment, numpy_aliases, packages, tripwires
 from .executor import StatementExecutor, used_own
 from .imitation import imitate_sandbox
 from .printing import Sink
@@ -33,9 +34,10 @@ from .unset_entries import unset_entries_as_nan
 class Child:
     def __init__(self, settings: dict[str, Any], requests: BinaryIO, replies: int) -> None:
         self._requests, self._replies, self._sink = requests, replies, Sink()
-        forbidden = [name.partition(".")[0] for name in settings["forbidden"]]
-        packages = {*settings["packages"], *settings["inert"], *forbidden}
-        self._executor = StatementExecutor(packages, self._sink, self._ask)
+        self._settings, self._arrays = settings, settings["arrays"]
+        absent = packages.absent_packages(settings["forbidden"], settings["packages"])
+        self._importable = {*settings["packages"], *settings["inert"], *absent}
+        self._executor = StatementExecutor(self._importable, self._sink, self._ask)
         self._places: set[str] = set()
         self._one_question = threading.Lock()
 
@@ -67,9 +69,9 @@ class Child:
             message["changed"] = outcome.changed
         if self._sink.kept:
             message["output"], self._sink.kept = self._sink.kept.decode(errors="replace"), b""
-        if stub_modules.tripped:
-            message["forbidden"] = stub_modules.tripped[0]
-            stub_modules.tripped.clear()
+        if tripwires.tripped:
+            message["forbidden"] = tripwires.tripped[0]
+            tripwires.tripped.clear()
         if numpy_aliases.used:
             message["aliases"] = sorted(numpy_aliases.used)
             numpy_aliases.used.clear()
@@ -85,6 +87,14 @@ class Child:
 
     def is_attempt(self, **question: Any) -> None:
         self.report(Outcome(value=effort.is_attempt(**question)))
+
+    def prove_rules(self) -> None:
+        """Report what is wrong with the assignment's `packages` and `forbidden`."""
+        builtins = environment.students_builtins(self._importable, ())
+        problems = self._settings["load_problems"] or packages.broken_rules(
+            self._settings["forbidden"], self._settings["packages"], builtins
+        )
+        self._send({"problems": [*map(encode_text, problems)]})
 
     def begin(self, **plan: Any) -> None:
         self._executor.begin(**plan)
@@ -118,12 +128,14 @@ class Child:
         with a `focus` each call is traced. A call that `is_watched` gives sightings as its result.
         """
         self._sink.room = output
-        function = driven(name, Driver(*driver), scenarios, self._executor.main)
+        function = driven(
+            name, Driver(*driver), scenarios, self._executor.main, arrays=self._arrays
+        )
         if is_watched:
             function = partial(self._executor.watcher.sightings, function)
         with nullcontext() if counts else unset_entries_as_nan():
             for number, case in enumerate(cases):
-                arguments = [*map(decode, case)]
+                arguments = [*map(self._decoded, case)]
                 if focus:
                     self._trace(function, arguments, Focus(*focus))
                 else:
@@ -139,6 +151,9 @@ class Child:
             run = None
         self.report(outcome, run)
 
+    def _decoded(self, data: Any) -> Any:
+        return as_tensors(decode(data)) if self._arrays == "torch" else decode(data)
+
     def _is_students(self, place: str) -> bool:
         return place in self._places
 
@@ -151,7 +166,7 @@ class Child:
             reply = read_trusted(self._requests)
         if "error" in reply:
             raise ValueError(decode_text(reply["error"]))
-        return decode(reply["value"])
+        return self._decoded(reply["value"])
 
 
 def serve(
@@ -174,7 +189,7 @@ def serve(
 def main() -> None:
     """A child that is started as a program of its own."""
     settings = read_trusted(sys.stdin.buffer)
-    environment.warm_up()
+    environment.warm_up(settings)
     environment.prepare(settings)
 
     def confine() -> None:

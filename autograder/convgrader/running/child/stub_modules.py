@@ -7,22 +7,19 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from importlib import import_module
 from importlib.machinery import ModuleSpec
 from importlib.util import spec_from_loader
-from types import FrameType, ModuleType
+from types import ModuleType
 from typing import Any
 
 import numpy as np
 
 from ...wording import message, say
+from .tripwires import Tripwire
 
 DRAWING = ("matplotlib", "mpl_toolkits", "pylab", "IPython")
+_OUR_OWN = __name__.partition(".")[0] + "."  # in the self-check, answers get a stub of that too
 _PYLAB = (
     "axis colorbar figure hist imshow legend plot plt show subplot subplots title xlabel ylabel"
 )
-tripped: list[str] = []
-
-
-class ForbiddenCall(Exception):
-    pass
 
 
 class NotRunInGrading:
@@ -122,44 +119,15 @@ _TQDM: dict[str, Any] = {
 }
 
 
-class Tripwire:
-    """May be imported and passed around. Calling it costs the exercise."""
-
-    def __init__(self, name: str, real: Any = None) -> None:
-        self._name, self._real = name, real
-        self._spellings: set[str] = set()  # under which its own package has it
-
-    def _is_its_package(self, caller: FrameType) -> bool:
-        """That may use it by name. It may not call it for a student who passed it in."""
-        package = str(caller.f_globals.get("__name__")).partition(".")[0]
-        is_named = not self._spellings.isdisjoint(caller.f_code.co_names)
-        return is_named and package == self._name.partition(".")[0]
-
-    def __getattr__(self, name: str) -> Any:
-        if name.startswith("__"):
-            raise AttributeError(name)
-        if self._is_its_package(sys._getframe(1)):
-            return getattr(self._real, name)
-        return Tripwire(f"{self._name}.{name}")
-
-    def __instancecheck__(self, value: object) -> bool:
-        return isinstance(self._real, type) and isinstance(value, self._real)
-
-    def __call__(self, *arguments: Any, **options: Any) -> Any:
-        if self._is_its_package(sys._getframe(1)):
-            return self._real(*arguments, **options)
-        if self._name.rpartition(".")[2].startswith("is_"):
-            return False  # asking whether the package is in use is no use of it
-        tripped.append(self._name)
-        raise ForbiddenCall(message("refused.call", self._name))
-
-
 class _Finder:
     def __init__(self, packages: Sequence[str], make: Callable[[str], object]) -> None:
         self._packages, self._make = tuple(f"{name}." for name in packages), make
 
+    def stands_in_for(self, name: str) -> bool:
+        return f"{name}.".startswith(self._packages)
+
     def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
-        if f"{name}.".startswith(self._packages):
+        if self.stands_in_for(name):
             return spec_from_loader(name, self, is_package=True)  # type: ignore[arg-type]
         return None
 
@@ -183,31 +151,18 @@ def is_stub(value: object) -> bool:
     if isinstance(value, ModuleType):
         finder = value.__loader__
         return isinstance(finder, _Finder) and not value.__name__.startswith("tqdm")
-    return type(value) in (NotRunInGrading, Tripwire)
+    return type(value) is NotRunInGrading or isinstance(value, Tripwire)
 
 
-def install(inert_modules: Sequence[str], forbidden: Sequence[str]) -> None:
+def install(inert_modules: Sequence[str], absent_packages: Sequence[str]) -> None:
     inert = NotRunInGrading()
-    loaded = [name for name in forbidden if "." in name and name.partition(".")[0] in sys.modules]
-    packages = [name for name in forbidden if name not in loaded]
-    for name in [*packages, *inert_modules]:
-        sys.modules.pop(name, None)
-    sys.meta_path.insert(0, _Finder(["tqdm"], _Tqdm))
-    sys.meta_path.insert(0, _Finder([*DRAWING, *inert_modules], lambda name: inert))
-    sys.meta_path.insert(0, _Finder(packages, Tripwire))
-    wires = {id(_resolve(name)): Tripwire(name, _resolve(name)) for name in loaded}
-    # A function is reachable under every name that its package imported it by.
-    for module in list(sys.modules.values()):
-        for attribute, value in list(getattr(module, "__dict__", {}).items()):
-            if id(value) in wires and value is not None:
-                setattr(module, attribute, wires[id(value)])
-                wires[id(value)]._spellings.add(attribute)
-
-
-def _resolve(name: str) -> object:
-    """None for a name that this version of the package does not have."""
-    owner, _, attribute = name.rpartition(".")
-    try:
-        return getattr(import_module(owner), attribute)
-    except (ImportError, AttributeError):
-        return None
+    finders = [
+        _Finder(absent_packages, Tripwire),
+        _Finder([*DRAWING, *inert_modules], lambda name: inert),
+        _Finder(["tqdm"], _Tqdm),
+    ]
+    # An allowed package may have imported the real ones for itself.
+    for name in list(sys.modules):
+        if any(each.stands_in_for(name) for each in finders) and not name.startswith(_OUR_OWN):
+            del sys.modules[name]
+    sys.meta_path[:0] = finders

@@ -1,12 +1,15 @@
 """Making what `np.empty` leaves behind visible, in calls that never count."""
 
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+
+from ..tensors import is_tensor, numbers_of
+from . import pytorch
 
 # A NaN with a mark of its own in its spare bits. Arithmetic passes the mark on.
 _MARK, _SPARE_BITS = 0x5E7 << 32, 0xFFF << 32
@@ -22,16 +25,26 @@ def holds_unset_entries(array: NDArray[Any]) -> bool:
 @contextmanager
 def unset_entries_as_nan() -> Iterator[None]:
     """Left-over memory can hold the arguments' own numbers, and would be read back as a sum."""
-    originals = {name: getattr(np, name) for name in ("empty", "empty_like")}
-    vars(np).update({name: partial(_filled, make) for name, make in originals.items()})
+    makers: list[tuple[Any, str]] = [(np, "empty"), (np, "empty_like")]
+    if pytorch.is_loaded():
+        torch = sys.modules["torch"]
+        makers += [(torch, "empty"), (torch, "empty_like"), (torch.Tensor, "new_empty")]
+    originals = [getattr(owner, name) for owner, name in makers]
+    for (owner, name), make in zip(makers, originals):
+        setattr(owner, name, _filling(make))
     try:
         yield
     finally:
-        vars(np).update(originals)
+        for (owner, name), make in zip(makers, originals):
+            setattr(owner, name, make)
 
 
-def _filled(make: Callable[..., Any], *arguments: Any, **options: Any) -> Any:
-    array = make(*arguments, **options)
-    if array.dtype.kind == "f":
-        array.fill(_UNSET)
-    return array
+def _filling(make: Callable[..., Any]) -> Callable[..., Any]:
+    def filled(*arguments: Any, **options: Any) -> Any:
+        made = make(*arguments, **options)
+        array = numbers_of(made) if is_tensor(made) else made
+        if array is not None and array.dtype.kind == "f":
+            array.fill(_UNSET)
+        return made
+
+    return filled

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from ...records import Index
 from ...wording import message
+from ..tensors import whole_of
 from .history import EntryWrite, History, has_shape, index_in, ingredients, is_same, used_labels
 from .line_mark import LineMark, line_numbers
 from .sites import label_of
@@ -26,11 +27,11 @@ def mark_entry(history: History, result: Any, entry: Index) -> LineMark | None:
         return None if history.was_reshaped(result) else _mark_in_array(history, result, entry)
     if type(result) is not list or not entry:
         return None
-    if inner := mark_entry(history, result[entry[0]], entry[1:]):
+    if inner := mark_entry(history, item := history.mirror(result[entry[0]]), entry[1:]):
         return inner
     made = history.maker(result)
     if writes := history.writes_of_item(result, entry[0]):
-        is_last = writes[-1].value is result[entry[0]] or type(result[entry[0]]) is np.ndarray
+        is_last = writes[-1].value is result[entry[0]] or type(item) is np.ndarray
         return _mark_writes(history, writes, made[0] if made else None) if is_last else None
     if whole := [each for each in history.writes_into(result) if type(each[1].index) is not int]:
         step, write = whole[-1]
@@ -58,13 +59,17 @@ def _mark_in_array(history: History, array: NDArray[Any], entry: Index) -> LineM
         if not history.is_as_made(seen.value, index):
             return None
         mark = _mark_in_ingredient(history, step, seen.value, index)
-        if not mark and type(whole := array.base) is np.ndarray and history.maker(whole) is None:
+        if (
+            not mark
+            and type(whole := whole_of(array)) is np.ndarray
+            and history.maker(whole) is None
+        ):
             # It is a view of a value that never had a name, as in `(y + b).transpose()`.
             place = index_in(whole, array, entry)
             mark = _mark_in_ingredient(history, step, whole, place) if place else None
         mark = mark or _mark_maker(history, step, seen.label, seen.value, index)
     made = history.maker(array)
-    if made and array.base is not None:
+    if made and whole_of(array) is not None:
         mark.onward.append(made[0].site)
     return mark
 

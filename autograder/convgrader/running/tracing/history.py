@@ -13,6 +13,8 @@ from .recorder import CallRecorder
 from .sites import Site, label_of
 from .steps import Seen, TracedStep, Write, shares_memory
 
+_MEASURES = ("shape", "dtype", "size", "ndim", "dim", "numel", "device", "new_zeros", "new_empty")
+
 
 class EntryWrite(NamedTuple):
     step: TracedStep
@@ -23,7 +25,7 @@ class EntryWrite(NamedTuple):
 class History:
     def __init__(self, recorder: CallRecorder) -> None:
         self.steps, self.finished = recorder.steps, recorder.finished
-        self.caught = recorder.caught
+        self.caught, self.mirror = recorder.caught, recorder.mirror
         outermost = [each for each in self.steps if each.site.is_function and not each.caller]
         self.last_call = outermost[-1]  # of a function, from outside the traced code
         self._as_made = recorder.as_made
@@ -160,7 +162,7 @@ def passed_over(statement: ast.stmt) -> set[ast.AST]:
     found: set[ast.AST] = set()
     for node in ast.walk(statement):
         match node:
-            case ast.Attribute(value, "shape" | "dtype" | "size" | "ndim"):
+            case ast.Attribute(value, name) if name in _MEASURES:
                 found.add(value)
             case ast.Call(ast.Name(name) | ast.Attribute(_, name), [first, *_]):
                 if name in ("len", "shape") or name.endswith("_like"):

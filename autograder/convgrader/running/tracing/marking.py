@@ -121,7 +121,8 @@ def _mark_list(history: History, items: list[Any], axes: Sequence[int]) -> LineM
     """Mark the line that filled it or, if its own length is right, the one that made its items."""
     resizes = [each for each in history.writes_into(items) if each[1].resizes]
     is_right_length = bool(items and axes) and 0 not in axes
-    if is_right_length and (mark := mark_shape(history, items[-1], [axis - 1 for axis in axes])):
+    last = history.mirror(items[-1]) if items else None
+    if is_right_length and (mark := mark_shape(history, last, [axis - 1 for axis in axes])):
         mark.onward += [step.site for step, _ in resizes[-1:]]
         return mark
     if not resizes:
@@ -153,9 +154,13 @@ def _lengths_written(step: TracedStep, ndim: int, axes: Sequence[int]) -> list[a
     """Return what a call such as `np.zeros((rows, columns))` gives as the lengths of these axes."""
     for node in ast.walk(step.site.node):
         match node:
+            case ast.Call(
+                ast.Attribute(ast.Name("torch"), "zeros" | "empty"), [_, _, *_] as lengths
+            ):
+                pass
             case ast.Call(ast.Attribute(_, "zeros" | "empty" | "ones" | "full"), [shape, *_]):
                 lengths = shape.elts if isinstance(shape, (ast.Tuple, ast.List)) else [shape]
-            case ast.Call(ast.Attribute(_, "reshape"), [ast.Tuple(lengths)] | [*lengths]):
+            case ast.Call(ast.Attribute(_, "reshape" | "view"), [ast.Tuple(lengths)] | [*lengths]):
                 pass
             case _:
                 continue

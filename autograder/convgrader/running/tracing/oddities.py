@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from ...wording import Message, message
+from ..tensors import whole_of
 from .history import History
 from .line_mark import LineMark
 from .sites import Site, label_of
@@ -62,7 +63,7 @@ def add_lost_fractions(mark: LineMark, history: History) -> None:
         base, value = access.base, access.value
         if not (access.is_store and type(base) is np.ndarray and base.dtype.kind in "iu"):
             continue
-        made = history.maker(base if base.base is None else base.base)
+        made = history.maker(base if whole_of(base) is None else whole_of(base))
         if made and isinstance(value, (float, np.floating, np.ndarray)) and np.any(value % 1):
             remark = message(
                 "trace.integer-array",

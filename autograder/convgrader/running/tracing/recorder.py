@@ -12,6 +12,8 @@ from typing import Any
 
 import numpy as np
 
+from ..tensors import is_tensor, view_of, whole_of
+from .mirror import Mirror
 from .sites import SITES, SUBSCRIPTS, Site, label_of
 from .steps import Access, CaughtError, Seen, TracedStep, Write, shares_memory
 from .values import glimpse
@@ -37,6 +39,7 @@ class CallRecorder:
     def _start(self) -> None:
         self.steps: list[TracedStep] = []  # in the order in which they began
         self.finished: list[TracedStep] = []  # and in that in which they ended
+        self.mirror = Mirror()
         self.caught: list[CaughtError] = []
         self.as_made: dict[int, Any] = {}  # a copy of each array that got a name, by its id
         self.has_threads = self.is_cut_off = False
@@ -75,7 +78,10 @@ class CallRecorder:
         if not (step := self._step(number)):
             return
         if isinstance(step.site.node, ast.AugAssign):
-            for label, value in values.items():
+            for label, given in values.items():
+                # One entry of a tensor is still a view, so `+=` on it changes the tensor.
+                is_entry = is_tensor(given) and given._base is not None
+                value = view_of(given) if is_entry else self.mirror(given)
                 if type(value) is np.ndarray:
                     step.writes.append(Write(label, value, ..., _copy(value)))
                 elif type(value) is list:
@@ -94,7 +100,9 @@ class CallRecorder:
         return value
 
     def discard(self, number: int, value: Any) -> None:
-        if type(value) is np.ndarray and (step := self._step(number)):
+        # A method that works in place gives its tensor back, and that is no new one.
+        is_new_tensor = is_tensor(value) and not value.is_inference() and not value._version
+        if (is_new_tensor or type(value) is np.ndarray) and (step := self._step(number)):
             step.unnamed_array = weakref.ref(value)
 
     def catch(self, handler_line: int) -> None:
@@ -116,20 +124,22 @@ class CallRecorder:
 
     def read(self, number: int, label: str, value: Any) -> Any:
         step = self._step(number)
-        if step and len(step.reads) < _MOST_IN_A_STEP and (seen := glimpse(value)):
-            step.reads.append(Seen(label, value, seen))
-            _watch(step, label, value)
+        if not step or len(step.reads) >= _MOST_IN_A_STEP:
+            return value
+        if seen := glimpse(image := self.mirror(value)):
+            step.reads.append(Seen(label, image, seen))
+            _watch(step, label, image)
         return value
 
     def index(self, number: int, subscript: int, base: Any) -> Any:
         step = self._step(number)
-        if not step or type(base) not in (np.ndarray, list, tuple):
+        if not step or type(image := self.mirror(base)) not in (np.ndarray, list, tuple):
             return base
         node = SUBSCRIPTS[subscript]
         # In `y[i][j]`, the base is what `y[i]` has just given.
-        outer = (str(each) for each in reversed(step.accesses) if each.value is base)
+        outer = (str(each) for each in reversed(step.accesses) if each.value is image)
         label = label_of(node.value) or next(outer, "")
-        return _Indexed(step, label, base, node) if label else base
+        return _Indexed(step, label, base, node, self.mirror) if label else base
 
     def _step(self, number: int) -> TracedStep | None:
         """Return the run of this statement that is under way in the innermost call."""
@@ -151,45 +161,49 @@ class CallRecorder:
         return self.steps[-1]
 
     def _finish(self, step: TracedStep, values: dict[str, Any]) -> None:
+        values = {label: self.mirror(value) for label, value in values.items()}
         step.bound = [Seen(label, value, glimpse(value)) for label, value in values.items()]
         step.ended_as = len(self.finished)
         self.finished.append(step)
         for value in values.values():
             if type(value) is np.ndarray and id(value) not in self.as_made:
                 self.as_made[id(value)] = _copy(value)
-                self._bytes_held += value.nbytes if value.base is None else 0
+                self._bytes_held += value.nbytes if whole_of(value) is None else 0
 
 
 class _Indexed:
     """Stands for an array or a list while it is indexed."""
 
-    def __init__(self, step: TracedStep, label: str, base: Any, node: ast.Subscript) -> None:
+    def __init__(
+        self, step: TracedStep, label: str, base: Any, node: ast.Subscript, mirror: Mirror
+    ) -> None:
         self._step, self._label, self._base, self._node = step, label, base, node
+        self._mirror = mirror
 
     def _access(self, index: Any) -> Access:
         if len(self._step.accesses) >= _MOST_IN_A_STEP:
             self._step.accesses.pop()  # the latest is the one that may fail
-        self._step.accesses.append(Access(self._label, self._base, index, self._node))
+        base, index = self._mirror(self._base), self._mirror(index)
+        self._step.accesses.append(Access(self._label, base, index, self._node))
         return self._step.accesses[-1]
 
     def __getitem__(self, index: Any) -> Any:
         access = self._access(index)
-        access.value = self._base[index]
-        access.has_failed = False
-        if type(access.value) is list:
-            _watch(self._step, str(access), access.value)
-        return access.value
+        value = self._base[index]
+        access.value, access.has_failed = self._mirror(value), False
+        if type(value) is list:
+            _watch(self._step, str(access), value)
+        return value
 
     def __setitem__(self, index: Any, value: Any) -> None:
         access = self._access(index)
-        access.value, access.is_store = value, True
+        access.value, access.is_store = self._mirror(value), True
         length = len(self._base) if type(self._base) is list else 0
         self._base[index] = value
         resizes = type(self._base) is list and len(self._base) != length
         access.has_failed = False
-        self._step.writes.append(
-            Write(self._label, self._base, index, _copy(self._base[index]), resizes)
-        )
+        after = _copy(access.base[access.index])
+        self._step.writes.append(Write(self._label, access.base, access.index, after, resizes))
 
 
 def _copy(value: Any) -> Any:

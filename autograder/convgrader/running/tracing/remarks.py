@@ -98,7 +98,7 @@ def _explained_error(history: History, outcome: Outcome) -> LineMark | None:
 
 def _explained_result(history: History, result: Any, focus: Focus) -> LineMark | None:
     if focus.part is not None and type(result) in (tuple, list):
-        result = result[focus.part]
+        result = history.mirror(result[focus.part])
     mark = None
     if focus.kind == "entry":
         mark = mark_entry(history, result, focus.entry)

@@ -1,6 +1,7 @@
 """What the grader is told of a recorded call: its lines, their values, and the one to mark."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from ...places import place_in_words
@@ -8,9 +9,7 @@ from ...records import Outcome
 from ...wording import Message, Text
 from .history import History
 from .lines import LineReport, lines_of
-from .marking import (
-    mark_endless,
-)
+from .marking import mark_endless
 from .recorder import CallRecorder
 from .remarks import Focus, mark_for, moment_of
 
@@ -30,6 +29,8 @@ def report_on(
         return None
     history = History(recorder)
     is_cut_off = recorder.is_cut_off
+    outcome = replace(outcome, value=recorder.mirror(outcome.value))
+    arguments = [*map(recorder.mirror, arguments)]
     mark = mark_endless(history) if is_cut_off else mark_for(history, outcome, arguments, focus)
     if not mark:
         return RunReport(list(lines_of(history, None, is_cut_off)), None, [], [])

@@ -7,6 +7,7 @@ from itertools import chain
 import numpy as np
 
 from ...wording import message
+from ..tensors import whole_of
 from .history import History, ingredients
 from .line_mark import LineMark
 from .sites import Site, label_of
@@ -88,7 +89,8 @@ def steering_lines(history: History, loop: Site) -> list[Site]:
 
 def add_array_origin(mark: LineMark, history: History, label: str, array: object) -> None:
     """Say which line made an array that is too small for an index, or the one it is cut from."""
-    whole = array.base if type(array) is np.ndarray and array.base is not None else array
+    whole = whole_of(array) if type(array) is np.ndarray else None
+    whole = array if whole is None else whole
     if not (made := history.maker(whole) or history.maker(array)):
         return
     step, name = made

@@ -33,7 +33,8 @@ def add_shared_items(mark: LineMark, history: History) -> None:
         for label, items, _ in step.bound:
             if type(items) is not list or not label:
                 continue
-            repeats = Counter(id(each) for each in items if id(each) in written)
+            images = map(history.mirror, items)
+            repeats = Counter(id(each) for each in images if id(each) in written)
             if (count := max(repeats.values(), default=0)) > 1:
                 writes = history.writes_into(items)
                 site = writes[-1][0].site if writes else step.site

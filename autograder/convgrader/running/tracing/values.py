@@ -6,6 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..tensors import is_view_of_a_tensor
+
 _MOST_ITEMS = 6
 _SHORT_ROWS = [(length,) for length in range(13)]
 
@@ -19,16 +21,21 @@ class Glimpse(NamedTuple):
 def glimpse(value: Any) -> Glimpse | None:
     """Return what is worth showing of a value. Looking at it runs no code of the student's."""
     if type(value) is np.ndarray and value.dtype.kind == "i" and value.shape in _SHORT_ROWS:
-        return Glimpse("{}", f"array({value.tolist()})", value.dtype.name)  # likely to be indices
+        entries = f"{_kind_of(value)}({value.tolist()})"  # they are likely to be indices
+        return Glimpse("{}", entries, value.dtype.name)
     if type(value) is np.ndarray:
-        return Glimpse(
-            "{}.shape", str(value.shape), "" if value.dtype.kind == "f" else value.dtype.name
-        )
+        # PyTorch refuses to mix its two kinds of float, so there the difference matters.
+        is_usual = value.dtype == float if is_view_of_a_tensor(value) else value.dtype.kind == "f"
+        return Glimpse("{}.shape", str(value.shape), "" if is_usual else value.dtype.name)
     if (text := _literal(value)) is not None:
         return Glimpse("{}", text)
     if type(value) in (list, tuple):
         return Glimpse("len({})", str(len(value)))
     return None
+
+
+def _kind_of(array: object) -> str:
+    return "tensor" if is_view_of_a_tensor(array) else "array"
 
 
 def _literal(value: Any, depth: int = 0) -> str | None:
@@ -64,7 +71,7 @@ def index_as_code(index: Any) -> str:
         ends = [index.start, index.stop] + ([] if index.step is None else [index.step])
         return ":".join("" if each is None else index_as_code(each) for each in ends)
     if type(index) is np.ndarray:
-        return _literal(index.tolist()) or "array(\N{HORIZONTAL ELLIPSIS})"
+        return _literal(index.tolist()) or f"{_kind_of(index)}(\N{HORIZONTAL ELLIPSIS})"
     return "..." if index is Ellipsis else _literal(index) or "?"
 
 

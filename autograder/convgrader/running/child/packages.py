@@ -1,0 +1,112 @@
+"""Loading an assignment's `packages`, guarding what is `forbidden`, and proving both."""
+
+import sys
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import ExitStack, suppress
+from importlib import import_module
+from importlib.machinery import PathFinder
+from typing import Any
+
+from ...records import TORCH, worth_naming
+from ...wording import Message, message
+from . import pytorch
+from .tripwires import functions_behind, lay_tripwires, tripped
+
+
+def _top(name: str) -> str:
+    return name.partition(".")[0]
+
+
+def _is_importable(name: str, packages: Collection[str]) -> bool:
+    return _top(name) in (*packages, "numpy") or _top(name) in sys.stdlib_module_names
+
+
+def absent_packages(forbidden: Iterable[str], packages: Collection[str]) -> list[str]:
+    """Return those that are forbidden whole, and so need not be installed."""
+    return [name for name in forbidden if "." not in name and not _is_importable(name, packages)]
+
+
+def load(packages: Iterable[str], forbidden: Iterable[str]) -> list[Message]:
+    """Import each package with its public parts, and return what is wrong with any.
+
+    That takes seconds and hundreds of megabytes, which must not count against an answer.
+    """
+    problems, unloaded = [], set(absent_packages(forbidden, [*packages])) - set(sys.modules)
+    for name in packages:
+        try:
+            package = import_module(name)
+        except Exception as error:
+            problems.append(_import_problem(name, error))
+            continue
+        for part in getattr(package, "__all__", ()):
+            with suppress(Exception):  # it may need an optional package
+                getattr(package, part)
+        if name == TORCH:
+            pytorch.warm_up()
+        for needed in sorted(unloaded.intersection(sys.modules)):
+            problems.append(message("rules.needs-forbidden", name, needed))
+            unloaded.remove(needed)
+    return problems
+
+
+def _import_problem(name: str, error: Exception) -> Message:
+    if isinstance(error, ModuleNotFoundError) and error.name == name:
+        return message("rules.no-torch") if name == TORCH else message("sandbox.package", name)
+    return message("rules.import-fails", name, type(error).__name__, error)
+
+
+def guard(
+    forbidden: Collection[str],
+    packages: Collection[str],
+    python: Iterable[str],
+    namespaces: Iterable[dict[str, Any]] = (),
+) -> ExitStack:
+    """Make each forbidden function that answers can import trip. Closing the result ends it."""
+    names = [name for name in forbidden if "." in name and _is_importable(name, packages)]
+    names += [name for name in forbidden if name in sys.stdlib_module_names]
+    undo = lay_tripwires([e for e in names if e not in pytorch.SAMPLE_CALLS], python, namespaces)
+    if TORCH in packages and pytorch.is_loaded():
+        undo.enter_context(pytorch.forbid_operators(forbidden))
+    return undo
+
+
+def broken_rules(
+    forbidden: Sequence[str], packages: Sequence[str], builtins: dict[str, Any]
+) -> Iterator[Message]:
+    """Import each package and call each forbidden name as an answer would, and yield what fails."""
+    for name in packages:
+        if error := _error_in(f"import {name}", builtins):
+            yield _import_problem(name, error)
+    absent = absent_packages(forbidden, packages)
+    for name in worth_naming(forbidden):
+        if _top(name) in absent:
+            calls = [f"import {_top(name)}; {_top(name)}.anything()"]
+        elif not _is_importable(name, packages):
+            # An answer cannot import it at all, so the name need only be spelt right.
+            if not PathFinder.find_spec(_top(name)):
+                yield message("rules.no-package", name, _top(name))
+            continue
+        elif name in pytorch.SAMPLE_CALLS:
+            calls = [f"import torch; {pytorch.SAMPLE_CALLS[name]}"]
+        elif name in (*packages, "numpy"):
+            yield message("rules.both", name)
+            continue
+        else:
+            calls = [f"import {_top(name)}; {each}()" for each in functions_behind(name)]
+        if not calls or not all(_trips(each, builtins) for each in calls):
+            yield message("rules.not-caught", name)
+
+
+def _error_in(code: str, builtins: dict[str, Any]) -> Exception | None:
+    try:
+        exec(compile(code, "answer", "exec"), {"__builtins__": builtins, "__name__": "__main__"})
+    except Exception as error:
+        return error
+    return None
+
+
+def _trips(code: str, builtins: dict[str, Any]) -> bool:
+    _error_in(code, builtins)
+    has_tripped = bool(tripped)
+    tripped.clear()
+    return has_tripped
