@@ -1,13 +1,11 @@
 """Which code is graded: what the answers need, in the state in which they were checked."""
 
 import json
-import sys
 
 import pytest
 
 from convgrader.errors import UsageError
 from convgrader.files import zipped
-from convgrader.reading.newer_syntax import newer_python
 from convgrader.release.notebook import code_cell
 from support.course import (
     CORRECT,
@@ -224,33 +222,6 @@ def test_a_mistyped_helper_is_named(grade):
     result = grade(f"{with_corr1d('helper(x)')}\ndef helper(x) return x\ndef unused(:")
     [note] = result.notes
     assert result.score == 85 and "syntax error" in note and "def helper(x) return x" in note
-
-
-@pytest.mark.skipif(sys.version_info >= (3, 12), reason="this Python accepts it")
-def test_newer_syntax_is_named_and_flagged(grade):
-    result = grade(CORRECT.replace("corr1d(x, k):", """corr1d(x, k, name=f"{"x".upper()}"):"""))
-    assert "needs Python 3.12" in exercise(result, "corr1d").notes[0]
-    assert "Python 3.12" in result.flags[0]
-
-
-@pytest.mark.parametrize(
-    "code, version",
-    [
-        ('f"{d["a"]:>{w}}"', (3, 12)),
-        ("f'{'\\n'.join(a)!r}'", (3, 12)),
-        ("def f[T](x: T): pass", (3, 12)),
-        ("type Image = list", (3, 12)),
-        ("try: pass\nexcept KeyError, OSError: pass", (3, 14)),
-        ('f"{x"', None),
-        ('f"{}"', None),
-        ('f"{x +}"', None),
-        ('f"{d["a"]}" +', None),
-        ("print 'a'", None),
-    ],
-)
-def test_a_typing_error_is_not_called_newer_syntax(code, version):
-    is_new = version and sys.version_info < version
-    assert newer_python(code) == (f"3.{version[1]}" if is_new else "")
 
 
 def conflict(ours, theirs):

@@ -31,7 +31,8 @@ def in_words_of(arrays: Arrays, text: str) -> str:
             kept.append(line[1] + line[3] if line[2] == arrays else "")
         else:
             kept.append(_prose_for_torch(piece) if arrays == "torch" else piece)
-    return "".join(kept)
+    # Where the last line is left out, the one before it loses its line break.
+    return "".join(kept) if text.endswith("\n") else "".join(kept).removesuffix("\n")
 
 
 def code_for(arrays: Arrays, code: str) -> str:

@@ -10,7 +10,7 @@ from ..explained import CriterionResult, ExerciseResult, MarkedLine
 from ..judging.best_run import JudgedRun
 from ..judging.credit import Judgement
 from ..judging.scoring import status_of, total
-from ..loading.obstacles import syntax_error, unrun_magic, version_flag
+from ..loading.obstacles import syntax_error, unrun_magic
 from ..reading.syntax import without_prose
 from ..records import Criterion, Status
 from ..running.child.numpy_aliases import ALIASES
@@ -143,7 +143,6 @@ class Inquiry:
             verdict.shared_notes += failed_statements(program, judged)
             for each in left_out(program, run):
                 verdict.shared_notes.append(message("left-out", syntax_error(each)))
-                verdict.doubts += filter(None, [version_flag(each)])
         if self._runner.rules.arrays == "torch":
             verdict.result = speaking_of_tensors(verdict.result)
         return verdict
@@ -153,8 +152,7 @@ class Inquiry:
         status, note, flag = why_no_result(self._runner, self._judged)
         verdict = Verdict(unscored(suite.name, suite.criteria, status), [flag] if flag else [])
         verdict.note(note)
-        if obstacle := self._runner.program.answers[suite.name].obstacle:
-            verdict.doubts += filter(None, [obstacle.doubt])
+        if self._runner.program.answers[suite.name].obstacle:
             verdict.result = replace(verdict.result, has_syntax_error=status == "crashed")
         return verdict
 

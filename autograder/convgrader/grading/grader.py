@@ -23,6 +23,7 @@ from convgrader.files import short_digest
 from convgrader.grading.answer_code import answer_code
 from convgrader.grading.answer_digest import digest_of_answer
 from convgrader.grading.charge_once import ChargeOnce
+from convgrader.grading.newer_versions import hold_if_newer
 from convgrader.grading.own_code import own_code
 from convgrader.grading.pytest_items import judge_under_pytest
 from convgrader.grading.written_answer import AnswerFinder
@@ -99,6 +100,7 @@ class SubmissionGrader:
                     verdicts[name] = inquiry.explain(criteria)  # 5. explain
                     verdicts[name].note(*charge_once.notes(judged))
                     verdicts[name].doubts += _doubts_on_system_errors(judged, runner.rules)
+                    hold_if_newer(verdicts[name], judged, runner.program, runner.rules)
                 return self._earned(work, runner, verdicts.values(), charge_once)
         except Unreadable as problem:
             return self._unscored(work, "not-attempted", problem=problem.message)

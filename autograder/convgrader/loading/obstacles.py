@@ -1,7 +1,6 @@
 """Why an answer that was written cannot be loaded."""
 
 import re
-import sys
 import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -25,22 +24,13 @@ class Obstacle:
     status: Status
     note: Text
     flag: Text = ""
-    doubt: Text = ""  # why it may be no fault of the student's
 
 
 def syntax_error(statement: Statement) -> Text:
     place, code, outline = where(statement.at), statement.at.code, statement.outline
     if not outline.error_line:
         return message("syntax.unread", place, code, outline.error)
-    if needed := outline.needs_python:
-        version = "{}.{}".format(*sys.version_info)
-        return message("syntax.newer", place, code, needed, version)
     return message("syntax.error", place, code, outline.error)
-
-
-def version_flag(statement: Statement) -> Text:
-    version = statement.outline.needs_python
-    return message("flag.newer-python", version, where(statement.at)) if version else ""
 
 
 def obstacle_to(name: str, modules: Modules) -> Obstacle | None:
@@ -53,7 +43,7 @@ def obstacle_to(name: str, modules: Modules) -> Obstacle | None:
     for each in reversed(statements):
         if each.outline.kind == "unparsed" and name in each.outline.binds:
             note = message("not-run", name, syntax_error(each))
-            return Obstacle(each.at, each.text, "crashed", note, doubt=version_flag(each))
+            return Obstacle(each.at, each.text, "crashed", note)
     pattern = re.compile(
         rf"^(?:```python|[`\"']*)([ \t]*(?:def|class) +{name} *[(:])", re.MULTILINE
     )

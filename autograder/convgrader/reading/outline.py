@@ -48,7 +48,6 @@ class Outline:
     is_under_main: bool = False
     error_line: int = 0
     error: Text = ""
-    needs_python: str = ""
 
     def as_json(self) -> dict[str, Any]:
         values = {each.name: getattr(self, each.name) for each in fields(self)}
@@ -82,7 +81,6 @@ def unparsed_outline(part: Unparsed, code: str) -> Outline:
         *(part.first, part.last, "unparsed", named),
         error_line=part.line,
         error=part.message,
-        needs_python=part.needs_python,
     )
 
 

@@ -13,7 +13,6 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from ..wording import Message, Text, message
-from .newer_syntax import newer_python
 
 _RUNS_ITS_BODY = ("time", "timeit", "capture", "prun")
 _PARSE_ERRORS = (SyntaxError, ValueError, RecursionError, MemoryError)
@@ -39,7 +38,6 @@ class Unparsed:
     last: int
     line: int  # of the error; 0 where a limit stopped the parser
     message: Text
-    needs_python: str = ""  # the version that would accept it
 
 
 @dataclass(frozen=True)
@@ -97,7 +95,7 @@ def _one_by_one(text: str, line: int) -> Iterator[Parsed | Unparsed]:
         swallows = code.startswith("def ") and "\ndef " in code
         if not isinstance(tree, SyntaxError) and not swallows:
             yield from _flattened(tree)
-        elif end > _next_start(text, start) and (swallows or not newer_python(code)):
+        elif end > _next_start(text, start):
             doubtful_until = end
             continue
         elif isinstance(tree, SyntaxError):
@@ -163,7 +161,7 @@ def _unparsed(code: str, first: int, error: SyntaxError) -> Iterator[Parsed | Un
     reason = error.args[0]
     if not isinstance(reason, Message):
         reason = re.sub(r" (on|\(detected at) line \d+\)?", "", error.msg)  # counted from `first`
-    yield Unparsed(first, last, line, reason, newer_python(code))
+    yield Unparsed(first, last, line, reason)
 
 
 def _flattened(body: list[ast.stmt], is_under_main: bool = False) -> Iterator[Parsed | Unparsed]:
