@@ -50,7 +50,7 @@ def test_planted_faults_are_found_with_their_remedies(course):
     report = convgrader("audit", "new", "--seeds", "1", cwd=course, expect=1).stdout
     for finding in [
         "notes.txt quotes",
-        "np.dot is no function",
+        "no package called np",
         "wrong.py scores 0 / 100",
         "last-window-missing gets full marks",
         "hard-coded worked example earns 40 of 100",

@@ -199,7 +199,8 @@ def test_a_handout_is_read_as_jupytext_reads_it(assignment_id):
 
 def test_the_engine_names_no_exercise():
     names = "|".join(name for each in IDS for name in assignment(each).tasks)
-    assert [path for path in PACKAGE.rglob("*.py") if re.search(names, path.read_text())] == []
+    naming = [path.name for path in PACKAGE.rglob("*.py") if re.search(names, path.read_text())]
+    assert naming == ["pytorch.py"]  # where they are the names of PyTorch's own operators
 
 
 def test_only_named_files_and_imported_modules_are_released(course):

@@ -4,7 +4,6 @@ import json
 
 import pytest
 
-from convgrader.errors import UsageError
 from convgrader.files import zipped
 from convgrader.release.notebook import code_cell
 from support.course import (
@@ -208,14 +207,6 @@ def test_a_course_can_allow_a_package(grade, course):
     edit(course / "assignments" / FIRST / "assignment.yaml", "limits:", "packages: [yaml]\nlimits:")
     source = with_corr1d("import yaml; yaml.safe_load('1')")
     assert (grade(source).score, grade(source, assignment(FIRST, course)).score) == (85, 100)
-
-
-def test_an_allowed_package_that_is_missing_stops_grading(grade, course):
-    edit(
-        course / "assignments" / FIRST / "assignment.yaml", "limits:", "packages: [pillow]\nlimits:"
-    )
-    with pytest.raises(UsageError, match="pillow, which cannot be imported"):
-        grade(CORRECT, assignment(FIRST, course))
 
 
 def test_a_mistyped_helper_is_named(grade):

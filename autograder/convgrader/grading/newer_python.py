@@ -8,10 +8,12 @@ import subprocess
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, lru_cache, partial
+from typing import TYPE_CHECKING
 
-import typeshed_client
 from ruff import find_ruff_bin
-from typeshed_client.finder import get_typeshed_versions
+
+if TYPE_CHECKING:
+    from typeshed_client import NameDict
 
 Version = tuple[int, int]
 Entry = tuple[str, str]
@@ -53,16 +55,19 @@ def _is_valid(code: str, version: Version) -> bool:
 
 @cache
 def _entries(module: str, version: Version) -> frozenset[Entry]:
+    # Few runs need it, and importing it takes as long as grading a submission.
+    import typeshed_client.finder
+
     context = typeshed_client.get_search_context(version=version, search_path=[], platform="linux")
     names = typeshed_client.get_stub_names(module, search_context=context)
     # It finds a module within a package in every version that has the package.
-    lifetime = get_typeshed_versions(context.typeshed).get(module)
+    lifetime = typeshed_client.finder.get_typeshed_versions(context.typeshed).get(module)
     if names is None or (lifetime and version < lifetime.min):
         return frozenset()
     return frozenset([("", module), *_members(module, names)])
 
 
-def _members(owner: str, names: typeshed_client.NameDict) -> Iterator[Entry]:
+def _members(owner: str, names: "NameDict") -> Iterator[Entry]:
     for name, info in names.items():
         yield owner, name
         yield from _members(name, info.child_nodes or {})

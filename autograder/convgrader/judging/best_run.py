@@ -14,8 +14,13 @@ from .scoring import gives_a_result, total, trials_of
 
 # Errors which suggest that a statement was left out that the answer needs after all.
 _SIGNS_OF_A_GAP = {
-    *("NameError", "AttributeError", "KeyError"),
-    *("ImportError", "OSError", "RecursionError"),
+    "NameError",
+    "AttributeError",
+    "KeyError",
+    "ImportError",
+    "OSError",
+    "RecursionError",
+    "RuntimeError",  # PyTorch's, for tensors of another type than a setting would have made
 }
 
 
@@ -53,6 +58,13 @@ class JudgedRun:
         outcomes = [*self.run.outcomes, *self.run.failures.values()]
         return {error: error_of(outcome) for outcome in outcomes for error in outcome.errors}
 
+    @property
+    def may_lack_a_statement(self) -> bool:
+        outcomes = [*self.run.outcomes, *self.run.failures.values()]
+        # NotImplementedError is a kind of RuntimeError.
+        raised = [each.errors for each in outcomes if "NotImplementedError" not in each.errors]
+        return any(_SIGNS_OF_A_GAP.intersection(each) for each in raised)
+
     @cached_property
     def _merit(self) -> tuple[float, ...]:
         """After the score, what makes feedback true of the code that the student meant."""
@@ -83,7 +95,7 @@ def best_run(
     for plan in others:
         if best.is_right or sum(each.run.time_used for each in tried) >= time_limits.ALL_PLANS:
             break
-        if plan.breadth != "everything" or any(e.errors.keys() & _SIGNS_OF_A_GAP for e in tried):
+        if plan.breadth != "everything" or any(each.may_lack_a_statement for each in tried):
             runner.restart()
             tried.append(JudgedRun(suite, runner.run(suite.name, plan, suite.cases, callees)))
             runner.restart()

@@ -16,6 +16,7 @@ _MOST_LINKS = 3_000_000
 _MOST_FAILURES = 2  # in a row, of statements that rebind one name
 _REPLACES = ("function", "skeleton", "class", "import", "assignment")
 _BINDS_UNSEEN = frozenset(["exec", "eval", "globals", "locals", "vars", "setattr"])
+_SETTINGS = frozenset(["set_default_dtype", "set_default_tensor_type"])  # of PyTorch
 
 
 class LinkCounter:
@@ -55,6 +56,12 @@ class Dependencies:
         self._binds = [self._bound_by(i) for i in range(self.end)]
         self._library_stars = [
             i for i, each in enumerate(self._outlines) if each.stars and not self._from_helper(i)
+        ]
+        # These bind no name, and yet change what every later line computes.
+        self._settings = [
+            i
+            for i, each in enumerate(self._outlines)
+            if each.calls and _SETTINGS & (each.calls | each.attributes) and not each.defines
         ]
         self._binders = _by_name(enumerate(self._binds))
         self._rightful = {name: self._rightful_binders(name) for name in self._binders}
@@ -142,6 +149,9 @@ class Dependencies:
         pending = [(name, lookup(name, where), where) for name, where in roots]
         seen: set[tuple[str, int, int]] = set()
         chosen = {i for i in self._library_stars if i < at}
+        for i in [each for each in self._settings if each < at]:
+            chosen.add(i)
+            pending += [(name, i, i) for name in self._outlines[i].reads]
         while pending:
             if (need := pending.pop()) in seen:
                 continue

@@ -7,8 +7,8 @@ that are replaced. The others run at full speed.
 import re
 import sys
 import warnings
-from collections.abc import Collection
-from contextlib import ExitStack
+from collections.abc import Callable, Collection
+from contextlib import ExitStack, suppress
 from functools import partial
 from types import SimpleNamespace
 from typing import Any, NoReturn
@@ -61,13 +61,11 @@ def forbid_operators(forbidden: Collection[str]) -> ExitStack:
     undo.callback(library._destroy)
     names = torch._C._dispatch_get_all_op_names()
     overloads = [each.removeprefix("aten::") for each in names if each.startswith("aten::")]
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")  # that a kernel is replaced
-        for name in _OPERATORS.keys() & forbidden:
-            for overload in overloads:
-                if re.search(_OPERATORS[name], operator := overload.partition(".")[0]):
-                    shown = _public_name(operator) if name == TORCH else name
-                    library.impl(overload, partial(_refuse, shown), "CPU")
+    for name in _OPERATORS.keys() & forbidden:
+        for overload in overloads:
+            if re.search(_OPERATORS[name], operator := overload.partition(".")[0]):
+                shown = _public_name(operator) if name == TORCH else name
+                _replace_operator(library, overload, partial(_refuse, shown))
     if AUTOGRAD in forbidden:
         refuse = partial(_refuse, AUTOGRAD)
         # Every gradient comes from the engine, or in the forward mode from a dual number.
@@ -75,6 +73,15 @@ def forbid_operators(forbidden: Collection[str]) -> ExitStack:
         _replace(torch.autograd.Variable, "_execution_engine", engine, undo)
         _replace(torch._VF, "_make_dual", refuse, undo)
     return undo
+
+
+def _replace_operator(library: Any, overload: str, refuse: Callable[..., NoReturn]) -> None:
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # that a kernel is replaced
+        library.impl(overload, refuse, "CPU")
+        # This device works out shapes alone. It refuses an operator that only calls others.
+        with suppress(RuntimeError):
+            library.impl(overload, refuse, "Meta")
 
 
 def _refuse(name: str, *arguments: Any, **options: Any) -> NoReturn:

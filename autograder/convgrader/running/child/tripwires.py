@@ -114,6 +114,8 @@ def lay_tripwires(
             # The class itself stays, since libraries inherit from it.
             wire = _MethodTripwire(name, real.__init__, libraries)  # type: ignore[misc]
             _set_method(real, "__init__", wire, undo)
+            if "__new__" in vars(real):
+                _set_method(real, "__new__", Tripwire(name, real.__new__, libraries), undo)
         elif isinstance(kind := resolve_name(owner), type):
             _set_method(kind, attribute, _MethodTripwire(name, real, libraries), undo)
         elif callable(real):

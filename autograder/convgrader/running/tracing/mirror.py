@@ -14,13 +14,14 @@ class Mirror:
 
     def __call__(self, value: Any) -> Any:
         """Return an array for a tensor, also within a tuple or a slice, and a number for 0 axes."""
-        if type(value) is slice:
-            return slice(self(value.start), self(value.stop), self(value.step))
-        if type(value) is tuple or type(value).__name__ == "Size":
-            items = tuple(map(self, value))
-            state = tuple(map(id, items))
-            is_as_it_was = type(value) is tuple and state == tuple(map(id, value))
-            return value if is_as_it_was else self._kept(value, state, items)
+        if (type(value).__module__, type(value).__name__) == ("torch", "Size"):
+            return self._kept(value, None, tuple(value))
+        if type(value) in (tuple, slice):
+            parts = value if type(value) is tuple else (value.start, value.stop, value.step)
+            images = tuple(map(self, parts))
+            if (state := [*map(id, images)]) == [*map(id, parts)]:
+                return value
+            return self._kept(value, state, images if type(value) is tuple else slice(*images))
         if not is_tensor(value) or (view := view_of(value)) is value:
             return value
         if view.ndim:

@@ -1,0 +1,240 @@
+"""Answers in PyTorch, graded in the sandbox and checked as a student would."""
+
+import json
+import shutil
+import sys
+
+import nbformat
+import numpy as np
+import pytest
+from nbclient import NotebookClient
+
+from convgrader.audit.run import run_checks
+from convgrader.feedback import text
+from convgrader.release.notebook import code_cell, filled_notebook
+from convgrader.reports.student_report import feedback_blocks
+from support.corpus import read_corpus
+from support.course import (
+    BACKPROP,
+    CORRECT,
+    FIRST,
+    IDS,
+    LAYERS,
+    OBJECTS,
+    ROOT,
+    assignment,
+    convgrader,
+    edit,
+    exercise,
+    run,
+    write_files,
+)
+from support.kernel import install_bare_kernel
+from support.pytorch import in_torch, needs_torch, torch_release, torch_sample
+
+pytestmark = [pytest.mark.slow, needs_torch, pytest.mark.xdist_group("torch")]
+
+
+def with_lines(assignment_id, name, lines, top=""):
+    """The sample, with lines that run at the start of one exercise."""
+    return (
+        f"{torch_sample(assignment_id)}\n{top}\nimport torch.nn as nn\nright = {name}\n"
+        f"def {name}(*arguments):\n    a = torch.ones(1, 1, 4, 4)\n    {lines}\n"
+        "    return right(*arguments)\n"
+    )
+
+
+def is_true(computed, entry):
+    """Does the sum give what the function does, on tensors that the grader never tried?"""
+    import torch
+
+    exec(entry.source, functions := {})
+    torch.set_default_dtype(torch.float32)
+    rng = np.random.default_rng(99)
+    arrays = {key: rng.normal(size=shape) for key, shape in computed.shapes.items()}
+    settings = [tuple(each) if type(each) is list else each for each in computed.settings.values()]
+    result = functions[entry.exercise](*map(torch.tensor, arrays.values()), *settings)
+    position = {"dx": 0, "dk": 1, "dw": 1, "db": 2}.get(computed.part)
+    value = torch.as_tensor(result if position is None else result[position])[computed.entry]
+    return np.isclose(value.item(), eval(computed.sum, arrays), rtol=1e-4, atol=1e-4)
+
+
+def test_answers_that_were_written_without_sight_of_the_grader(grade):
+    misjudged, untrue, wrong = [], [], []
+    for path in sorted((ROOT / "tests" / "corpus" / "torch").glob("*.txt")):
+        for number, entry in enumerate(read_corpus(path)):
+            result = grade(entry.source, in_torch(path.stem))
+            graded, [label] = exercise(result, entry.exercise), entry.labels or ["correct"]
+            found = graded.status if graded.status in ("correct", "forbidden") else "other"
+            if found != label or result.doubts:
+                misjudged.append((path.stem, number, graded.status))
+            if graded.computed and not is_true(graded.computed, entry):
+                untrue.append((path.stem, number))
+            if label == "other":
+                wrong.append(graded)
+    assert (misjudged, untrue, len(wrong)) == ([], [], 74)
+    assert sum(bool(each.trace) for each in wrong) >= 73
+    assert sum(bool(each.mistakes) for each in wrong) >= 52
+    assert sum(bool(each.computed) for each in wrong) >= 29
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "torch.conv2d(a, a)",
+        "F.conv_transpose2d(a, a)",
+        "nn.Conv2d(1, 1, 2)(a)",
+        "nn.LazyConv1d(1, 2)(a[0])",
+        "torch.ops.aten.convolution(a, a, None, [1], [0], [1], False, [0], 1)",
+        "torch._C._nn.thnn_conv2d(a, a, (4, 4))",
+        "nn.grad.conv2d_weight(a, (1, 1, 1, 1), a)",
+        "torch.vmap(lambda each: F.conv2d(each, a))(a)",
+        "F.conv2d(a.to('meta'), a.to('meta'))",
+        "nn.MaxPool2d(2)(a)",
+        "F.adaptive_avg_pool2d(a, 1)",
+        "F.max_unpool2d(a, a.long(), 1)",
+        "nn.Unfold(2)(a)",
+        "torch.ops.aten.col2im(torch.ones(1, 1, 1), [1, 1], [1, 1], [1, 1], [0, 0], [1, 1])",
+        "a.requires_grad_().sum().backward()",
+        "torch.autograd.grad(a.requires_grad_().sum(), a)",
+        "torch.autograd.functional.jacobian(torch.sum, a)",
+        "torch.func.grad(torch.sum)(a)",
+        "torch.func.jvp(torch.sum, (a,), (a,))",
+        "np.convolve([1], [1])",
+        "try: F.conv2d(a, a)\n    except Exception: pass",
+    ],
+)
+def test_layers_and_autograd_are_forbidden_under_every_name(grade, lines):
+    result = grade(with_lines(LAYERS, "maxpool_forward", lines), in_torch(LAYERS))
+    assert (exercise(result, "maxpool_forward").status, result.score) == ("forbidden", 86)
+
+
+@pytest.mark.parametrize(
+    "lines, top",
+    [
+        ("a.requires_grad_().sum().backward()", ""),  # nothing here is a gradient to derive
+        ("F.unfold(a, 2)", "print(F.conv2d(torch.ones(1, 1, 1), torch.ones(1, 1, 1, 1)))"),
+        ("a @ a.double()", "torch.set_default_dtype(torch.float64)"),
+        ("a @ a.double()", "def set_up(): torch.set_default_dtype(torch.float64)\nset_up()"),
+        ("torch.optim.SGD([a], lr=1).step()", ""),
+    ],
+)
+def test_what_is_allowed_costs_nothing(grade, lines, top):
+    assert grade(with_lines(FIRST, "corr1d", lines, top), in_torch()).score == 100
+
+
+def test_one_answers_settings_do_not_reach_the_next(grade):
+    changing = with_lines(FIRST, "corr1d", "torch.set_default_dtype(torch.float64)")
+    needing = "\ndef dense_weights(*sizes):\n    assert torch.ones(1).dtype == torch.float32\n"
+    assert grade(f"{changing}{needing}    return math.prod(sizes)", in_torch()).score == 100
+
+
+@pytest.mark.parametrize("lines", ["arguments[1].zero_()", "arguments[0].unsqueeze_(0)"])
+def test_a_change_in_place_is_noticed(grade, lines):
+    source = with_lines(FIRST, "corr1d", f"y = right(*arguments)\n    {lines}\n    return y")
+    assert exercise(grade(source, in_torch()), "corr1d").mistakes == ("mutates-input",)
+
+
+def test_a_mistake_is_named_read_back_traced_and_charged_once(grade):
+    source = torch_sample(name="flawed/flips-one-axis").replace("[0])", "[0, 1])")
+    source = source.replace(
+        "(x[i : i + h, j : j + w] * k)", "(x[i : i + h, j : j + w] * k.flip(1))"
+    )
+    result = grade(source, in_torch(), as_data=True)
+    graded = exercise(result, "corr2d")
+    assert graded.mistakes == ("flipped-kernel",) and "k.flip(1)" in graded.trace.source
+    assert graded.computed and exercise(result, "convolve2d").score == 20
+    assert "array" not in text.render(feedback_blocks(result))
+
+
+def test_a_loop_costs_only_the_points_for_being_vectorised(grade):
+    loop = "return torch.cat([right(image[None], *arguments[1:]) for image in arguments[0]])"
+    result = grade(with_lines(OBJECTS, "conv2d_fast", loop), in_torch(OBJECTS))
+    assert result.score == 88
+    assert "whole tensors" in exercise(result, "conv2d_fast").instruction
+    assert (
+        grade(with_lines(OBJECTS, "conv2d_fast", "print(arguments)"), in_torch(OBJECTS)).score
+        == 100
+    )
+
+
+def test_a_course_in_numpy_can_allow_pytorch(grade, course):
+    edit(
+        course / "assignments" / FIRST / "assignment.yaml", "limits:", "packages: [torch]\nlimits:"
+    )
+    head = (
+        f"{CORRECT}\nimport torch\ndef corr1d(x, k):\n    x, k = torch.tensor(x), torch.tensor(k)\n"
+    )
+    bodies = ["x.double().unfold(0, len(k), 1) @ k", "torch.conv1d(x[None], k[None, None])[0]"]
+    results = [grade(f"{head}    return {each}", assignment(FIRST, course)) for each in bodies]
+    assert [each.exercises[0].status for each in results] == ["correct", "forbidden"]
+
+
+@pytest.mark.parametrize("assignment_id", IDS)
+def test_a_filled_notebook_runs_through_and_scores_100(assignment_id, grade, tmp_path, monkeypatch):
+    release = torch_release(assignment_id)
+    book = filled_notebook(release / f"{assignment_id}.ipynb", torch_sample(assignment_id))
+    # Each check starts a Python that imports PyTorch, and the last cell checks them all again.
+    book["cells"] = [each for each in book["cells"] if "check(" not in "".join(each["source"])[:6]]
+    book["cells"].append(code_cell("check()", id="total"))
+    shutil.copy(release / "selfcheck.pyz", tmp_path)
+    kernel = install_bare_kernel(tmp_path, monkeypatch)
+    book = NotebookClient(nbformat.reads(json.dumps(book), 4), kernel_name=kernel).execute(
+        cwd=tmp_path
+    )
+    outputs = str([cell.get("outputs") for cell in book.cells])
+    assert "Self-check score: 100 / 100" in outputs
+    assert "stopped with" not in outputs and "stderr" not in outputs
+    result = grade(nbformat.writes(book), in_torch(assignment_id), "run.ipynb")
+    assert (result.score, result.notes) == (100, ())
+
+
+def test_the_script_checks_a_flawed_answer_as_grading_does(grade, tmp_path):
+    folder = shutil.copytree(torch_release(), tmp_path / "student")
+    skeleton, main = (folder / f"{FIRST}.py").read_text().split('if __name__ == "__main__":')
+    answers = skeleton + torch_sample(name="flawed/flips-one-axis").replace("import torch\n", "")
+    main = "from selfcheck import check\ncheck(convolve2d)"
+    printed = run(sys.executable, write_files(folder, {"a.py": answers + main}) / "a.py").stdout
+    score = exercise(grade(answers, in_torch()), "convolve2d").score
+    assert f"convolve2d: {score:g} / 20" in printed and "turned.shape = (2, 2)" in printed
+
+
+def test_the_gradient_check_takes_tensors():
+    import torch
+
+    exec((ROOT / "assignments" / BACKPROP / "gradient_check.py").read_text(), names := {})
+    exec(torch_sample(BACKPROP), names)
+    exec(torch_sample(FIRST), names)
+    check, inputs = names["check_gradients"], {"x": torch.randn(4, 5), "k": torch.randn(2, 3)}
+    assert check(names["corr2d"], names["corr2d_backward"], **inputs)
+    assert not check(names["convolve2d"], names["corr2d_backward"], **inputs)
+
+
+def test_the_scenario_in_the_handout_runs_on_tensors():
+    import torch
+
+    from convgrader.course.worksheet import scenario_of
+    from convgrader.running.tensors import as_tensors
+
+    exec(torch_sample(OBJECTS) + scenario_of(in_torch(OBJECTS), "Conv2D"), names := {})
+    for case in in_torch(OBJECTS).tasks["Conv2D"].sample_suite.cases:
+        results = names["use_layer"](names["Conv2D"], *as_tensors(case.arguments))
+        expected = dict(zip(in_torch(OBJECTS).tasks["Conv2D"].parts, case.expected.value))
+        assert all(
+            torch.allclose(each, torch.tensor(expected[key])) for key, each in results.items()
+        )
+
+
+def test_the_audit_passes():
+    checks = list(run_checks(in_torch(), 1))
+    assert [finding for check in checks if check.binding for finding in check.findings] == []
+    assert any("in PyTorch gets full marks" in check.claim for check in checks)
+
+
+def test_a_class_is_graded_and_gets_a_quiz_on_its_own_code(course):
+    edit(course / "assignments" / "course.yaml", "id:", "arrays: torch\nid:")
+    files = {"ana.py": torch_sample(), "bo.py": torch_sample(name="flawed/flips-one-axis")}
+    convgrader("grade", FIRST, write_files(course / "in", files), cwd=course)
+    convgrader("quiz", FIRST, cwd=course)
+    key = json.loads((course / "grades" / FIRST / "quiz" / "key.json").read_text())
+    assert [sheet["questions"][-1]["kind"] for sheet in key["sheets"]] == ["own-code"] * 2
