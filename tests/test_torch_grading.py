@@ -10,9 +10,13 @@ import pytest
 from nbclient import NotebookClient
 
 from convgrader.audit.run import run_checks
+from convgrader.course.worksheet import rules_of, scenario_of
 from convgrader.feedback import text
 from convgrader.release.notebook import code_cell, filled_notebook
 from convgrader.reports.student_report import feedback_blocks
+from convgrader.running.child import pytorch
+from convgrader.running.driving import driven
+from convgrader.running.tensors import as_tensors
 from support.corpus import read_corpus
 from support.course import (
     BACKPROP,
@@ -44,19 +48,20 @@ def with_lines(assignment_id, name, lines, top=""):
     )
 
 
-def is_true(computed, entry):
+def is_true(computed, entry, loaded):
     """Does the sum give what the function does, on tensors that the grader never tried?"""
     import torch
 
-    exec(entry.source, functions := {})
-    torch.set_default_dtype(torch.float32)
-    rng = np.random.default_rng(99)
+    pytorch.reset()
+    exec(entry.source, answers := {})
+    task, rng = loaded.tasks[entry.exercise], np.random.default_rng(99)
+    function = driven(task.name, task.driver, rules_of(loaded).scenarios, answers, arrays="torch")
     arrays = {key: rng.normal(size=shape) for key, shape in computed.shapes.items()}
     settings = [tuple(each) if type(each) is list else each for each in computed.settings.values()]
-    result = functions[entry.exercise](*map(torch.tensor, arrays.values()), *settings)
-    position = {"dx": 0, "dk": 1, "dw": 1, "db": 2}.get(computed.part)
-    value = torch.as_tensor(result if position is None else result[position])[computed.entry]
-    return np.isclose(value.item(), eval(computed.sum, arrays), rtol=1e-4, atol=1e-4)
+    result = function(*map(torch.tensor, arrays.values()), *settings)
+    part = result[list(task.parts).index(computed.part)] if computed.part else result
+    value = torch.as_tensor(part)[computed.entry].item()
+    return np.isclose(value, eval(computed.sum, arrays), rtol=1e-4, atol=1e-4)
 
 
 def test_answers_that_were_written_without_sight_of_the_grader(grade):
@@ -68,7 +73,7 @@ def test_answers_that_were_written_without_sight_of_the_grader(grade):
             found = graded.status if graded.status in ("correct", "forbidden") else "other"
             if found != label or result.doubts:
                 misjudged.append((path.stem, number, graded.status))
-            if graded.computed and not is_true(graded.computed, entry):
+            if graded.computed and not is_true(graded.computed, entry, in_torch(path.stem)):
                 untrue.append((path.stem, number))
             if label == "other":
                 wrong.append(graded)
@@ -106,7 +111,7 @@ def test_answers_that_were_written_without_sight_of_the_grader(grade):
 )
 def test_layers_and_autograd_are_forbidden_under_every_name(grade, lines):
     result = grade(with_lines(LAYERS, "maxpool_forward", lines), in_torch(LAYERS))
-    assert (exercise(result, "maxpool_forward").status, result.score) == ("forbidden", 86)
+    assert (exercise(result, "maxpool_forward").status, result.score) == ("forbidden", 87)
 
 
 @pytest.mark.parametrize(
@@ -136,7 +141,7 @@ def test_a_change_in_place_is_noticed(grade, lines):
 
 
 def test_a_mistake_is_named_read_back_traced_and_charged_once(grade):
-    source = torch_sample(name="flawed/flips-one-axis").replace("[0])", "[0, 1])")
+    source = torch_sample(name="flawed/flips-one-axis").replace("k, [0])", "k, [0, 1])")
     source = source.replace(
         "(x[i : i + h, j : j + w] * k)", "(x[i : i + h, j : j + w] * k.flip(1))"
     )
@@ -212,9 +217,6 @@ def test_the_gradient_check_takes_tensors():
 
 def test_the_scenario_in_the_handout_runs_on_tensors():
     import torch
-
-    from convgrader.course.worksheet import scenario_of
-    from convgrader.running.tensors import as_tensors
 
     exec(torch_sample(OBJECTS) + scenario_of(in_torch(OBJECTS), "Conv2D"), names := {})
     for case in in_torch(OBJECTS).tasks["Conv2D"].sample_suite.cases:

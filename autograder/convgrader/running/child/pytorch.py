@@ -68,10 +68,10 @@ def forbid_operators(forbidden: Collection[str]) -> ExitStack:
                 _replace_operator(library, overload, partial(_refuse, shown))
     if AUTOGRAD in forbidden:
         refuse = partial(_refuse, AUTOGRAD)
-        # Every gradient comes from the engine, or in the forward mode from a dual number.
+        # Every gradient comes from the engine, unless it is of the forward mode.
         engine = SimpleNamespace(run_backward=refuse)
         _replace(torch.autograd.Variable, "_execution_engine", engine, undo)
-        _replace(torch._VF, "_make_dual", refuse, undo)
+        _replace(torch.autograd.forward_ad, "make_dual", refuse, undo)
     return undo
 
 
