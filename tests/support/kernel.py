@@ -16,3 +16,8 @@ def install_bare_kernel(folder, monkeypatch):
     write_files(folder, {"jupyter/kernels/bare/kernel.json": kernel})
     monkeypatch.setenv("JUPYTER_PATH", str(folder / "jupyter"))
     return "bare"
+
+
+def code_of(book):
+    """Gives the cells that Run All sends to a kernel."""
+    return ["".join(cell["source"]) for cell in book["cells"] if cell["cell_type"] == "code"]

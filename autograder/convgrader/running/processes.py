@@ -61,7 +61,8 @@ def state_and_threads(process: Process) -> tuple[str, int]:
 def python_folders() -> list[Path]:
     """The standard library and the installed packages, but no working or source folder."""
     standard = Path(os.__file__).parent
-    installed = [*site.getsitepackages(), site.getusersitepackages()]
+    # In a browser there is no folder for the user's own packages.
+    installed = filter(None, [*site.getsitepackages(), site.getusersitepackages()])
     known = [standard, Path(sys.base_prefix, "DLLs"), *map(Path, installed)]
     folders = [Path(entry) for entry in sys.path if Path(entry) in known]
     folders += [Path(entry) for entry in sys.path if entry.endswith("lib-dynload")]

@@ -3,15 +3,13 @@
 import io
 import linecache
 import os
-import re
 import sys
 from collections.abc import Callable, Container, Mapping, Sequence
-from contextlib import redirect_stderr, redirect_stdout
+from contextlib import nullcontext, redirect_stderr, redirect_stdout
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 from types import EllipsisType, FrameType
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -26,20 +24,22 @@ from ..feedback.blocks import Block, Checklist, Paragraph
 from ..feedback.exercise import exercise_blocks, headline
 from ..judging.credit import Judgement
 from ..judging.scoring import gives_a_result, trials_of
-from ..places import YOUR_CELL, run_cell_place
-from ..reading.documents import Cell, Document, Unreadable, notebook_of, read_document
-from ..records import SCENARIOS, Frame, Outcome
+from ..places import YOUR_CELL
+from ..reading.documents import Unreadable
+from ..records import SCENARIOS, Case, Frame, Outcome
 from ..running.calling import call, copy_of
+from ..running.child.unset_entries import unset_entries_as_nan
 from ..running.driving import driven
+from ..running.runner import Runner
 from ..running.wire import decode, encode
-from ..wording import message, points, say
-from .folder import files_with, runner_on, try_exercise
+from ..wording import Message, Text, message, points, say
+from .folder import runner_on, session_runner_on, try_exercise
 from .frozen import public_suite, rules
-from .showing import notebook_shell, show
+from .showing import show
+from .source import NOTEBOOK_CELL, source_of
 
 _LIBRARIES = tuple(os.path.dirname(path) for path in (os.__file__, np.__file__))
 _OUR_OWN = os.path.dirname(os.path.dirname(__file__))
-_NOTEBOOK_CELL = re.compile(r"ipykernel_\d+|ipython-input")
 
 
 class _Discarded(io.StringIO):
@@ -47,26 +47,38 @@ class _Discarded(io.StringIO):
         return len(printed)
 
 
+class _Checked(NamedTuple):
+    result: ExerciseResult
+    caveat: Text = ""  # why it could not be tried as grading would try it
+
+
 def check(function: Callable[..., Any] | EllipsisType = ...) -> None:
     """Try one exercise on the public cases, and show what went wrong. `check()` tries them all."""
     caller = sys._getframe(1)
     if isinstance(function, EllipsisType):
-        show(_overview([_result_of(name, caller) for name in rules().exercises]))
+        checked = [_check_by_name(name, caller) for name in rules().exercises]
+        show([*_overview([each.result for each in checked]), *_caveats(checked)])
         return
-    result = _verdict(_name_of(function, caller.f_globals), function, caller).result
-    blocks = exercise_blocks(result, {})
+    one = _check(_name_of(function, caller.f_globals), function, caller)
+    blocks = [*exercise_blocks(one.result, {}), *_caveats([one])]
     show(blocks)
     # nbgrader's Validate button only notices errors.
-    if result.status != "correct" and os.environ.get("NBGRADER_EXECUTION") == "validate":
+    if one.result.status != "correct" and os.environ.get("NBGRADER_EXECUTION") == "validate":
         raise AssertionError(text.render(blocks))
 
 
-def _result_of(name: str, caller: FrameType) -> ExerciseResult:
+def _check_by_name(name: str, caller: FrameType) -> _Checked:
     if callable(function := caller.f_globals.get(name)):
-        return _verdict(name, function, caller).result
+        return _check(name, function, caller)
     verdict = Verdict(unscored(name, public_suite(name).criteria, "not-attempted"))
     verdict.note(message("check.undefined", name))
-    return verdict.result
+    return _Checked(verdict.result)
+
+
+def _caveats(checked: Sequence[_Checked]) -> list[Block]:
+    """Return a paragraph for each different caveat."""
+    different = {str(each.caveat): each.caveat for each in checked if each.caveat}
+    return [Paragraph(each, tone="quiet") for each in different.values()]
 
 
 def _overview(results: Sequence[ExerciseResult]) -> list[Block]:
@@ -91,39 +103,44 @@ def _name_of(function: object, namespace: dict[str, Any]) -> str:
     return str(bound[0])
 
 
-def _verdict(name: str, function: Callable[..., Any], caller: FrameType) -> Verdict:
+def _check(name: str, function: Callable[..., Any], caller: FrameType) -> _Checked:
     """Grading has the source and not this session, so it is the source that is tried."""
-    script, shell = Path(caller.f_globals.get("__file__") or ""), notebook_shell()
     answers = caller.f_globals | {name: function}
     try:
-        if caller.f_code.co_filename == str(script) and script.suffix == ".py":
-            document = read_document(script.name, script.read_bytes(), rules().submission_mb)
-            return _from_source(name, document, script.resolve().parent)
-        if shell is None:
-            raise Unreadable("check.no-source")
-        history = enumerate(shell.history_manager.input_hist_raw)
-        cells = (Cell(run_cell_place(number), code) for number, code in history)
-        document = notebook_of("session.ipynb", cells)
-        verdict = _from_source(name, document, Path.cwd())
-    except (Unreadable, GraderError, OSError) as problem:
-        verdict = _in_this_session(name, answers)
-        reason = problem.message if isinstance(problem, WordedError) else str(problem)
-        verdict.note(message("check.live-only", name, reason))
-        return verdict
+        files = source_of(function, caller)
+        is_history = bool(files.chosen and files.chosen.is_notebook)
+        try:
+            with runner_on(files, only_last_check=is_history) as runner:
+                verdict = _tried(runner, name)
+        except GraderError as problem:
+            runner = session_runner_on(files, partial(_call_answer, answers), is_history)
+            return _Checked(_tried(runner, name).result, _caveat(problem))
+    except (Unreadable, OSError) as problem:
+        return _Checked(_in_this_session(name, answers).result, _caveat(problem))
     # A kernel's history also holds code that has since been replaced.
-    live = _in_this_session(name, answers) if verdict.result.status == "correct" else None
-    if live and live.result.status != "correct":
-        live.note(message("check.live", name))
-        live.note(*verdict.result.notes)
-        return live
-    return verdict
+    if is_history and verdict.result.status == "correct":
+        live = _in_this_session(name, answers)
+        if live.result.status != "correct":
+            live.note(message("check.live", name), *verdict.result.notes)
+            return _Checked(live.result)
+    return _Checked(verdict.result)
 
 
-def _from_source(name: str, document: Document, folder: Path) -> Verdict:
-    with runner_on(files_with(document, folder), only_last_check=document.is_notebook) as runner:
-        verdict = try_exercise(runner, name)
+def _tried(runner: Runner, name: str) -> Verdict:
+    verdict = try_exercise(runner, name)
     verdict.note(*shared_notes([verdict]))
     return verdict
+
+
+def _caveat(problem: Exception) -> Message:
+    """Return the note that says why an answer was tried only in this session."""
+    if not isinstance(problem, WordedError):
+        return message("check.live-only", str(problem))
+    # That is how it always is in a browser, so the system's error would only alarm.
+    is_childless = problem.message.id == "no-python"
+    return message(
+        "check.live-only", message("check.no-child") if is_childless else problem.message
+    )
 
 
 def _is_students(filename: str) -> bool:
@@ -146,25 +163,38 @@ def _call_here(
     return outcomes
 
 
-def _in_this_session(name: str, answers: Mapping[str, Any]) -> Verdict:
-    suite, driver = public_suite(name), rules().driver(name)
+def _call_answer(answers: Mapping[str, Any], name: str, cases: Sequence[Case]) -> list[Outcome]:
+    """Call the session's answer to an exercise on each case, as a child would call it."""
+    driver = rules().driver(name)
     function = driven(name, driver, rules().scenarios, answers)
-    counted = {n for n, case in enumerate(suite.cases) if case.criterion in driver.counted}
-    outcomes = _call_here(function, [case.arguments for case in suite.cases], counted)
+    counted = {n for n, case in enumerate(cases) if case.criterion in driver.counted}
+    is_scored = any(case.criterion for case in cases)
+    with nullcontext() if is_scored else unset_entries_as_nan():
+        return _call_here(function, [case.arguments for case in cases], counted)
+
+
+def _in_this_session(name: str, answers: Mapping[str, Any]) -> Verdict:
+    """Try an answer without its source, which a share for a named mistake would need."""
+
+    def call_again(arguments: Sequence[tuple[Any, ...]]) -> list[Outcome]:
+        return _call_answer(answers, name, [Case("", each, Outcome()) for each in arguments])
+
+    suite = public_suite(name)
+    outcomes = _call_answer(answers, name, suite.cases)
     if gives_a_result(trials := trials_of(suite, suite.cases, outcomes)):
-        judgement, call_again = Judgement(suite, trials), partial(_call_here, function)
+        judgement = Judgement(suite, trials)
         examined = examine(judgement, call_again)
         # Only code that is loaded from its source can be traced.
         return explain_trials(
             judgement, judgement.criteria, examined, call_again, lambda *_: Traced()
         )
     verdict = Verdict(unscored(name, suite.criteria, "not-attempted"))
-    verdict.note(unfinished_note(name, outcomes[0], bool(driver.scenario)))
+    verdict.note(unfinished_note(name, outcomes[0], bool(suite.scenario)))
     return verdict
 
 
 def _quoted(frame: Frame) -> Frame:
-    is_cell = _NOTEBOOK_CELL.search(frame.place)
+    is_cell = NOTEBOOK_CELL.search(frame.place)
     place = YOUR_CELL if is_cell else os.path.basename(frame.place)
     own = rules().scenarios.split("\n") if frame.place == SCENARIOS else None
     code = own[frame.line - 1] if own else linecache.getline(frame.place, frame.line)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from ..diagnosis.explain import Inquiry, Verdict
 from ..judging.best_run import best_run
-from ..loading.program import ProgramLoader
+from ..loading.program import ProgramLoader, trusted_outlines
 from ..reading.documents import Document, is_notebook_file
 from ..reading.files import Entry, Files, PassedOver, collect, entry_on_disk, walk_folder, words_in
 from ..running.processes import Spawned, child_settings, python_folders
@@ -18,6 +18,7 @@ from ..running.stages import Parsing
 from ..running.supervisor import Supervisor
 from ..wording import message
 from .frozen import public_suite, rules
+from .session import CallAnswer, SessionRunner
 
 
 @cache
@@ -60,6 +61,13 @@ def runner_on(files: Files, only_last_check: bool = False) -> Iterator[Runner]:
     settings = child_settings(loader.rules, python_folders()) | {"imitate_sandbox": True}
     with closing(Supervisor(partial(Spawned, settings), loader.rules)) as supervisor:
         yield Runner(supervisor, loader.load(files, Parsing(supervisor).outlines, only_last_check))
+
+
+def session_runner_on(files: Files, call: CallAnswer, only_last_check: bool) -> Runner:
+    """Return a runner that starts no child, and has `call` make its calls. Raises Unreadable."""
+    # The code is the user's own and has been run here, so parsing it here risks nothing more.
+    program = _loader().load(files, trusted_outlines, only_last_check)
+    return SessionRunner(rules(), program, call)
 
 
 def try_exercise(runner: Runner, name: str) -> Verdict:
