@@ -25,7 +25,7 @@ from support.course import (
     write_files,
 )
 from support.habits import CANNOT_WORK, CLUTTER, SET_UPS, USES_K, WORKS_IN_GRADING, with_corr1d
-from support.kernel import WITHOUT_US, install_bare_kernel
+from support.kernel import WITHOUT_US, code_of, install_bare_kernel
 
 pytestmark = pytest.mark.xdist_group("kernel")
 EXERCISES = list(assignment().tasks)
@@ -33,14 +33,11 @@ one_of = st.sampled_from
 
 # The oracle: the function as it is in the kernel, on the public cases. It reads no source.
 AS_IT_IS = """
-import selfcheck
-from selfcheck.student.checking import _in_this_session
+def check(function):
+    from selfcheck.student.checking import _in_this_session
 
-def report(function, attempt=_in_this_session):
-    status = attempt(function.__name__, {function.__name__: function}).result.status
+    status = _in_this_session(function.__name__, {function.__name__: function}).result.status
     print(f"{function.__name__}: ? / ?, {status}")
-
-selfcheck.check = report
 """
 
 
@@ -64,10 +61,10 @@ def run_from_the_top(tmp_path_factory):
         )
         return "".join(shown)
 
-    def run_from_the_top(book, prelude=""):
-        execute("import sys; sys.path.insert(0, 'selfcheck.pyz'); sys.modules.pop('selfcheck', 0)")
-        execute(f"{prelude}\nget_ipython().reset()")
-        return [execute("".join(c["source"])) for c in book["cells"] if c["cell_type"] == "code"]
+    def run_from_the_top(book, after_set_up=""):
+        execute("get_ipython().reset()")
+        set_up, *cells = code_of(book)
+        return [execute(each) for each in [f"{set_up}\n{after_set_up}", *cells]]
 
     yield run_from_the_top
     client.stop_channels()

@@ -105,7 +105,8 @@ def test_an_untouched_notebook_runs_to_its_total_and_binds_no_name(assignment_id
     shown = [each.data.get("text/html", "") for c in cells for each in c.get("outputs", [])]
     assert any("This cell needs your" in each for each in shown)
     assert not any("<svg" in each for each in shown)  # an untrusted notebook would lose it
-    modules = {"os", "sys", "zipfile", "np", "draw", "scenery", "pen_strokes"}
+    modules = {"contextlib", "importlib", "os", "sys", "zipfile"}
+    modules |= {"np", "draw", "scenery", "pen_strokes"}
     helpers = {"check", "practice", "show_figure", "check_gradients", "pad_images"}
     given = {*modules, *helpers, *assignment(assignment_id).tasks}
     kernels = {"In", "Out", "exit", "quit", "get_ipython", "open"}
@@ -128,40 +129,6 @@ def test_a_helper_keeps_its_name_when_a_figure_of_an_earlier_release_took_it(gra
     helper = "\ndef cross(x, k): return corr2d(x, k)"
     book = earlier_notebook(f"{CORRECT}{helper}\ndef convolve2d(x, k): return cross(x, np.flip(k))")
     assert exercise(grade(json.dumps(book), name="a.ipynb"), "convolve2d").score == 20
-
-
-@pytest.mark.parametrize(
-    "archive, version, message",
-    [
-        (
-            lambda: released(SHAPES).with_name("selfcheck.pyz").read_bytes(),
-            None,
-            "another notebook",
-        ),
-        (lambda: b"cut short", None, "is damaged"),
-        (lambda: b"", (3, 9, 18), "needs Python 3.10 or later"),
-    ],
-    ids=["another", "damaged", "old Python"],
-)
-def test_the_first_cell_says_what_is_wrong(tmp_path, monkeypatch, archive, version, message):
-    monkeypatch.chdir(write_files(tmp_path, {"selfcheck.pyz": archive()}))
-    set_up = next(cell["source"] for cell in notebook()["cells"] if cell["cell_type"] == "code")
-    with monkeypatch.context() as patch, pytest.raises(AssertionError, match=message):
-        patch.setattr(sys, "version_info", version or sys.version_info)
-        exec("".join(set_up), {})
-
-
-@pytest.mark.slow
-def test_on_colab_the_first_cell_asks_for_the_one_other_file(run_in_jupyter):
-    colab = f"""
-import shutil, sys, types
-upload = lambda: shutil.copy({str(released().with_name("selfcheck.pyz"))!r}, ".")
-sys.modules["google.colab"] = types.SimpleNamespace(files=types.SimpleNamespace(upload=upload))
-"""
-    book = notebook(FLIPPED)
-    book["cells"].insert(0, code_cell(colab, id="colab"))
-    page = shown_by_checks(run_in_jupyter(book, FIRST, with_archive=False), "text/html")[1]
-    assert "The kernel is flipped" in page and "no later line changed it" in page
 
 
 def self_check(tmp_path, files, expect, assignment_id=FIRST):

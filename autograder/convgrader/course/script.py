@@ -4,7 +4,7 @@ import textwrap
 
 from convgrader.course.assignment import Assignment
 from convgrader.course.seals import sealed
-from convgrader.course.set_up import SELF_CHECK, stamp
+from convgrader.course.set_up import FORGET_EARLIER, finder, literal, stamp
 from convgrader.course.worksheet import (
     NO_ANSWER,
     WRITTEN_ANSWER,
@@ -24,12 +24,20 @@ def script_skeleton(assignment: Assignment) -> str:
 # {say("script.how")}
 {stamp(assignment)}
 
+import contextlib
+import importlib
 import os
 import sys
+import zipfile
 
 import numpy as np
 
-sys.path.insert(0, os.path.join(os.path.dirname(os.path.abspath(__file__)), "{SELF_CHECK}"))"""
+
+{finder(assignment)}
+
+
+_SELFCHECK = _find_selfcheck(os.path.dirname(os.path.realpath(__file__)))
+sys.path.insert(0, _SELFCHECK)"""
     parts = [head]
     if assignment.practised:
         parts.append(_sealed_comment(_practice_note(assignment.practised)))
@@ -43,9 +51,14 @@ sys.path.insert(0, os.path.join(os.path.dirname(os.path.abspath(__file__)), "{SE
         elif cell.kind == "question":
             question = _comment(sealed(cell.source, is_question=True))
             parts.append(f'{question}\n{WRITTEN_ANSWER} = r"""\n{NO_ANSWER}\n"""')
-    checks = "".join(f"\n    check({name})" for name in assignment.tasks)
-    imports = "    from selfcheck import check, practice"
-    parts.append(f'if __name__ == "__main__":\n{imports}\n{checks}\n    check()')
+    checks = "".join(f"check({name})\n" for name in assignment.tasks)
+    main = f"""\
+assert _SELFCHECK, {literal("missing")}
+{FORGET_EARLIER}
+from selfcheck import check, practice
+
+{checks}check()"""
+    parts.append(f'if __name__ == "__main__":\n{textwrap.indent(main, "    ")}')
     return "\n\n\n".join(parts) + "\n"
 
 

@@ -1,4 +1,4 @@
-"""The notebook's first code cell, which finds and imports the self-check."""
+"""The code that finds and imports the self-check, such as the notebook's first code cell."""
 
 import json
 
@@ -6,9 +6,31 @@ from convgrader.course.assignment import Assignment
 from convgrader.wording import say
 
 SELF_CHECK, SELF_CHECK_TEST = "selfcheck.pyz", "test_selfcheck.py"
+LABEL_PREFIX = "selfcheck/for-"
+
+# Damage raises errors of many kinds. The newest file comes first, since staff may hand out a
+# corrected self-check, which a browser saves beside the earlier one.
+_FINDER = """\
+def _find_selfcheck(folder):
+    \"\"\"Return the path of this assignment's {archive}, even if it was renamed.\"\"\"
+    label = "{label}"
+    paths = [os.path.abspath(each) for each in os.scandir(folder) if each.is_file()]
+    for path in sorted(paths, key=os.path.getmtime, reverse=True):
+        with contextlib.suppress(Exception), zipfile.ZipFile(path) as archive:
+            if label in archive.namelist() and archive.testzip() is None:
+                return path
+    return \"\""""
+
+# Python remembers what it imported, and what an archive of the same name held. Once `selfcheck`
+# is imported anew, it has Python forget the rest of the earlier one.
+FORGET_EARLIER = """\
+sys.modules.pop("selfcheck", None)  # forget any earlier one
+importlib.invalidate_caches()"""
 
 _SETUP = """\
 {stamp}
+import contextlib
+import importlib
 import os
 import sys
 import zipfile
@@ -17,14 +39,17 @@ assert sys.version_info >= (3, 10), {old_python}
 
 import numpy as np
 
-if "google.colab" in sys.modules and not os.path.exists("{archive}"):
+
+{finder}
+
+
+if "google.colab" in sys.modules and not _find_selfcheck("."):
     print({upload})
     sys.modules["google.colab"].files.upload()
-assert os.path.exists("{archive}"), {missing}
-assert zipfile.is_zipfile("{archive}") and (
-    "{label}" in zipfile.ZipFile("{archive}").namelist()
-), {other}
-sys.path.insert(0, os.path.abspath("{archive}"))
+    assert _find_selfcheck("."), {other}
+assert _find_selfcheck("."), {missing}
+sys.path.insert(0, _find_selfcheck("."))
+{forget_earlier}
 
 from selfcheck import check
 from selfcheck import practice
@@ -38,11 +63,22 @@ def stamp(assignment: Assignment) -> str:
 
 def archive_label(assignment: Assignment) -> str:
     """An empty file in the self-check's archive, by which a notebook knows its own."""
-    return f"selfcheck/for-{assignment.course.id}-{assignment.id}"
+    return f"{LABEL_PREFIX}{assignment.course.id}-{assignment.id}"
+
+
+def finder(assignment: Assignment) -> str:
+    """Return the source of `_find_selfcheck`. It needs `contextlib`, `os` and `zipfile`."""
+    return _FINDER.format(archive=SELF_CHECK, label=archive_label(assignment))
+
+
+def literal(key: str) -> str:
+    """Return one of the set-up's messages as a string in Python code."""
+    return json.dumps(say(f"set-up.{key}", SELF_CHECK))
 
 
 def set_up_cell(assignment: Assignment) -> str:
     keys = ("upload", "missing", "other", "old-python")
-    said = {key.replace("-", "_"): json.dumps(say(f"set-up.{key}", SELF_CHECK)) for key in keys}
-    label = archive_label(assignment)
-    return _SETUP.format(stamp=stamp(assignment), archive=SELF_CHECK, label=label, **said)
+    said = {key.replace("-", "_"): literal(key) for key in keys}
+    return _SETUP.format(
+        stamp=stamp(assignment), finder=finder(assignment), forget_earlier=FORGET_EARLIER, **said
+    )

@@ -4,13 +4,14 @@ import json
 from collections.abc import Iterator
 from dataclasses import asdict, astuple
 from itertools import groupby
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from convgrader.course.assignment import Assignment
 from convgrader.course.layout import PACKAGE
-from convgrader.course.set_up import archive_label
+from convgrader.course.set_up import archive_label, finder, literal
 from convgrader.course.task import PUBLIC_SEED, Task
 from convgrader.course.worksheet import rules_of
 from convgrader.files import zipped
@@ -18,29 +19,8 @@ from convgrader.judging.compare import as_array, split
 from convgrader.records import Case, Formula, Outcome
 from convgrader.release.practice import frozen_problems
 from convgrader.running.wire import encode
-from convgrader.wording import say
 
-_ENTRY_POINT = '''\
-"""Check your answers: `check(function)`."""
-
-import sys
-
-if sys.version_info < (3, 10):
-    raise ImportError(TOO_OLD)
-
-__all__ = ["check", "practice", "show_figure"]
-
-
-def __getattr__(name):
-    # Late, because each child process imports this package too.
-    if name not in __all__:
-        raise AttributeError(name)
-    from .student.checking import check
-    from .student.figures import show_figure
-    from .student.practice import practice
-
-    return locals()[name]
-'''
+_TEMPLATES = Path(__file__).with_name("templates")
 SHIPPED = (
     "reading",
     "loading",
@@ -63,7 +43,7 @@ _MOST_ENTRIES = 50  # of the arguments of a case that has formulas
 
 
 def selfcheck_archive(assignment: Assignment) -> bytes:
-    entry_point = _ENTRY_POINT.replace("TOO_OLD", repr(say("set-up.old-python")))
+    entry_point = _filled("entry_point.py.txt", TOO_OLD=literal("old-python"))
     members = {"selfcheck/__init__.py": entry_point, archive_label(assignment): ""}
     for path in [*PACKAGE.rglob("*.py"), *PACKAGE.glob("wording/*.txt")]:
         if (inside := path.relative_to(PACKAGE)).parts[0] in SHIPPED:
@@ -75,6 +55,19 @@ def selfcheck_archive(assignment: Assignment) -> bytes:
     for name, content in data.items():
         members[f"selfcheck/data/{name}.json"] = json.dumps(content, separators=(",", ":"))
     return zipped({name: source.encode() for name, source in members.items()})
+
+
+def selfcheck_test(assignment: Assignment) -> str:
+    """Return the file through which `pytest` runs the self-check."""
+    return _filled("test_selfcheck.py.txt", FINDER=finder(assignment), MISSING=literal("missing"))
+
+
+def _filled(template: str, **values: str) -> str:
+    """Return a template with each `@NAME@` replaced by its value."""
+    text = (_TEMPLATES / template).read_text("utf-8")
+    for name, value in values.items():
+        text = text.replace(f"@{name}@", value)
+    return text
 
 
 class _Freezer:
