@@ -16,10 +16,8 @@ from convgrader.errors import UsageError
 from convgrader.files import digest_of, move_aside, write_atomically
 from convgrader.reading.files import is_clutter
 from convgrader.release.notebook import source_notebook
-from convgrader.release.selfcheck import selfcheck_archive
+from convgrader.release.selfcheck import selfcheck_archive, selfcheck_test
 from convgrader.wording import say
-
-_TESTS = Path(__file__).with_name("templates") / "test_selfcheck.py.txt"
 
 
 class _Generated(BaseModel):
@@ -32,7 +30,7 @@ def write_source(assignment: Assignment, root: Path) -> None:
     files = {path.name: path.read_bytes() for path in assignment.public_data} | {
         f"{assignment.id}.ipynb": nbformat.writes(source_notebook(assignment)).encode() + b"\n",
         f"{assignment.id}.py": script_skeleton(assignment).encode(),
-        SELF_CHECK_TEST: _TESTS.read_bytes(),
+        SELF_CHECK_TEST: selfcheck_test(assignment).encode(),
         SELF_CHECK: selfcheck_archive(assignment),
     }
     folder = root / "source" / assignment.id
