@@ -152,7 +152,7 @@ def _data_among(sizes: dict[str, int], documents: list[Document], rules: Rules) 
     helpers = [each for each in documents if words_in(PurePosixPath(each.name).stem) <= known]
     known |= words_in("\n".join(each.code for each in helpers))
     paths = {name: PurePosixPath(name) for name in sorted(sizes, key=sizes.__getitem__)}
-    unread = [n for n, path in paths.items() if path.suffix != ".pyz" and not is_notebook_file(n)]
+    unread = [n for n, path in paths.items() if ".pyz" not in path.name and not is_notebook_file(n)]
     named = [name for name in unread if words_in(paths[name].name) <= known]
     others = [n for n, p in paths.items() if p.suffix in _DATA_SUFFIXES and not is_code_file(n)]
     others.sort(key=lambda name: (paths[name].suffix[1:] not in known, name.count("/")))
