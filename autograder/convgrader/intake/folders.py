@@ -10,8 +10,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import IO
 
-from convgrader.course.set_up import SELF_CHECK, SELF_CHECK_TEST
+from convgrader.course.set_up import SELF_CHECK_TEST
 from convgrader.errors import UsageError
+from convgrader.intake.self_checks import holds_a_self_check
 from convgrader.intake.submission import Location, Submission
 from convgrader.intake.unpack import ARCHIVES, OTHER_ARCHIVES, download_of, names_in
 from convgrader.reading.documents import CODE_SUFFIX, is_code_file
@@ -76,7 +77,7 @@ def _start_of(file: IO[bytes]) -> str:
 
 def plain_files(download: Download) -> Found:
     path, found = download.path, Found()
-    if not path.is_dir() or (path.name == download.assignment_id and (path / SELF_CHECK).exists()):
+    if not path.is_dir() or (path.name == download.assignment_id and holds_a_self_check(path)):
         return Found([one_submission(path)])
     for entry in sorted(path.resolve().iterdir()):
         add_entry(found, entry)

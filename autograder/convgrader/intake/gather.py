@@ -27,7 +27,7 @@ from convgrader.records import Rules
 
 _NBGRADERS = ("timestamp.txt", "submission_secret.txt")
 _FOR_MACHINES = re.compile(
-    r"\.(np[yz]|py[cz]|pkl|pth?|toml|cfg|ini|lock)$"
+    r"\.(np[yz]|py[cz]|pkl|pth?|toml|cfg|ini|lock)$|\.pyz\W[^/]*$"
     r"|(^|/)(requirements[\w-]*\.txt|licen[cs]e(\.\w+)?|makefile|thumbs\.db)$",
     re.IGNORECASE,
 )

@@ -14,6 +14,7 @@ from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import IO, Any, cast
 
 from convgrader.files import decoded
+from convgrader.intake.self_checks import is_self_check
 from convgrader.intake.submission import Submission
 from convgrader.reading import files
 from convgrader.reading.documents import Unreadable, is_code_file
@@ -184,6 +185,8 @@ class _Walker:
     def _zip(self, name: str, file: IO[bytes], depth: int) -> Entries:
         metered = _Metered(file)
         with zipfile.ZipFile(cast(IO[bytes], metered)) as archive:
+            if is_self_check(archive):  # its code and its text would pass for the student's
+                return
             metered.room = _MOST_UNPACKED_MB * 2**20
             names = names_in(archive)
             for info in sorted(archive.infolist(), key=lambda info: info.filename.count("/")):
