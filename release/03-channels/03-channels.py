@@ -4,12 +4,28 @@
 # Fill in the functions below. To check them, run `pytest` in this folder, or run this file.
 # convgrader: course convolution, assignment 03-channels
 
+import contextlib
+import importlib
 import os
 import sys
+import zipfile
 
 import numpy as np
 
-sys.path.insert(0, os.path.join(os.path.dirname(os.path.abspath(__file__)), "selfcheck.pyz"))
+
+def _find_selfcheck(folder):
+    """Return the path of this assignment's selfcheck.pyz, even if it was renamed."""
+    label = "selfcheck/for-convolution-03-channels"
+    paths = [os.path.abspath(each) for each in os.scandir(folder) if each.is_file()]
+    for path in sorted(paths, key=os.path.getmtime, reverse=True):
+        with contextlib.suppress(Exception), zipfile.ZipFile(path) as archive:
+            if label in archive.namelist() and archive.testzip() is None:
+                return path
+    return ""
+
+
+_SELFCHECK = _find_selfcheck(os.path.dirname(os.path.realpath(__file__)))
+sys.path.insert(0, _SELFCHECK)
 
 
 # Before you code an exercise, try it by hand. That carries no points. Add one of these lines
@@ -186,6 +202,9 @@ YOUR ANSWER HERE
 
 
 if __name__ == "__main__":
+    assert _SELFCHECK, "This assignment's selfcheck.pyz is missing or damaged. Each assignment has its own. Download it into the same folder as this file, then run this again."
+    sys.modules.pop("selfcheck", None)  # forget any earlier one
+    importlib.invalidate_caches()
     from selfcheck import check, practice
 
     check(corr2d_multi_in)
