@@ -1,6 +1,7 @@
 """An assignment's `packages` can be used, its `forbidden` names are caught, or grading stops."""
 
 import json
+import sys
 import zipfile
 
 import pytest
@@ -9,7 +10,17 @@ import scipy
 from convgrader.errors import UsageError
 from convgrader.platforms.common.repositories import write_starter
 from convgrader.platforms.gradescope import write_autograder
-from support.course import CORRECT, FIRST, assignment, convgrader, copy_course, edit, write_files
+from support.course import (
+    CORRECT,
+    FIRST,
+    assignment,
+    convgrader,
+    copy_course,
+    edit,
+    released,
+    run,
+    write_files,
+)
 
 SPEC = f"assignments/{FIRST}/assignment.yaml"
 RIGHT = "return sliding_window_view(x, len(k)) @ k"
@@ -112,3 +123,18 @@ def test_nobody_gets_a_score_under_a_broken_rule(course, tmp_path):
 def test_a_function_of_a_package_that_is_not_allowed_does_not_let_it_in(grade, course):
     rules = with_rules(course, "", "scipy.signal.correlate2d")
     assert status_of(grade, rules, "import scipy.linalg") == "crashed"
+
+
+def test_a_check_without_source_still_catches_a_forbidden_package():
+    code = """
+import sys
+sys.path.insert(0, "selfcheck.pyz")
+from selfcheck import check
+def corr1d(x, k):
+    from scipy.ndimage import correlate1d
+    return correlate1d(x, k)
+check(corr1d)
+print(corr1d([1], [2]))
+"""
+    printed = run(sys.executable, "-c", code, cwd=released().parent).stdout
+    assert "calls `scipy.ndimage.correlate1d`" in printed and printed.endswith("[2]\n")

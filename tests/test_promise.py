@@ -35,8 +35,10 @@ one_of = st.sampled_from
 AS_IT_IS = """
 def check(function):
     from selfcheck.student.checking import _in_this_session
+    from selfcheck.student.live import LiveAnswers
 
-    status = _in_this_session(function.__name__, {function.__name__: function}).result.status
+    live = LiveAnswers({}, {function.__name__: function}, is_guarded=False)
+    status = _in_this_session(function.__name__, live).result.status
     print(f"{function.__name__}: ? / ?, {status}")
 """
 

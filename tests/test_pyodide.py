@@ -73,6 +73,11 @@ def in_jupyterlite(tmp_path_factory):
         shutil.copy(released(each).with_name("selfcheck.pyz"), folder / f"selfcheck ({number}).pyz")
     steps = {(each, key): cells for each in IDS for key, cells in stages(each).items()}
     steps["practice"] = [stages(IDS[0])["untouched"][0], 'practice("corr1d", [0], explain=True)']
+    steps["forbidden"] = [
+        "from numpy import correlate\ndef corr1d(x, k): return correlate(x, k)",
+        "check(corr1d)",
+        "print(correlate([1, 2], [3]), np.poly1d([4])(0))",
+    ]
     return session(folder, steps, has_shell=True)
 
 
@@ -142,6 +147,12 @@ def test_loops_cost_the_points_for_vectorised_code(in_jupyterlite):
 def test_practice_checks_and_explains_an_answer(in_jupyterlite):
     shown = in_jupyterlite["practice"][-1]
     assert say("practice.yours") in shown["text"] and "| = " in shown["text"]
+
+
+def test_a_forbidden_function_is_caught_and_then_works_again(in_jupyterlite):
+    _, checked, afterwards = in_jupyterlite["forbidden"]
+    assert "0 / 15" in checked["text"] and "calls `numpy.correlate`" in checked["text"]
+    assert words(afterwards["text"]) == "[3 6] 4"
 
 
 def test_without_ipython(tmp_path, on_cpython):

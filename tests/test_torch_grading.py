@@ -240,3 +240,20 @@ def test_a_class_is_graded_and_gets_a_quiz_on_its_own_code(course):
     convgrader("quiz", FIRST, cwd=course)
     key = json.loads((course / "grades" / FIRST / "quiz" / "key.json").read_text())
     assert [sheet["questions"][-1]["kind"] for sheet in key["sheets"]] == ["own-code"] * 2
+
+
+def test_a_check_without_source_catches_a_layer_and_then_gives_it_back():
+    code = f"""
+import sys
+sys.path.insert(0, "selfcheck.pyz")
+from selfcheck import check
+{with_lines(LAYERS, "maxpool_forward", "nn.MaxPool2d(2)(a)")}
+check(maxpool_forward)
+check(im2col)
+a = torch.ones(1, 1, 1, requires_grad=True)
+F.max_pool1d(a, 1).backward()
+print(a.grad.item())
+"""
+    printed = run(sys.executable, "-c", code, cwd=torch_release(LAYERS)).stdout
+    assert "torch.nn.functional.max_pool2d" in printed and "im2col: 22 / 22" in printed
+    assert printed.endswith("1.0\n")

@@ -1,17 +1,11 @@
 """`check(function)`: the grader's comparison and feedback, on the public cases."""
 
-import io
-import linecache
 import os
 import sys
-from collections.abc import Callable, Container, Mapping, Sequence
-from contextlib import nullcontext, redirect_stderr, redirect_stdout
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import partial
 from types import EllipsisType, FrameType
 from typing import Any, NamedTuple
-
-import numpy as np
 
 from ..diagnosis.explain import Verdict, explain_trials, shared_notes, unscored
 from ..diagnosis.inquiry import examine
@@ -24,27 +18,16 @@ from ..feedback.blocks import Block, Checklist, Paragraph
 from ..feedback.exercise import exercise_blocks, headline
 from ..judging.credit import Judgement
 from ..judging.scoring import gives_a_result, trials_of
-from ..places import YOUR_CELL
 from ..reading.documents import Unreadable
-from ..records import SCENARIOS, Case, Frame, Outcome
-from ..running.calling import call, copy_of
-from ..running.child.unset_entries import unset_entries_as_nan
-from ..running.driving import driven
+from ..records import Case, Outcome
 from ..running.runner import Runner
-from ..running.wire import decode, encode
 from ..wording import Message, Text, message, points, say
+from ..wording.tensors import speaking_of_tensors
 from .folder import runner_on, session_runner_on, try_exercise
 from .frozen import public_suite, rules
+from .live import LiveAnswers
 from .showing import show
-from .source import NOTEBOOK_CELL, source_of
-
-_LIBRARIES = tuple(os.path.dirname(path) for path in (os.__file__, np.__file__))
-_OUR_OWN = os.path.dirname(os.path.dirname(__file__))
-
-
-class _Discarded(io.StringIO):
-    def write(self, printed: str) -> int:
-        return len(printed)
+from .source import source_of
 
 
 class _Checked(NamedTuple):
@@ -105,7 +88,7 @@ def _name_of(function: object, namespace: dict[str, Any]) -> str:
 
 def _check(name: str, function: Callable[..., Any], caller: FrameType) -> _Checked:
     """Grading has the source and not this session, so it is the source that is tried."""
-    answers = caller.f_globals | {name: function}
+    answers = LiveAnswers(caller.f_globals, {name: function})
     try:
         files = source_of(function, caller)
         is_history = bool(files.chosen and files.chosen.is_notebook)
@@ -113,13 +96,13 @@ def _check(name: str, function: Callable[..., Any], caller: FrameType) -> _Check
             with runner_on(files, only_last_check=is_history) as runner:
                 verdict = _tried(runner, name)
         except GraderError as problem:
-            runner = session_runner_on(files, partial(_call_answer, answers), is_history)
+            runner = session_runner_on(files, answers, is_history)
             return _Checked(_tried(runner, name).result, _caveat(problem))
     except (Unreadable, OSError) as problem:
         return _Checked(_in_this_session(name, answers).result, _caveat(problem))
     # A kernel's history also holds code that has since been replaced.
     if is_history and verdict.result.status == "correct":
-        live = _in_this_session(name, answers)
+        live = _in_this_session(name, replace(answers, is_guarded=False))
         if live.result.status != "correct":
             live.note(message("check.live", name), *verdict.result.notes)
             return _Checked(live.result)
@@ -143,59 +126,27 @@ def _caveat(problem: Exception) -> Message:
     )
 
 
-def _is_students(filename: str) -> bool:
-    return not filename.startswith((_OUR_OWN, *_LIBRARIES, "<frozen", SCENARIOS))
-
-
-def _call_here(
-    function: Callable[..., Any], cases: Sequence[tuple[Any, ...]], counted: Container[int] = ()
-) -> list[Outcome]:
-    with redirect_stdout(_Discarded()), redirect_stderr(_Discarded()):
-        outcomes = [
-            call(function, copy_of(each), _is_students, n in counted)
-            for n, each in enumerate(cases)
-        ]
-    for outcome in outcomes:
-        outcome.value = decode(encode(outcome.value))  # what the grader would receive
-        outcome.traceback = [_quoted(frame) for frame in outcome.traceback]
-        if counts := outcome.line_counts:
-            outcome.line_counts = {_quoted(frame): hits for frame, hits in counts.items()}
-    return outcomes
-
-
-def _call_answer(answers: Mapping[str, Any], name: str, cases: Sequence[Case]) -> list[Outcome]:
-    """Call the session's answer to an exercise on each case, as a child would call it."""
-    driver = rules().driver(name)
-    function = driven(name, driver, rules().scenarios, answers)
-    counted = {n for n, case in enumerate(cases) if case.criterion in driver.counted}
-    is_scored = any(case.criterion for case in cases)
-    with nullcontext() if is_scored else unset_entries_as_nan():
-        return _call_here(function, [case.arguments for case in cases], counted)
-
-
-def _in_this_session(name: str, answers: Mapping[str, Any]) -> Verdict:
+def _in_this_session(name: str, answers: LiveAnswers) -> Verdict:
     """Try an answer without its source, which a share for a named mistake would need."""
 
     def call_again(arguments: Sequence[tuple[Any, ...]]) -> list[Outcome]:
-        return _call_answer(answers, name, [Case("", each, Outcome()) for each in arguments])
+        return answers.run(name, [Case("", each, Outcome()) for each in arguments]).outcomes
 
     suite = public_suite(name)
-    outcomes = _call_answer(answers, name, suite.cases)
-    if gives_a_result(trials := trials_of(suite, suite.cases, outcomes)):
+    outcomes, forbidden = answers.run(name, suite.cases)
+    if forbidden:
+        verdict = Verdict(unscored(name, suite.criteria, "forbidden"))
+        verdict.note(message("forbidden", name, forbidden))
+    elif gives_a_result(trials := trials_of(suite, suite.cases, outcomes)):
         judgement = Judgement(suite, trials)
         examined = examine(judgement, call_again)
         # Only code that is loaded from its source can be traced.
-        return explain_trials(
+        verdict = explain_trials(
             judgement, judgement.criteria, examined, call_again, lambda *_: Traced()
         )
-    verdict = Verdict(unscored(name, suite.criteria, "not-attempted"))
-    verdict.note(unfinished_note(name, outcomes[0], bool(suite.scenario)))
+    else:
+        verdict = Verdict(unscored(name, suite.criteria, "not-attempted"))
+        verdict.note(unfinished_note(name, outcomes[0], bool(suite.scenario)))
+    if rules().arrays == "torch":
+        verdict.result = speaking_of_tensors(verdict.result)
     return verdict
-
-
-def _quoted(frame: Frame) -> Frame:
-    is_cell = NOTEBOOK_CELL.search(frame.place)
-    place = YOUR_CELL if is_cell else os.path.basename(frame.place)
-    own = rules().scenarios.split("\n") if frame.place == SCENARIOS else None
-    code = own[frame.line - 1] if own else linecache.getline(frame.place, frame.line)
-    return replace(frame, place=place, code=code.strip())

@@ -18,7 +18,8 @@ from ..running.stages import Parsing
 from ..running.supervisor import Supervisor
 from ..wording import message
 from .frozen import public_suite, rules
-from .session import CallAnswer, SessionRunner
+from .live import LiveAnswers
+from .session import SessionRunner
 
 
 @cache
@@ -63,11 +64,11 @@ def runner_on(files: Files, only_last_check: bool = False) -> Iterator[Runner]:
         yield Runner(supervisor, loader.load(files, Parsing(supervisor).outlines, only_last_check))
 
 
-def session_runner_on(files: Files, call: CallAnswer, only_last_check: bool) -> Runner:
-    """Return a runner that starts no child, and has `call` make its calls. Raises Unreadable."""
+def session_runner_on(files: Files, live: LiveAnswers, only_last_check: bool) -> Runner:
+    """Return a runner that starts no child, and calls the `live` answers. Raises Unreadable."""
     # The code is the user's own and has been run here, so parsing it here risks nothing more.
     program = _loader().load(files, trusted_outlines, only_last_check)
-    return SessionRunner(rules(), program, call)
+    return SessionRunner(rules(), program, live)
 
 
 def try_exercise(runner: Runner, name: str) -> Verdict:

@@ -1,19 +1,17 @@
 """Running answers as they are in this session, for where no child process can be had."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NoReturn
 
 from ..loading.plans import Plan
 from ..loading.program import Program
 from ..reading import effort
-from ..records import Case, Outcome, Rules
+from ..records import Case, Rules
 from ..running.run import Callee, Output, Run, Tracing
 from ..running.runner import Runner
 from ..running.supervisor import Supervisor
-
-CallAnswer = Callable[[str, Sequence[Case]], list[Outcome]]
-"""Calls the session's answer to the exercise of that name on each case."""
+from .live import LiveAnswers
 
 
 class SessionRunner(Runner):
@@ -22,11 +20,11 @@ class SessionRunner(Runner):
     The source still decides whether an answer is a real attempt, and so earns a share.
     """
 
-    def __init__(self, rules: Rules, program: Program, call: CallAnswer) -> None:
+    def __init__(self, rules: Rules, program: Program, live: LiveAnswers) -> None:
         # The session has loaded each answer in one way, so further plans would only repeat it.
         answers = {n: replace(each, plans=each.plans[:1]) for n, each in program.answers.items()}
         super().__init__(_Childless(rules), replace(program, answers=answers))
-        self._call = call
+        self._live = live
 
     def run(
         self,
@@ -38,7 +36,9 @@ class SessionRunner(Runner):
         tracing: Tracing | None = None,
     ) -> Run:
         """Return the answer's outcomes on the cases. There is no time limit, and no trace."""
-        return Run(name, plan, {}, Output(self.output.limit), outcomes=self._call(name, cases))
+        outcomes, forbidden = self._live.run(name, cases)
+        output = Output(self.output.limit)
+        return Run(name, plan, {}, output, outcomes=outcomes, forbidden=forbidden)
 
 
 class _Childless(Supervisor):
