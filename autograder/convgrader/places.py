@@ -14,6 +14,9 @@ _RUN_CELL = re.compile(r"cell \[(\d{1,9})\]")
 _GIVEN = re.compile(r"given code (\d{1,9})")
 YOUR_CELL = "your cell"
 
+NOTEBOOK_CELL = re.compile(r"ipykernel_\d+|ipython-input|xpython_\d+")
+"""Matches the name of the file that a kernel makes up for a cell."""
+
 
 def cell_place(number: int) -> str:
     """Return the place of a cell, by its position from the top of the notebook."""

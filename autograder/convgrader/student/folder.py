@@ -5,12 +5,13 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import replace
 from functools import cache, partial
+from importlib.util import find_spec
 from pathlib import Path
 
 from ..diagnosis.explain import Inquiry, Verdict
 from ..judging.best_run import best_run
 from ..loading.program import ProgramLoader, trusted_outlines
-from ..reading.documents import Document, is_notebook_file
+from ..reading.documents import Document, Unreadable, is_notebook_file
 from ..reading.files import Entry, Files, PassedOver, collect, entry_on_disk, walk_folder, words_in
 from ..running.processes import Spawned, child_settings, python_folders
 from ..running.runner import Runner
@@ -59,6 +60,8 @@ def files_with(document: Document, folder: Path) -> Files:
 def runner_on(files: Files, only_last_check: bool = False) -> Iterator[Runner]:
     """Raises Unreadable, or GraderError where no child process can be had."""
     loader = _loader()
+    if loader.rules.arrays == "torch" and not find_spec("torch"):
+        raise Unreadable("check.no-torch")
     settings = child_settings(loader.rules, python_folders()) | {"imitate_sandbox": True}
     with closing(Supervisor(partial(Spawned, settings), loader.rules)) as supervisor:
         yield Runner(supervisor, loader.load(files, Parsing(supervisor).outlines, only_last_check))

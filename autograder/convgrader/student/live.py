@@ -9,7 +9,7 @@ from contextlib import ExitStack, redirect_stderr, redirect_stdout
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
-from ..places import YOUR_CELL
+from ..places import NOTEBOOK_CELL, YOUR_CELL
 from ..records import SCENARIOS, Case, Frame, Outcome
 from ..running.calling import call, copy_of
 from ..running.child import packages, tripwires
@@ -19,7 +19,6 @@ from ..running.processes import python_folders
 from ..running.tensors import as_tensors
 from ..running.wire import decode, encode
 from .frozen import rules
-from .source import NOTEBOOK_CELL
 
 _OUR_OWN = os.path.dirname(os.path.dirname(__file__))
 

@@ -2,20 +2,18 @@
 
 import inspect
 import os
-import re
 from collections.abc import Callable
 from pathlib import Path
 from types import CodeType, FrameType, FunctionType
 from typing import Any
 
-from ..places import run_cell_place
+from ..places import NOTEBOOK_CELL, run_cell_place
 from ..reading.documents import Cell, Unreadable, notebook_of, read_document
 from ..reading.files import Files
 from .folder import files_with
 from .frozen import rules
 from .showing import notebook_shell
 
-NOTEBOOK_CELL = re.compile(r"ipykernel_\d+|ipython-input|xpython_\d+")
 """Matches the file name that a kernel gives to a cell's code."""
 
 _BESIDE_THE_ARCHIVE = Path(__file__).parents[3]
