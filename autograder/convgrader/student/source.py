@@ -14,8 +14,6 @@ from .folder import files_with
 from .frozen import rules
 from .showing import notebook_shell
 
-"""Matches the file name that a kernel gives to a cell's code."""
-
 _BESIDE_THE_ARCHIVE = Path(__file__).parents[3]
 
 
