@@ -1102,7 +1102,7 @@ mutates-input:
   explanation: After the call, an argument is no longer what was passed in.
   hint: >-
     `a -= b`, `a[...] = b` and `a.pop()` change `a` itself. After `b = a`, changing `b` can change
-    `a` too, and a slice of a NumPy array is no copy either. `a.copy()` makes a copy.
+    `a` too, and a slice of an array is no copy either. `a.copy()` makes a copy.
   instruction: Work on a copy, and leave the arguments as they were.
 
 undefined-name:

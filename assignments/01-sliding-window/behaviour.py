@@ -9,6 +9,26 @@ Verdict = tuple[str, dict[str, NDArray[Any]], str] | None
 """A sentence for the student, arrays to draw, and an id for the grader's rules."""
 
 
+def translatable(text: str) -> str:
+    """Marks a text that is translated when the assignment is released in another language."""
+    return text
+
+
+# By the direction that is asked for.
+_BOTH_EDGES = {
+    "vertical": translatable("Your kernel responds to horizontal edges too."),
+    "horizontal": translatable("Your kernel responds to vertical edges too."),
+}
+_OTHER_EDGE = {
+    "vertical": translatable("Your kernel responds to horizontal edges instead."),
+    "horizontal": translatable("Your kernel responds to vertical edges instead."),
+}
+_NO_RESPONSE = {
+    "vertical": translatable("Your kernel does not respond to a vertical edge."),
+    "horizontal": translatable("Your kernel does not respond to a horizontal edge."),
+}
+
+
 def _across_an_edge(weights: NDArray[Any]) -> NDArray[Any]:
     """The responses on the way from a bright area (1) to a dark one (0).
 
@@ -21,11 +41,14 @@ def detects_edges(returned: Any, direction: str) -> Verdict:
     try:
         kernel = np.array(returned)
     except ValueError:
-        return "The rows of your kernel differ in length.", {}, "ragged"
+        said = translatable("The rows of your kernel differ in length.")
+        return said, {}, "ragged"
     if kernel.dtype.kind not in "iuf" or kernel.ndim != 2:
-        return "The kernel must be 2-D and hold numbers, even if it has one row.", {}, "not-2d"
+        said = translatable("The kernel must be 2-D and hold numbers, even if it has one row.")
+        return said, {}, "not-2d"
     if not kernel.size or max(kernel.shape) > 5 or not np.isfinite(kernel).all():
-        return "The kernel must be from 1x1 to 5x5, and hold finite numbers.", {}, "size"
+        said = translatable("The kernel must be from 1x1 to 5x5, and hold finite numbers.")
+        return said, {}, "size"
     kernel = kernel.astype(float)
     other = "horizontal" if direction == "vertical" else "vertical"
     responses = {
@@ -35,19 +58,26 @@ def detects_edges(returned: Any, direction: str) -> Verdict:
     zero = 1e-6 * np.abs(kernel).sum()
     wanted, unwanted = responses[direction], responses[other]
     reacts, leaks = np.abs(wanted).max() > zero, np.abs(unwanted).max() > zero
-    pictures = {"your kernel": kernel}
-    pictures |= {f"response across a {name} edge": each for name, each in responses.items()}
-    if abs(wanted[0]) > zero:
-        said = "On a flat area your kernel should give 0, but it does not."
-        return f"{said} Its weights add up to {kernel.sum():.6g}.", pictures, "flat"
+    pictures = {
+        translatable("your kernel"): kernel,
+        translatable("response across a vertical edge"): responses["vertical"],
+        translatable("response across a horizontal edge"): responses["horizontal"],
+    }
+    if abs(total := wanted[0]) > zero:
+        said = translatable(
+            f"On a flat area your kernel should give 0, but its weights add up to {total:.6g}."
+        )
+        return said, pictures, "flat"
     if leaks and reacts:
-        return f"Your kernel responds to {other} edges too.", pictures, "both-edges"
+        return _BOTH_EDGES[direction], pictures, "both-edges"
     if leaks:
-        return f"Your kernel responds to {other} edges instead.", pictures, "other-edge"
+        return _OTHER_EDGE[direction], pictures, "other-edge"
     if not reacts:
-        return f"Your kernel does not respond to a {direction} edge.", pictures, "no-response"
+        return _NO_RESPONSE[direction], pictures, "no-response"
     if wanted.max() <= zero:
-        return "From bright to dark, your kernel's response is negative.", pictures, "negative"
+        said = translatable("From bright to dark, your kernel's response is negative.")
+        return said, pictures, "negative"
     if wanted.min() < -zero:
-        return "From bright to dark, the response is negative in places.", pictures, "mixed-signs"
+        said = translatable("From bright to dark, the response is negative in places.")
+        return said, pictures, "mixed-signs"
     return None

@@ -17,6 +17,11 @@ _RELATIVE_TOLERANCE = 1e-3
 _ROUNDING = 16 * float(np.finfo(np.float32).eps)
 
 
+def translatable(text: str) -> str:
+    """Marks a text that is translated when the assignment is released in another language."""
+    return text
+
+
 @dataclass(frozen=True, repr=False)
 class Verdict:
     """True if every gradient agrees. It says where a gradient is wrong, never what it should be."""
@@ -48,8 +53,10 @@ def check_gradients(
     if forward is None:
         return Verdict(
             False,
-            "Not checked: this needs your own forward pass.\n"
-            "Put it in the helpers cell, run that cell, then run this one again.",
+            translatable(
+                "Not checked: this needs your own forward pass.\n"
+                "Put it in the helpers cell, run that cell, then run this one again."
+            ),
         )
     if tensors := [value for value in inputs.values() if _is_tensor(value)]:
         as_tensor = tensors[0].double().new_tensor
@@ -57,7 +64,7 @@ def check_gradients(
         inputs = {name: _without_tensors(value) for name, value in inputs.items()}
     arrays = {name: np.array(value, float) for name, value in inputs.items() if np.ndim(value)}
     if not arrays:
-        raise ValueError("give the forward pass's arrays by name, as in x=..., k=...")
+        raise ValueError(translatable("give the forward pass's arrays by name, as in x=..., k=..."))
     inputs |= arrays
 
     try:
@@ -65,10 +72,14 @@ def check_gradients(
         without_bias = {name: value for name, value in inputs.items() if name != "b"}
         gradients = backward(dy.copy(), *_copies(without_bias))
     except NotImplementedError:
-        return Verdict(False, "Not checked: a function still raises NotImplementedError.")
+        return Verdict(
+            False, translatable("Not checked: a function still raises NotImplementedError.")
+        )
     if not isinstance(gradients, tuple | list) or len(gradients) != len(arrays):
         expected = ", ".join(f"d{name}" for name in arrays)
-        return Verdict(False, f"Failed: the backward pass should return ({expected}).")
+        return Verdict(
+            False, translatable(f"Failed: the backward pass should return ({expected}).")
+        )
 
     step = _RELATIVE_STEP * max(abs(array).max(initial=1.0) for array in arrays.values())
     verdicts = [
@@ -76,7 +87,10 @@ def check_gradients(
         for name, gradient in zip(arrays, gradients)
     ]
     passed = all(verdicts)
-    lines = ["Passed." if passed else "Failed.", *(verdict.message for verdict in verdicts)]
+    lines = [
+        translatable("Passed.") if passed else translatable("Failed."),
+        *(verdict.message for verdict in verdicts),
+    ]
     return Verdict(passed, "\n  ".join(lines))
 
 
@@ -88,9 +102,10 @@ def _check_gradient(
     dy: Array,
     step: float,
 ) -> Verdict:
-    shape = inputs[name].shape
+    label, shape = f"d{name}", inputs[name].shape
     if gradient.shape != shape:
-        return Verdict(False, f"d{name} has shape {gradient.shape}, but {name} has shape {shape}.")
+        said = translatable(f"{label} has shape {gradient.shape}, but {name} has shape {shape}.")
+        return Verdict(False, said)
 
     def output_after(entry: tuple[int, ...], nudge: float) -> Array:
         nudged = inputs[name].copy()
@@ -106,11 +121,15 @@ def _check_gradient(
 
     wrong = [entry for entry in np.ndindex(shape) if not agrees(entry)]
     if not wrong:
-        return Verdict(True, f"d{name} agrees with finite differences in every entry.")
+        return Verdict(
+            True, translatable(f"{label} agrees with finite differences in every entry.")
+        )
     return Verdict(
         False,
-        f"d{name} disagrees with finite differences in {len(wrong)} of {gradient.size} entries, "
-        f"first at d{name}{list(wrong[0])}.",
+        translatable(
+            f"{label} disagrees with finite differences in {len(wrong)} of {gradient.size} "
+            f"entries, first at {label + str(list(wrong[0]))}."
+        ),
     )
 
 

@@ -3,7 +3,18 @@
 import numpy as np
 from numpy.typing import NDArray
 
-NAMES = ("flat", "falling", "upright", "rising")
+
+def translatable(text: str) -> str:
+    """Marks a text that is translated when the assignment is released in another language."""
+    return text
+
+
+NAMES = (
+    translatable("flat"),
+    translatable("falling"),
+    translatable("upright"),
+    translatable("rising"),
+)
 SIZE = 12
 
 

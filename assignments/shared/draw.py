@@ -27,6 +27,11 @@ _NEGATIVE = (46, 117, 214)
 _LINES = (("#2e86de", "none"), ("#e0662b", "7 3"), ("#2aa573", "2 3"))
 
 
+def translatable(text: str) -> str:
+    """Marks a text that is translated when the assignment is released in another language."""
+    return text
+
+
 @dataclass(frozen=True, repr=False)
 class Figure:
     html: str
@@ -36,7 +41,7 @@ class Figure:
         return self.html
 
     def __repr__(self) -> str:
-        return f"<figure: {self.description}>"
+        return translatable(f"<figure: {self.description}>")
 
 
 def grid(
@@ -81,7 +86,7 @@ def grid(
         shapes.append(rectangle((r, c, 1, 1), f'fill="none" stroke="currentColor" {outline}'))
         x, y = _INSET + (c + 0.5) * cell_width, _INSET + (r + 0.5) * _CELL
         shapes.append(_text(x, y, labels.get((r, c), "0"), opacity=0.5 if is_padding else 1))
-    description = title or f"{rows} by {columns} grid"
+    description = title or translatable(f"{rows} by {columns} grid")
     size = columns * cell_width + 2 * _INSET, rows * _CELL + 2 * _INSET
     return Figure(_titled(title, _svg(*size, shapes, description)), description)
 
@@ -113,13 +118,13 @@ def image(
     else:
         rgb = np.dstack([_brightness(values, limits or (values.min(), values.max()))] * 3)
     height, width = rgb.shape[:2]
-    description = title or f"{height} by {width} image"
+    description = title or translatable(f"{height} by {width} image")
     style = "margin:1px;image-rendering:pixelated;outline:1px solid rgba(128,128,128,.5)"
     tag = _img("png", _png(rgb.round().astype(np.uint8)), description, width * zoom, style)
     return Figure(_titled(title, tag), description)
 
 
-def curve(series: Mapping[str, ArrayLike], title: str = "", *, x_label: str = "step") -> Figure:
+def curve(series: Mapping[str, ArrayLike], title: str = "", *, x_label: str = "") -> Figure:
     """Plot each named sequence against 0, 1, 2, ...; values that are not finite are left out."""
     lines = {name: np.asarray(values, dtype=float).ravel() for name, values in series.items()}
     finite = [value for line in lines.values() for value in line if np.isfinite(value)]
@@ -134,7 +139,7 @@ def curve(series: Mapping[str, ArrayLike], title: str = "", *, x_label: str = "s
 
     shapes = [
         _text(left, bottom + 16, "0"),
-        _text((left + right) / 2, bottom + 16, x_label),
+        _text((left + right) / 2, bottom + 16, x_label or translatable("step")),
         _text(right, bottom + 16, str(last)),
     ]
     for tick in (low, (low + high) / 2, high):
@@ -156,7 +161,7 @@ def curve(series: Mapping[str, ArrayLike], title: str = "", *, x_label: str = "s
             f'<path d="M{legend:.1f} 10h20" {pen}/>',
             _text(legend + 26, 10, name, anchor="start"),
         ]
-    description = title or "curve of " + ", ".join(lines)
+    description = title or ", ".join(lines)
     return Figure(_titled(title, _svg(right + 20, bottom + 28, shapes, description)), description)
 
 

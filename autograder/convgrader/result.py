@@ -6,7 +6,7 @@ from dataclasses import replace
 from datetime import datetime
 from typing import Any, Literal, NamedTuple, Self
 
-from pydantic import BaseModel, TypeAdapter, computed_field, model_serializer
+from pydantic import BaseModel, PrivateAttr, TypeAdapter, computed_field, model_serializer
 from pydantic_core import to_json
 
 from convgrader.explained import ExerciseResult
@@ -24,7 +24,7 @@ from convgrader.marks import (
     Mark,
     quiz_basis,
 )
-from convgrader.wording import MESSAGES, Message, Text, message, student_label
+from convgrader.wording import ENGLISH, MESSAGES, Language, Message, Text, message, student_label
 
 Confinement = Literal["landlock", "user", "none"]
 _HANDING_IN = (
@@ -183,6 +183,8 @@ class Result(Earned, frozen=True):
     intake_flags: tuple[Text, ...] = ()  # those of `flags` that are about the handing in
     mark_flags: tuple[Text, ...] = ()  # and those about `marks`, which follow them
     page_hash: str = ""  # of the feedback page as it was written
+    language: str = "en"  # of that page, and of all else that the student is sent
+    _speech: Language = PrivateAttr(ENGLISH)
 
     @classmethod
     def of(cls, earned: Earned, submission: Submission, **changes: object) -> "Result":
@@ -190,6 +192,16 @@ class Result(Earned, frozen=True):
         flags = tuple(dict.fromkeys(told))
         fields = vars(earned) | {"flags": flags + earned.flags, "intake_flags": flags} | changes
         return cls.model_validate(fields | {key: getattr(submission, key) for key in _HANDING_IN})
+
+    def in_language(self, language: Language) -> Self:
+        copy = self.model_copy(update={"language": language.code})
+        copy._speech = language  # type: ignore[misc]  # only fields are frozen
+        return copy
+
+    @property
+    def speech(self) -> Language:
+        """That `language` with its translations. A result that was read back has none."""
+        return self._speech
 
     @property
     def submission(self) -> Submission:

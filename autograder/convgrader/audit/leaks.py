@@ -11,7 +11,8 @@ from pathlib import Path
 from convgrader.audit import Check, Finding
 from convgrader.course.assignment import Assignment
 from convgrader.errors import UsageError
-from convgrader.wording import say
+from convgrader.translating.markdown import translated_markdown
+from convgrader.wording import say, speaking
 
 _SHORTEST = 24  # characters without spaces; shorter statements are common to all code
 
@@ -52,7 +53,9 @@ def _search(assignment: Assignment, files: Mapping[str, bytes]) -> Iterator[Find
         _without_spacing(text): path for path in own if len(text := path.read_text("utf-8")) > 80
     }
     for path in hidden.glob(f"*/{assignment.marking_guide.name}"):
-        paragraphs = map(_without_spacing, path.read_text("utf-8-sig", "replace").split("\n"))
+        guide = path.read_text("utf-8-sig", "replace")
+        with speaking(assignment.course.language):
+            paragraphs = map(_without_spacing, f"{guide}\n{translated_markdown(guide)}".split("\n"))
         passages |= {text: path for text in paragraphs if len(text) > 80 and "?" not in text}
     for name, content in files.items():
         for place, text in _texts(name, content):

@@ -10,13 +10,13 @@ from ..diagnosis.pictures import Picture
 from ..explained import Grid
 from ..feedback.blocks import Block, Grids, Paragraph
 from ..records import Index
-from ..wording import Message, Text, message
+from ..wording import Message, Text, message, translated
 from .problem import DECIMALS, HandProblem, Numbers, WorkedEntry
 
 
 def statement(problem: HandProblem, worked: WorkedEntry | None = None) -> list[Block]:
     """Return what to do and the inputs. The entries that `worked` reads are framed."""
-    blocks: list[Block] = [Paragraph(problem.task, tone="task")]
+    blocks: list[Block] = [Paragraph(translated(problem.task), tone="task")]
     if facts := tuple(_facts(problem)):
         blocks.append(Paragraph(facts))
     if grids := list(_input_grids(problem, worked)):

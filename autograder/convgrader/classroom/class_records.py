@@ -22,6 +22,7 @@ from convgrader.classroom.store.database import PackedEarned, Store
 from convgrader.classroom.store.facts import Attempt, ClassTerms, Facts
 from convgrader.classroom.uploads import attempts_in
 from convgrader.course.assignment import Assignment
+from convgrader.course.languages import language_of
 from convgrader.course.worksheet import rules_of
 from convgrader.errors import UsageError
 from convgrader.files import digest_of
@@ -31,7 +32,9 @@ from convgrader.intake.work import Work, count_answers, joined_work
 from convgrader.marks import QUIZ, SUBMISSION, Basis, Mark, quiz_basis
 from convgrader.records import Rules
 from convgrader.result import Result
-from convgrader.wording import listed, say
+from convgrader.wording import Language, listed, say
+
+_LANGUAGE = "language"  # the setting from `--language`
 
 
 def result_from_stored(
@@ -39,11 +42,12 @@ def result_from_stored(
     standing: Standing,
     stored: PackedEarned | None,
     outside: OutsidePolicy | None,
+    language: Language,
 ) -> Result:
     """Return a student's result, given what the store says that their work earned, if anything."""
     earned = stored.unpacked() if stored else nothing_earned(assignment)
     is_current = stored is not None and stored.rubric == assignment.version
-    return grade_of(standing, earned, is_current, outside)
+    return grade_of(standing, earned, is_current, outside).in_language(language)
 
 
 class ClassRecords:
@@ -71,6 +75,18 @@ class ClassRecords:
     def terms(self, terms: ClassTerms) -> None:
         self.store.facts.terms = terms
 
+    @cached_property
+    def language(self) -> Language:
+        """That of the feedback. One chosen for this folder lasts until the course's changes."""
+        course = self.assignment.course
+        chosen, instead_of = self.store.setting(_LANGUAGE, tuple[str, str]) or ("", "")
+        is_chosen = instead_of == course.spec.language
+        return language_of(course.root, chosen) if is_chosen else course.language
+
+    def choose_language(self, language: Language) -> None:
+        self.store.set(_LANGUAGE, (language.code, self.assignment.course.spec.language))
+        self.language = language
+
     def take_course_settings(self) -> None:
         self.terms = with_course_settings(self.terms, self.assignment.course, self.assignment.id)
 
@@ -91,7 +107,7 @@ class ClassRecords:
 
     def result_of(self, standing: Standing) -> Result:
         stored = self.store.earned(standing.work, self.assignment.version)
-        return result_from_stored(self.assignment, standing, stored, self.outside)
+        return result_from_stored(self.assignment, standing, stored, self.outside, self.language)
 
     def require_clear_deadlines(self, standings: Iterable[Standing]) -> None:
         """Raise UsageError if it cannot be told how late some attempt is."""

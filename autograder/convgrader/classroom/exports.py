@@ -33,6 +33,7 @@ from convgrader.reports.similar import Likeness, SimilarWork
 from convgrader.reports.spreadsheets import csv_text, workbook
 from convgrader.reports.summary import Row, one_for_each_work, row_of
 from convgrader.result import Result
+from convgrader.wording import Language
 
 _STUDENTS_FOR_A_WORKER = 50  # fewer are written in less time than it takes to start one
 _STUDENTS_IN_A_BATCH = 10  # one alone is too small a job to hand to a worker
@@ -105,7 +106,7 @@ def write_exports(run: ClassRun, in_this_run: Collection[str], workers: int, for
         )
         for folder, standing in run.standings.items()
     )
-    worker = partial(_writer, records.assignment, records.outside)
+    worker = partial(_writer, records.assignment, records.outside, records.language)
     workers = min(workers, len(run.standings) // _STUDENTS_FOR_A_WORKER)
     batches = iter(lambda: list(islice(jobs, _STUDENTS_IN_A_BATCH)), [])
     with working_on(batches, worker, workers) as finished:
@@ -120,15 +121,16 @@ def write_exports(run: ClassRun, in_this_run: Collection[str], workers: int, for
 
 
 def _writer(
-    assignment: Assignment, outside: OutsidePolicy | None
+    assignment: Assignment, outside: OutsidePolicy | None, language: Language
 ) -> nullcontext[Callable[[list[_StudentJob]], list[tuple[Row, list[Path]]]]]:
-    return nullcontext(lambda jobs: [_write_student(assignment, outside, job) for job in jobs])
+    write = partial(_write_student, assignment, outside, language)
+    return nullcontext(lambda jobs: [write(job) for job in jobs])
 
 
 def _write_student(
-    assignment: Assignment, outside: OutsidePolicy | None, job: _StudentJob
+    assignment: Assignment, outside: OutsidePolicy | None, language: Language, job: _StudentJob
 ) -> tuple[Row, list[Path]]:
-    result = result_from_stored(assignment, job.standing, job.earned, outside)
+    result = result_from_stored(assignment, job.standing, job.earned, outside, language)
     try:
         kept = write_student(job.folder, result, job.writings, job.force)
     except OSError:
@@ -136,6 +138,7 @@ def _write_student(
     except Exception as error:  # a fault for this student alone
         voided = nothing_earned(assignment).model_copy(update={"fault": fault_text(error)})
         result = grade_of(job.standing, voided, is_current=True, outside=outside)
+        result = result.in_language(language)
         kept = write_student(job.folder, result, Work(""))
     return row_of(result, job.folder.name, job.is_in_this_run), kept
 

@@ -10,7 +10,7 @@ from convgrader.errors import UsageError
 from convgrader.holds import Hold
 from convgrader.intake.submission import Submission
 from convgrader.result import Lateness
-from convgrader.wording import Message, message, show_time
+from convgrader.wording import Message, message, moment, show_time
 
 OutsidePolicy = Callable[[str, float, float], float | None]
 """nbgrader's: from a student, their points and the seconds that they are late, to points lost."""
@@ -70,7 +70,7 @@ class Deadline:
         if outside and points and not self.policy:
             penalty = min(1, max(0, (outside(work.student, points, seconds) or 0) / points))
         key = "late.after-extension" if self.is_extended else "late.after-due-date"
-        reason = _with_cost(message(key, _duration(seconds), show_time(due)), penalty)
+        reason = _with_cost(message(key, _duration(seconds), moment(due)), penalty)
         return Lateness(due=due, submitted=submitted, penalty=penalty, reason=reason)
 
     def _lateness_by_mark(self) -> Lateness:

@@ -18,7 +18,8 @@ from convgrader.loading.program import ProgramLoader, trusted_outlines
 from convgrader.marks import QUESTION
 from convgrader.reading.documents import Unreadable
 from convgrader.reports.similar import OutsideWork
-from convgrader.wording import printable
+from convgrader.translating.markdown import translated_markdown
+from convgrader.wording import printable, speaking
 
 _STORED = "outside work"  # the setting with what --compare-with was last given
 
@@ -35,7 +36,8 @@ def course_solutions(assignment: Assignment) -> Iterator[OutsideWork]:
             continue  # `audit` reports it
         yield OutsideWork(path.relative_to(root).as_posix(), code, work.digest)
     if (guide := assignment.marking_guide).is_file():
-        answer = guide.read_text("utf-8-sig", "replace")[:LONGEST_TEXT]
+        with speaking(assignment.course.language):
+            answer = translated_markdown(assignment.marking_guide_text)[:LONGEST_TEXT]
         yield OutsideWork(guide.relative_to(root).as_posix(), {QUESTION: answer})
 
 

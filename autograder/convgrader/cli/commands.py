@@ -81,13 +81,33 @@ def demo(
 def release(ids: Ids = None, course: CourseFolder = None) -> None:
     """Build release/<id>/: the notebook, the .py skeleton and the self-check."""
     from convgrader.audit.leaks import refuse_leaks
-    from convgrader.release.build import build_release
+    from convgrader.cli.languages import untranslated
+    from convgrader.release.build import build_release, write_students_guide
 
     assignments = load_assignments(course, ids)
     for assignment in assignments:
         refuse_leaks(assignment)
         root = Path.cwd() if assignment.course.is_shipped else assignment.course.root
         print(say("released", build_release(assignment, root), assignment.course.id))
+        for warning in untranslated(assignment):
+            print(warning)
+    if assignments and (guide := write_students_guide(assignments[0].course, root)):
+        print(say("release.guide", guide))
+
+
+@app.command()
+def translate(
+    language: Annotated[str, Argument(metavar="LANGUAGE", help="A code such as pt-BR or es.")],
+    messages: Annotated[
+        bool, Option("--messages", help="List convgrader's own messages too, to reword them.")
+    ] = False,
+    course: CourseFolder = None,
+) -> None:
+    """Write or update the file in which you translate your course, or correct a sentence."""
+    from convgrader.cli.languages import run_translate
+    from convgrader.course.layout import find_course
+
+    run_translate(find_course(course), language, messages)
 
 
 @app.command()
@@ -113,6 +133,9 @@ def grade(
     due: Annotated[str | None, Option(metavar="DATE", help='"2027-03-31 17:00", or none.')] = None,
     late_penalty: Annotated[str | None, Option(metavar="POLICY", help="As in 10%/day.")] = None,
     extensions: Annotated[Path | None, _file("A CSV file of students' own due dates.")] = None,
+    language: Annotated[
+        str | None, Option(metavar="CODE", help="The feedback's language. No code is run again.")
+    ] = None,
     submitted_at: Annotated[
         str | None, Option(metavar="DATE", help="When these files were handed in, as by email.")
     ] = None,
@@ -134,6 +157,7 @@ def grade(
     run.use_groups(groups)
     run.use_marks(marks or [], replace_marks)
     run.use_deadlines(due, late_penalty, extensions)
+    run.use_language(language)
     run.use_time(submitted_at)
     run.compare_with(compare_with or [])
     outputs = CiOutputs(
@@ -240,12 +264,15 @@ def init(
         Literal["numpy", "torch"],
         Option(case_sensitive=False, help="What the exercises take and return: arrays or tensors."),
     ] = "numpy",
+    language: Annotated[
+        str, Option(metavar="CODE", help="Of all that students read: en, pt-BR or zh-CN.")
+    ] = "en",
 ) -> None:
     """Copy the shipped course to a folder of your own."""
     from convgrader.course.scaffold import copy_shipped_course
     from convgrader.upgrade.releases import record_base
 
-    course = copy_shipped_course(folder, arrays)
+    course = copy_shipped_course(folder, arrays, language)
     record_base(course)
     print(say("init.made", course.id, course.root))
     if arrays == "torch":

@@ -27,14 +27,16 @@ from convgrader.cli.next_step import command_to_grade, next_step
 from convgrader.cli.opening import open_folder, results_folder
 from convgrader.cli.run_report import report, report_uploads
 from convgrader.course.assignment import Assignment
+from convgrader.course.languages import language_of
 from convgrader.course.layout import Course, find_course
 from convgrader.errors import UsageError
+from convgrader.files import digest_of
 from convgrader.grading.grader import Settings
 from convgrader.platforms.interface import CiOutputs, ClassList, Destinations, Gradebook, Register
 from convgrader.platforms.registry import all_platforms, open_gradebook
 from convgrader.reports.terminal import open_console, show
 from convgrader.sandbox.confinement import available
-from convgrader.wording import listed, say
+from convgrader.wording import Language, listed, say
 
 _UPLOADS_FROM = "uploads from"  # the setting with the revision and rubric behind upload/
 
@@ -65,6 +67,7 @@ class GradeRun:
         self._deadlines: tuple[str | None, str | None, Path | None] = None, None, None
         self._submitted_at: datetime | None = None
         self._compared: list[Path] | None = None
+        self._language: Language | None = None
         self._warnings: list[str] = []
 
     def _require_a_place_for_results(self) -> None:
@@ -105,6 +108,10 @@ class GradeRun:
             self._compared = paths_to_compare(paths, [self._out, *self._paths])
             self._inputs += self._compared
 
+    def use_language(self, code: str | None) -> None:
+        course = self.assignment.course
+        self._language = None if code is None else language_of(course.root, code)
+
     def use_marks(self, files: Sequence[Path], replace: bool = False) -> None:
         self._marks, self._replace_marks = list(files), replace
 
@@ -120,6 +127,8 @@ class GradeRun:
         """Take in what was given, grade, write and report, and return the exit code."""
         tune_this_process()
         with self._opened() as (output, records):
+            if self._language:
+                records.choose_language(self._language)
             run = self._take_inputs(output, records)
             in_this_run = self._in_this_run(run)
             destinations = self._claim_destinations(run, in_this_run, outputs or CiOutputs())
@@ -290,7 +299,9 @@ class GradeRun:
         return removed
 
     def _state_of(self, records: ClassRecords) -> str:
-        return f"{records.store.revision} {self.assignment.version}"
+        state = f"{records.store.revision} {self.assignment.version}"
+        words = records.language.compiled
+        return f"{state} {digest_of(words)}" if words else state
 
     def _hand_back(self, run: ClassRun, destinations: Destinations) -> list[str]:
         """Fill the gradebook, then return feedback. Return a line for each file to upload."""

@@ -38,7 +38,7 @@ def run_quiz(
         pages = draw_pages(records, Draw(_secret_of(store), resit), settings, all_cores())
         if not pages:
             raise UsageError("quiz.not-graded", out, assignment.id)
-        written = write_quiz(ClassFiles(out, store), assignment, resit, pages)
+        written = write_quiz(ClassFiles(out, store), assignment, resit, pages, records.language)
     _report(console, pages, written)
     show(console, say("quiz.next" if assignment.spec.quiz_points else "quiz.no-points"))
 

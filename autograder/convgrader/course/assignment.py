@@ -106,6 +106,11 @@ class Assignment:
         return self.hidden / "question.md"
 
     @property
+    def marking_guide_text(self) -> str:
+        path = self.marking_guide
+        return path.read_text("utf-8-sig", "replace") if path.is_file() else ""
+
+    @property
     def practised(self) -> list[str]:
         """The exercises that have problems to work out by hand."""
         return [name for name, task in self.tasks.items() if task.exercise.by_hand]

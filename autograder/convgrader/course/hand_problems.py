@@ -53,6 +53,12 @@ class ProblemSource:
         """`text` says what to do, and `sentences` has the words for each mistake."""
         self.task, self.kind, self._text, self._sentences = task, kind, text, sentences
 
+    @property
+    def texts(self) -> list[str]:
+        """All that a student may read with its problems."""
+        mistakes = self.task.sample_suite.mistake_of
+        return [self._text, *(self._sentences[each] for each in dict.fromkeys(mistakes))]
+
     def draw(self, rng: Rng, taken: Container[str] = ()) -> HandProblem:
         """Return a problem on which each common mistake gives a wrong answer.
 

@@ -13,11 +13,13 @@ from importlib.util import module_from_spec
 from pathlib import Path
 from types import ModuleType
 
+from convgrader.course.languages import language_of
 from convgrader.course.spec import AssignmentSettings, CourseSpec, load_yaml
 from convgrader.errors import UsageError
-from convgrader.wording import say
+from convgrader.wording import Language, say
 
 PACKAGE = Path(__file__).resolve().parents[1]
+STUDENTS_GUIDE = "students-guide.md"
 NBGRADER_RECORDS = "grades-nbgrader"  # beside gradebook.db; a course's .gitignore has /grades*/
 UNFINISHED_UPGRADE = "solutions/.upgrade/unfinished.zip"  # there while files are being replaced
 
@@ -52,6 +54,17 @@ class Course:
     @property
     def id(self) -> str:
         return self.spec.id or self.root.name
+
+    @property
+    def language(self) -> Language:
+        """That of all that students read."""
+        return language_of(self.root, self.spec.language)
+
+    @property
+    def students_guide(self) -> str:
+        """Its Markdown, as it is written. A course need not have one."""
+        path = self.root / "assignments" / STUDENTS_GUIDE
+        return path.read_text("utf-8-sig") if path.exists() else ""
 
     def settings_for(self, assignment_id: str) -> AssignmentSettings:
         """Raises UsageError if some settings are for no assignment, since they may be for this."""

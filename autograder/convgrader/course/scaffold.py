@@ -5,6 +5,7 @@ import secrets
 import shutil
 from pathlib import Path
 
+from convgrader.course.languages import known_code
 from convgrader.course.layout import Course, shipped_course
 from convgrader.course.spec import MistakeSpec, Name, load_yaml
 from convgrader.errors import UsageError
@@ -19,8 +20,9 @@ TOP_FILES = {
 """The template of each file that a course gets beside its two folders."""
 
 
-def copy_shipped_course(folder: Path, arrays: Arrays = "numpy") -> Course:
+def copy_shipped_course(folder: Path, arrays: Arrays = "numpy", language: str = "en") -> Course:
     shipped = shipped_course()
+    code = known_code(shipped.root, language)
     claim_folder(folder)
     for name in ("assignments", "solutions"):
         ignored = shutil.ignore_patterns("__pycache__", ".*")
@@ -28,7 +30,8 @@ def copy_shipped_course(folder: Path, arrays: Arrays = "numpy") -> Course:
     (folder / "solutions").chmod(0o700)
     example = (_TEMPLATES / "course.yaml.txt").read_text("utf-8")
     library = f"arrays: {arrays}\n" if arrays != "numpy" else ""
-    Course(folder).file.write_text(f'id: "{_new_id(folder)}"\n{library}{example}', "utf-8")
+    settings = f'id: "{_new_id(folder)}"\nlanguage: {code}\n{library}'
+    Course(folder).file.write_text(settings + example, "utf-8")
     for name, template in TOP_FILES.items():
         shutil.copyfile(template, folder / name)
     return Course(folder.resolve())

@@ -4,21 +4,21 @@ import textwrap
 
 from convgrader.course.assignment import Assignment
 from convgrader.course.seals import sealed
-from convgrader.course.set_up import FORGET_EARLIER, finder, literal, stamp
+from convgrader.course.set_up import finder, forgetting, literal, stamp
 from convgrader.course.worksheet import (
-    NO_ANSWER,
     WRITTEN_ANSWER,
     scenario_of,
     shares,
     shown_points,
     worksheet,
 )
-from convgrader.wording import say
+from convgrader.wording import say, translated
+from convgrader.wording.width import wrapped
 
 
 def script_skeleton(assignment: Assignment) -> str:
     head = f"""\
-{_comment(assignment.spec.title)}
+{_comment(translated(assignment.spec.title))}
 #
 # {say("script.handout", assignment.id)}
 # {say("script.how")}
@@ -50,11 +50,11 @@ sys.path.insert(0, _SELFCHECK)"""
             parts.append(f"{_sealed_comment(_rubric(assignment, cell.exercise))}\n{cell.source}")
         elif cell.kind == "question":
             question = _comment(sealed(cell.source, is_question=True))
-            parts.append(f'{question}\n{WRITTEN_ANSWER} = r"""\n{NO_ANSWER}\n"""')
+            parts.append(f'{question}\n{WRITTEN_ANSWER} = r"""\n{say("stub.text")}\n"""')
     checks = "".join(f"check({name})\n" for name in assignment.tasks)
     main = f"""\
 assert _SELFCHECK, {literal("missing")}
-{FORGET_EARLIER}
+{forgetting()}
 from selfcheck import check, practice
 
 {checks}check()"""
@@ -63,7 +63,7 @@ from selfcheck import check, practice
 
 
 def _comment(markdown: str) -> str:
-    paragraphs = [textwrap.wrap(line.lstrip("# "), 92) or [""] for line in markdown.split("\n")]
+    paragraphs = [wrapped(line.lstrip("# "), 92) or [""] for line in markdown.split("\n")]
     return "\n".join(f"# {line}".rstrip() for lines in paragraphs for line in lines)
 
 
@@ -80,7 +80,8 @@ def _sealed_comment(comment: str) -> str:
 def _rubric(assignment: Assignment, name: str) -> str:
     exercise = assignment.spec.exercises[name]
     rows = [
-        f"# {shown_points(c):4g}  {' '.join(c.title.split())}" for c in exercise.criteria.values()
+        f"# {shown_points(c):4g}  {' '.join(translated(c.title).split())}"
+        for c in exercise.criteria.values()
     ]
     heading = _comment(say("script.rubric", exercise.points, name))
     scenario = scenario_of(assignment, name)

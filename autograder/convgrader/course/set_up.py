@@ -12,7 +12,7 @@ LABEL_PREFIX = "selfcheck/for-"
 # corrected self-check, which a browser saves beside the earlier one.
 _FINDER = """\
 def _find_selfcheck(folder):
-    \"\"\"Return the path of this assignment's {archive}, even if it was renamed.\"\"\"
+    \"\"\"{docstring}\"\"\"
     label = "{label}"
     paths = [os.path.abspath(each) for each in os.scandir(folder) if each.is_file()]
     for path in sorted(paths, key=os.path.getmtime, reverse=True):
@@ -23,8 +23,8 @@ def _find_selfcheck(folder):
 
 # Python remembers what it imported, and what an archive of the same name held. Once `selfcheck`
 # is imported anew, it has Python forget the rest of the earlier one.
-FORGET_EARLIER = """\
-sys.modules.pop("selfcheck", None)  # forget any earlier one
+_FORGETTING = """\
+sys.modules.pop("selfcheck", None)  # {comment}
 importlib.invalidate_caches()"""
 
 _SETUP = """\
@@ -68,17 +68,23 @@ def archive_label(assignment: Assignment) -> str:
 
 def finder(assignment: Assignment) -> str:
     """Return the source of `_find_selfcheck`. It needs `contextlib`, `os` and `zipfile`."""
-    return _FINDER.format(archive=SELF_CHECK, label=archive_label(assignment))
+    docstring = json.dumps(say("set-up.finder", SELF_CHECK), ensure_ascii=False)[1:-1]
+    return _FINDER.format(docstring=docstring, label=archive_label(assignment))
+
+
+def forgetting() -> str:
+    """Return the lines after which `selfcheck` is imported anew."""
+    return _FORGETTING.format(comment=say("set-up.forget"))
 
 
 def literal(key: str) -> str:
     """Return one of the set-up's messages as a string in Python code."""
-    return json.dumps(say(f"set-up.{key}", SELF_CHECK))
+    return json.dumps(say(f"set-up.{key}", SELF_CHECK), ensure_ascii=False)
 
 
 def set_up_cell(assignment: Assignment) -> str:
     keys = ("upload", "missing", "other", "old-python")
     said = {key.replace("-", "_"): literal(key) for key in keys}
     return _SETUP.format(
-        stamp=stamp(assignment), finder=finder(assignment), forget_earlier=FORGET_EARLIER, **said
+        stamp=stamp(assignment), finder=finder(assignment), forget_earlier=forgetting(), **said
     )

@@ -25,7 +25,8 @@ from convgrader.marks import ADJUSTMENT, QUESTION, QUIZ, SUBMISSION
 from convgrader.records import Advice, Arrays
 from convgrader.wording import say
 
-Name = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]*$")]
+CourseId = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]*$")]
+Name = Annotated[str, Field(pattern=r"^[^\W_][\w-]*$")]
 Identifier = Annotated[str, Field(pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")]
 DottedName = Annotated[str, Field(pattern=r"^[A-Za-z_]\w*(\.\w+)*$")]
 FileName = Annotated[str, Field(pattern=r"^\w[^/\\]*$")]
@@ -68,7 +69,8 @@ class AssignmentSettings(_Strict):
 
 
 class CourseSpec(_Strict):
-    id: Name | None = None
+    id: CourseId | None = None
+    language: str = "en"  # of all that students read
     arrays: ArrayLibrary = "numpy"  # for each assignment that does not say
     late_penalty: str | None = None  # for each assignment that has a due date and no penalty
     attempts: AttemptRule = "latest"
@@ -108,7 +110,7 @@ class MistakeSpec(_Strict):
 
     def sentence_by_hand(self, exercise: str) -> str:
         texts = self._texts(exercise)
-        return texts["by_hand"] or say("title", texts["title"])
+        return texts["by_hand"] or f"{texts['title']}."
 
     def _texts(self, exercise: str) -> dict[str, str]:
         texts = self.model_dump(exclude={"within"})

@@ -3,6 +3,7 @@
 import re
 
 from convgrader.records import Arrays
+from convgrader.wording import say, spoken
 
 _SAME_IN_BOTH = (
     "zeros|ones|empty|full|zeros_like|ones_like|empty_like|arange|asarray"
@@ -10,7 +11,6 @@ _SAME_IN_BOTH = (
 )
 _IN_CODE = [(rf"\bnp\.({_SAME_IN_BOTH})\b", r"torch.\1"), (r"\.copy\(\)", ".clone()")]
 _IN_PROSE = [
-    (r"\bNumPy(?= arrays?\b)", "PyTorch"),
     (r"\b([Aa])n array\b", r"\1 tensor"),
     (r"\barray(s?)\b", r"tensor\1"),
     (r"\bArray(s?)\b", r"Tensor\1"),
@@ -33,6 +33,18 @@ def in_words_of(arrays: Arrays, text: str) -> str:
             kept.append(_prose_for_torch(piece) if arrays == "torch" else piece)
     # Where the last line is left out, the one before it loses its line break.
     return "".join(kept) if text.endswith("\n") else "".join(kept).removesuffix("\n")
+
+
+def skeleton_for_torch(skeleton: str) -> str:
+    """Return an entry of a catalogue, which is in the spoken language, as it reads for tensors."""
+    if spoken().code == "en":
+        return _prose_for_torch(skeleton)
+    replacements = []
+    for number in ("s", ""):
+        array, tensor = say(f"word.array{number}"), say(f"word.tensor{number}")
+        for old, new in [(array, tensor), (array.capitalize(), tensor.capitalize())]:
+            replacements.append((rf"(?<![A-Za-z`.]){re.escape(old)}(?![A-Za-z`])", new))
+    return _replaced(skeleton, replacements)
 
 
 def code_for(arrays: Arrays, code: str) -> str:

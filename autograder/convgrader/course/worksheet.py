@@ -3,19 +3,22 @@
 import ast
 import textwrap
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from convgrader.course.assignment import Assignment
+from convgrader.course.handout import HandoutCell
 from convgrader.course.set_up import set_up_cell
 from convgrader.course.spec import CriterionSpec, ExerciseSpec
 from convgrader.course.subjects import read_scenarios
 from convgrader.course.torch_words import code_for, in_words_of
 from convgrader.records import AUTOGRAD, TORCH, Rules, worth_naming
-from convgrader.wording import joined, say
+from convgrader.translating.code import translated_cell
+from convgrader.translating.markdown import translated_markdown
+from convgrader.wording import ENGLISH, Language, joined, say, speaking, translated
+from convgrader.wording.width import spaced
 
 QUESTION = "written-question"
-NO_ANSWER = "YOUR ANSWER HERE"
 WRITTEN_ANSWER = "WRITTEN_ANSWER"  # the name that holds it in a .py file
 _TORCH_IMPORTS = "import torch\nimport torch.nn.functional as F"
 
@@ -49,7 +52,8 @@ def answer_id(exercise: str) -> str:
 
 
 def worksheet(assignment: Assignment) -> Iterator[WorksheetCell]:
-    for cell in assignment.handout:
+    """Yield the cells in the spoken language."""
+    for cell in _translated_handout(assignment):
         if cell.skeleton:
             name = cell.skeleton.name
             if name in assignment.practised:
@@ -71,7 +75,7 @@ def worksheet(assignment: Assignment) -> Iterator[WorksheetCell]:
             yield WorksheetCell("code", _figure(cell.source, assignment.tasks))
         elif cell.role == "question":
             yield WorksheetCell("question", cell.source)
-            yield WorksheetCell("written", NO_ANSWER)
+            yield WorksheetCell("written", say("stub.text"))
         elif cell.role == "helpers":
             yield WorksheetCell("helpers", cell.source)
         elif cell.role == "given" and cell.is_code:
@@ -82,6 +86,28 @@ def worksheet(assignment: Assignment) -> Iterator[WorksheetCell]:
         yield WorksheetCell("quiz", f"## {say('paper-quiz')}\n\n{say('handout.quiz', points)}")
     yield WorksheetCell("text", f"## {say('last-check.title')}\n\n{say('last-check')}")
     yield WorksheetCell("code", "check()")
+
+
+def _translated_handout(assignment: Assignment) -> Iterator[HandoutCell]:
+    for cell in assignment.handout:
+        if cell.is_code:
+            yield replace(cell, source=translated_cell(cell.source, assignment.tasks))
+        else:
+            yield replace(cell, source=translated_markdown(cell.source))
+
+
+def languages_of(assignment: Assignment) -> list[Language]:
+    """Return those in which a student may have it: as it is written, and the course's."""
+    return list(dict.fromkeys([ENGLISH, assignment.course.language]))
+
+
+def known_cells(assignment: Assignment) -> list[WorksheetCell]:
+    """Return the cells in each language that a student may have."""
+    cells: list[WorksheetCell] = []
+    for language in languages_of(assignment):
+        with speaking(language):
+            cells += worksheet(assignment)
+    return list(dict.fromkeys(cells))
 
 
 def scenario_of(assignment: Assignment, exercise: str) -> str:
@@ -98,7 +124,7 @@ def scenario_of(assignment: Assignment, exercise: str) -> str:
         each.annotation = None
     lines = source.split("\n")[node.body[0].lineno - 1 : node.end_lineno]
     shown = "\n".join([f"def {name}({ast.unparse(node.args)}):", *lines])
-    return code_for(assignment.arrays, shown)
+    return translated_cell(code_for(assignment.arrays, shown), ())
 
 
 def _figure(source: str, exercises: Collection[str]) -> str:
@@ -114,7 +140,8 @@ def _figure(source: str, exercises: Collection[str]) -> str:
 def _rules(assignment: Assignment) -> Iterator[str]:
     spec, folders = assignment.spec, [assignment.public, assignment.public.parent / "shared"]
     for path in [each / "rules.md" for each in folders if (each / "rules.md").exists()][:1]:
-        yield in_words_of(assignment.arrays, path.read_text(encoding="utf-8-sig")).strip()
+        rules = in_words_of(assignment.arrays, path.read_text(encoding="utf-8-sig"))
+        yield translated_markdown(rules.strip())
     if spec.packages:
         listed = ", ".join(f"`{name}`" for name in spec.packages)
         yield say("rule.allowed", listed)
@@ -126,7 +153,7 @@ def _rules(assignment: Assignment) -> Iterator[str]:
     if spec.named_share:
         shares.append(say("rule.named-share", spec.named_share))
     if shares:
-        yield " ".join([say("rule.shares"), *shares, say("rule.no-share")])
+        yield spaced([say("rule.shares"), *shares, say("rule.no-share")])
     if assignment.question and not spec.question_points:
         yield say("rule.question")
     rows = [say("rubric.heading"), "|:--|--:|:--|"]
@@ -154,7 +181,10 @@ def _forbidden(assignment: Assignment) -> Iterator[str]:
 
 def _rubric(name: str, exercise: ExerciseSpec, has_scenario: bool) -> str:
     rows = [say("rubric.exercise", exercise.points, name), "|:--|--:|"]
-    rows += [f"| {each.title} | {shown_points(each):g} |" for each in exercise.criteria.values()]
+    rows += [
+        f"| {translated(each.title)} | {shown_points(each):g} |"
+        for each in exercise.criteria.values()
+    ]
     return "\n".join([*rows, "", shares(exercise, has_scenario)]).strip()
 
 
@@ -167,7 +197,7 @@ def shares(exercise: ExerciseSpec, has_scenario: bool) -> str:
         return say("rubric.returned")
     whole = sum(exercise.parts.values())
     listed = ", ".join(f"`{part}` {weight / whole:.0%}" for part, weight in exercise.parts.items())
-    strict = joined(f'"{each.title}"' for each in exercise.criteria.values() if each.all_parts)
+    strict = joined(f'"{translated(e.title)}"' for e in exercise.criteria.values() if e.all_parts)
     if not strict or not listed:
         return listed and say("rubric.shares", listed)
     return f"{say('rubric.shares', listed)} {say('rubric.all-parts', strict)}"
@@ -175,7 +205,7 @@ def shares(exercise: ExerciseSpec, has_scenario: bool) -> str:
 
 def rules_of(assignment: Assignment) -> Rules:
     spec = assignment.spec
-    cells = [c.source for c in worksheet(assignment) if c.is_code and c.kind != "answer"]
+    cells = [c.source for c in known_cells(assignment) if c.is_code and c.kind != "answer"]
     # A notebook that was released before a cell became a figure has its statements unwrapped.
     cells += [cell.source for cell in assignment.handout if cell.role == "figure" and cell.is_code]
     return Rules(
@@ -189,7 +219,7 @@ def rules_of(assignment: Assignment) -> Rules:
         handout_modules=[path.stem for path in assignment.public_modules],
         handout_cells=cells,
         **spec.limits.model_dump(),
-        given_cells=[cell.source for cell in worksheet(assignment) if cell.kind == "given"],
+        given_cells=[c.source for c in assignment.handout if c.role == "given" and c.is_code],
         scenarios=read_scenarios(assignment.scenarios_file),
         drivers={name: task.driver for name, task in assignment.tasks.items() if any(task.driver)},
     )

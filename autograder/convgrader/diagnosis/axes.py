@@ -10,6 +10,8 @@ RESULT = "result"
 
 _PLANE = ("row", "column")
 _UNNAMED = ("stack", "block", "plane", *_PLANE)
+USUAL_NAMES = ("position", "group", *_UNNAMED)
+"""Those that axes get where the course names none."""
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,8 @@ from itertools import groupby
 from typing import Literal
 
 from ..explained import Grid, ListedLine
-from ..wording import Text
+from ..wording import Text, translated
+from ..wording.width import spaced, width_of
 
 _WIDEST_ALIGNED = 60
 
@@ -33,7 +34,7 @@ class Paragraph:
         return [each for each in several if each]
 
     def __str__(self) -> str:
-        return " ".join(map(str, [self.lead, *self.sentences])).strip()
+        return spaced([*map(str, [self.lead, *self.sentences])]).strip()
 
 
 @dataclass
@@ -53,7 +54,7 @@ class Listing:
     @property
     def code_width(self) -> int:
         """The width after which the values start, so that most of them stand in one column."""
-        widths = [len(each.code) for each in self.lines if each.values]
+        widths = [width_of(each.code) for each in self.lines if each.values]
         return max([width for width in widths if width <= _WIDEST_ALIGNED], default=0)
 
 
@@ -83,6 +84,11 @@ class Folded:
 
 
 Block = Heading | Paragraph | Code | Listing | Terms | Grids | Checklist | Folded
+
+
+def label_of(grid: Grid) -> Text:
+    """Return its caption. A single word is the name of an argument, in any language."""
+    return translated(grid.label) if " " in str(grid.label) else grid.label
 
 
 def padded_rows(grid: Grid) -> list[list[tuple[tuple[int, int] | None, str]]]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from ..explained import CriterionResult, Evidence, ExerciseResult, ListedLine, ShownCause
 from ..places import where
 from ..records import SCENARIOS, Advice, Frame, Status
-from ..wording import Message, Text, message, points, printable, say
+from ..wording import Message, Text, message, points, printable, say, translated
 from .blocks import Block, Checklist, Code, Folded, Grids, Heading, Listing, Paragraph, Terms
 
 
@@ -80,7 +80,7 @@ def criterion_blocks(exercise: ExerciseResult, criterion: CriterionResult) -> li
     """Return why one criterion lost points, for outputs that list criteria one by one."""
     blocks = _notes(exercise) if exercise.lead in ("", criterion.name) else []
     if criterion.summary:
-        blocks.append(Paragraph(criterion.summary, message("label", criterion.title)))
+        blocks.append(Paragraph(criterion.summary, message("label", translated(criterion.title))))
     causes = [each for each in exercise.causes if each.criterion == criterion.name]
     for cause in causes:
         if cause.mistake:
@@ -100,7 +100,7 @@ def _advice(exercise: ExerciseResult, mistake: str, explained: dict[Advice, str]
     title, first_at = message("title", advice.title), explained.setdefault(advice, exercise.name)
     if first_at != exercise.name:
         return Paragraph(message("same-cause", first_at), title, "advice")
-    return Paragraph((advice.explanation, advice.hint), title, "advice")
+    return Paragraph((translated(advice.explanation), translated(advice.hint)), title, "advice")
 
 
 def _plain_listing(exercise: ExerciseResult) -> list[Block]:
@@ -119,7 +119,7 @@ def _plain_listing(exercise: ExerciseResult) -> list[Block]:
 def _case(cause: ShownCause, draw: bool, listing: Sequence[Block] = ()) -> Iterator[Block]:
     """`listing` stands in for the run, where that could not be traced."""
     shown, run = cause.evidence, cause.run
-    yield Paragraph((message("case.call", shown.call), shown.message, *shown.remarks))
+    yield Paragraph((message("case.call", shown.call), translated(shown.message), *shown.remarks))
     if draw and shown.outputs:
         yield Grids(shown.outputs)
     if shown.working or shown.differences:
@@ -171,8 +171,13 @@ def _row(group: Sequence[CriterionResult]) -> tuple[bool | None, Text, str, Text
     first, more = group[0], len(group) - 1
     score = points(sum(each.score for each in group), sum(each.max_score for each in group))
     if first.status == "correct":
-        return True, message("criteria-passed", len(group)) if more else first.title, score, ""
+        return (
+            True,
+            message("criteria-passed", len(group)) if more else translated(first.title),
+            score,
+            "",
+        )
     if more:
         return False, message("criteria-alike", first.title, more), score, ""
     is_open = isinstance(first.summary, Message) and first.summary.id == "cases.unproven"
-    return None if is_open else False, first.title, score, first.summary
+    return None if is_open else False, translated(first.title), score, first.summary

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Sequence
 
 from ..explained import Grid, ListedLine
 from ..places import place_in_words
-from ..wording import Message, Text, message, printable, say, worded
+from ..wording import Message, Text, message, printable, say, spoken, worded
+from ..wording.width import spaced, width_of
 from .blocks import (
     Block,
     Checklist,
@@ -17,6 +18,7 @@ from .blocks import (
     Listing,
     Paragraph,
     Terms,
+    label_of,
     marks_in,
     padded_rows,
 )
@@ -109,7 +111,7 @@ def fragment(blocks: Iterable[Block]) -> str:
 
 def render(blocks: Iterable[Block]) -> str:
     body = "\n".join(map(_block, blocks))
-    return f'<div class="cg tex2jax_ignore mathjax_ignore">\n{body}\n</div>'
+    return f'<div class="cg tex2jax_ignore mathjax_ignore" lang="{spoken().code}">\n{body}\n</div>'
 
 
 def _mark(good: bool | None) -> str:
@@ -156,7 +158,7 @@ def _paragraph(paragraph: Paragraph) -> str:
         pieces.insert(0, f"<b>{words(paragraph.lead)}</b>")
     if link := paragraph.link:
         pieces.append(f'<a href="#{html.escape(link)}">{escape(say("go-to", link))}</a>')
-    return f'<p class="{paragraph.tone}">{" ".join(pieces)}</p>'
+    return f'<p class="{paragraph.tone}">{spaced(pieces)}</p>'
 
 
 def _listing(listing: Listing) -> str:
@@ -173,7 +175,7 @@ def _listing(listing: Listing) -> str:
 
 def _listed_line(line: ListedLine, code: str, width: int) -> str:
     pointer = "\N{BLACK RIGHT-POINTING SMALL TRIANGLE}" if line.state == "marked" else " "
-    filling = " " * (width - len(line.code)) if line.values else ""
+    filling = " " * (width - width_of(line.code)) if line.values else ""
     content = f'<code style="background:none">{pointer}{line.number:3}  {code}{filling}</code>'
     if line.values:
         values = "; ".join(map(words, line.values))
@@ -218,5 +220,5 @@ def _grid(grid: Grid) -> str:
         return f'<td style="{style}">{cross}{html.escape(value)}'
 
     rows = ["<tr>" + "".join([cell(*each) for each in row]) for row in padded_rows(grid)]
-    caption = f"<figcaption>{words(grid.label)}</figcaption>"
+    caption = f"<figcaption>{words(label_of(grid))}</figcaption>"
     return f"<figure>{caption}<table>{''.join(rows)}</table></figure>"

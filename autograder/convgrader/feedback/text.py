@@ -1,7 +1,6 @@
 """Feedback blocks as lines of text, each with a style that a terminal may colour."""
 
 import re
-import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import zip_longest
 from typing import Literal
@@ -9,6 +8,7 @@ from typing import Literal
 from ..explained import Grid
 from ..places import place_in_words
 from ..wording import Text, printable, say
+from ..wording.width import padded, width_of, wrapped
 from .blocks import (
     Block,
     Checklist,
@@ -19,12 +19,14 @@ from .blocks import (
     Listing,
     Paragraph,
     Terms,
+    label_of,
     marks_in,
     padded_rows,
 )
 
 Style = Literal["plain", "task", "urgent", "advice", "pointer", "quiet", "passed", "failed", "code"]
 Line = tuple[Style, str]
+_FULL_STOPS = ".\N{IDEOGRAPHIC FULL STOP}"
 _POINTERS = {"marked": ">", "related": "*"}
 _KEYS = {"used": "[ ]", "read": "*", "padding": "."}
 
@@ -67,14 +69,18 @@ def _wrapped(text: str, width: int) -> list[str]:
     def joined_up(code: re.Match[str]) -> str:
         return code[0].replace(" ", "\0") if len(code[0]) < width / 2 else code[0]
 
-    pieces = textwrap.wrap(re.sub(r"`[^`]+`", joined_up, text), width, break_on_hyphens=False)
+    pieces = wrapped(re.sub(r"`[^`]+`", joined_up, text), width)
     return [each.replace("\0", " ") for each in pieces]
 
 
 def _checked(good: bool | None, title: Text, score: str, detail: Text) -> str:
     sign = "" if good is None else say("ok" if good else "not-ok")
-    line = f"{sign:4} {score:>9}  {title}"
-    return f"{line} ({str(detail).removesuffix('.')})" if detail else line
+    line = f"{padded(sign, _sign_width())} {score:>9}  {title}"
+    return f"{line} ({str(detail).rstrip(_FULL_STOPS)})" if detail else line
+
+
+def _sign_width() -> int:
+    return max(width_of(say("ok")), width_of(say("not-ok")))
 
 
 def _listing(listing: Listing, width: int, indent: str) -> Iterator[Line]:
@@ -86,21 +92,21 @@ def _listing(listing: Listing, width: int, indent: str) -> Iterator[Line]:
             style: Style = "failed" if line.state == "marked" else "code"
             start = f"{indent}{_POINTERS.get(line.state, '|')} {line.number:3}  "
             values = printable("; ".join(map(str, line.values)))
-            together = f"{start}{line.code.ljust(listing.code_width)}  <- {values}"
-            if values and len(together) <= width:
+            together = f"{start}{padded(line.code, listing.code_width)}  <- {values}"
+            if values and width_of(together) <= width:
                 yield style, together
                 continue
             yield style, start + line.code
             margin = f"{indent}|{' ' * (10 + len(line.code) - len(line.code.lstrip()))}"
-            for piece in textwrap.wrap(values, max(width - len(margin) - 3, 40)):
+            for piece in wrapped(values, max(width - len(margin) - 3, 40)):
                 yield "quiet", f"{margin}<- {piece}"
 
 
 def _columns(rows: Sequence[Sequence[str]]) -> Iterator[str]:
-    width = max(len(row[0]) for row in rows)
+    width = max(width_of(row[0]) for row in rows)
     for row in rows:
         yield " | ".join(
-            [(row[0] or "-").ljust(width), *(each or "-" for each in row[1:])]
+            [padded(row[0] or "-", width), *(each or "-" for each in row[1:])]
         ).rstrip()
 
 
@@ -109,13 +115,15 @@ def _rows(grids: Sequence[Grid], width: int) -> Iterator[str]:
     shelves: list[list[list[str]]] = [[]]
     is_paired = any(grid.is_beside for grid in grids)
     for grid, box in zip(grids, map(_box, grids)):
-        is_full = sum(len(other[0]) for other in [*shelves[-1], box]) > width
+        is_full = sum(width_of(other[0]) for other in [*shelves[-1], box]) > width
         if shelves[-1] and (is_full or (is_paired and not grid.is_beside)):
             shelves.append([])
         shelves[-1].append(box)
     for shelf in shelves:
         for pieces in zip_longest(*shelf, fillvalue=""):
-            yield "".join(piece.ljust(len(box[0])) for piece, box in zip(pieces, shelf)).rstrip()
+            yield "".join(
+                padded(piece, width_of(box[0])) for piece, box in zip(pieces, shelf)
+            ).rstrip()
 
 
 def _box(grid: Grid) -> list[str]:
@@ -127,5 +135,5 @@ def _box(grid: Grid) -> list[str]:
 
     rows = [[cell(*each) for each in row] for row in padded_rows(grid)]
     digits = max((len(each) for row in rows for each in row), default=0)
-    box = [str(grid.label), *("".join(each.rjust(digits) for each in row) for row in rows)]
-    return [line.ljust(max(map(len, box)) + 2) for line in box]
+    box = [str(label_of(grid)), *("".join(each.rjust(digits) for each in row) for row in rows)]
+    return [padded(line, max(map(width_of, box)) + 2) for line in box]

@@ -15,7 +15,7 @@ import numpy as np
 from convgrader.course.assignment import Assignment
 from convgrader.course.layout import PACKAGE
 from convgrader.course.task import SEED_LIMIT
-from convgrader.course.worksheet import worksheet
+from convgrader.course.worksheet import known_cells
 from convgrader.diagnosis.explain import Inquiry, Verdict, shared_notes, unscored
 from convgrader.errors import UsageError, fault_text
 from convgrader.explained import CriterionResult, ExerciseResult
@@ -77,7 +77,7 @@ class SubmissionGrader:
         self.sandbox = Sandbox(assignment, settings.confinement, settings.secrets)
         self.judge: Callable[[JudgedRun], list[CriterionResult]] = judge_under_pytest
         self._loader, self._finder = ProgramLoader(self.sandbox.rules), AnswerFinder(assignment)
-        self._handout = {cell.source.strip() for cell in worksheet(assignment)}
+        self._handout = {cell.source.strip() for cell in known_cells(assignment)}
 
     def read(self, submission: Submission) -> Work:
         return gather(submission, self.sandbox.rules).work  # 1. read

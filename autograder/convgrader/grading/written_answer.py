@@ -12,9 +12,8 @@ from typing import Literal, NamedTuple
 from convgrader.course.assignment import Assignment
 from convgrader.course.seals import SEAL, beside_the_sealed
 from convgrader.course.set_up import SELF_CHECK_TEST
-from convgrader.course.worksheet import NO_ANSWER
 from convgrader.files import decoded, digest_of, short_digest
-from convgrader.grading.handout_text import HandoutText, letters, tidied
+from convgrader.grading.handout_text import HandoutText, letters
 from convgrader.grading.passages import Passage, passages_of
 from convgrader.intake.work import Work, WorkFile
 from convgrader.reading.documents import Document
@@ -108,12 +107,13 @@ class AnswerFinder:
             else:
                 is_in_place = False
                 piece = self._away_from_its_place(passage, document.name)
-                is_doubtful = is_unsealed and not has_ids and NO_ANSWER not in passage.text
+                is_stub = self._handout.placeholder.search(passage.text)
+                is_doubtful = is_unsealed and not has_ids and not is_stub
                 yield piece._replace(place="maybe") if is_doubtful else piece
 
     def _beside_the_seal(self, text: str, checksum: str) -> str:
         beside = beside_the_sealed(text[:_LONGEST_TEXT], checksum)
-        return self._handout.without(text) if beside is None else tidied(beside)
+        return self._handout.without(text) if beside is None else self._handout.tidied(beside)
 
     def _away_from_its_place(self, passage: Passage, file: str) -> _Piece:
         if passage.kind == "code" or (passage.kind == "aside" and not _is_a_sentence(passage.text)):

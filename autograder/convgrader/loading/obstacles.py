@@ -2,6 +2,7 @@
 
 import re
 import textwrap
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -14,6 +15,10 @@ from ..wording import Message, Text, message
 from .modules import Modules
 
 _RETURN = re.compile(r"^[ \t]*return\b|: *return\b", re.MULTILINE)
+# What a Chinese keyboard types for these keys. Unicode knows the usual form of the others.
+_CHINESE_MARKS = dict(
+    zip("\u3002\u3001\u3010\u3011\u300a\u300b\u2018\u2019\u201c\u201d", ".,[]<>''\"\"")
+)
 _LONGEST_BODY = 30  # statements
 
 
@@ -30,7 +35,23 @@ def syntax_error(statement: Statement) -> Text:
     place, code, outline = where(statement.at), statement.at.code, statement.outline
     if not outline.error_line:
         return message("syntax.unread", place, code, outline.error)
+    if typed := _full_width_character(str(outline.error)):
+        if typed.isspace():
+            return message("syntax.wide-space", place, code)
+        return message("syntax.wide", place, code, typed, _usual_form(typed))
     return message("syntax.error", place, code, outline.error)
+
+
+def _full_width_character(error: str) -> str:
+    """Return the character that Python's error is about, if it has a usual form on a keyboard."""
+    found = re.match(r"invalid .*character .*U\+([0-9A-F]{4})", error)
+    typed = chr(int(found[1], 16)) if found else ""
+    is_wide = typed in _CHINESE_MARKS or (typed and unicodedata.east_asian_width(typed) == "F")
+    return typed if is_wide and _usual_form(typed).isascii() else ""
+
+
+def _usual_form(typed: str) -> str:
+    return _CHINESE_MARKS.get(typed) or unicodedata.normalize("NFKC", typed)
 
 
 def obstacle_to(name: str, modules: Modules) -> Obstacle | None:

@@ -118,7 +118,7 @@ class Canvas(Lms):
         for address in sorted(
             addresses, key=lambda each: _feedback_preference(each["file"], graded)
         ):
-            if content := feedback_file(address["file"], result, page):
+            if content := feedback_file(result, address["file"], page):
                 # Canvas takes the first two numbers for the ids, so no group's name precedes them.
                 return address.string if address["anon"] else f"feedback_{address.string}", content
         return None

@@ -8,6 +8,7 @@ from typing import Any
 
 from convgrader.classroom.exports import ClassRun
 from convgrader.course.assignment import Assignment
+from convgrader.course.languages import catalogue_file
 from convgrader.errors import UsageError
 from convgrader.feedback import text
 from convgrader.files import write_atomically, zipped
@@ -16,9 +17,10 @@ from convgrader.platforms.common.engine_wheel import engine_wheel
 from convgrader.platforms.interface import Destinations, Platform
 from convgrader.records import Advice
 from convgrader.reports.marks import marked_exercise_blocks, question_and_quiz_blocks
+from convgrader.reports.speech import in_the_students_language
 from convgrader.reports.student_report import opening_blocks
 from convgrader.result import Result
-from convgrader.wording import say
+from convgrader.wording import ENGLISH, say, speaking
 
 LONGEST_OUTPUT = 30_000  # characters in one field; Gradescope states no limit
 _AS_TEXT = dict.fromkeys(["output_format", "test_output_format", "test_name_format"], "text")
@@ -49,6 +51,7 @@ def without_a_grade(reason: str) -> str:
     return _dump({"score": 0, "output": _cut(output), "extra_data": {"graded": False}, "tests": []})
 
 
+@in_the_students_language
 def results_json(result: Result) -> str:
     if result.score is None:
         return without_a_grade(say("fault", result.fault) + ".")
@@ -66,7 +69,8 @@ def results_json(result: Result) -> str:
         }
         for number, exercise in enumerate(result.exercises, 1)
     ]
-    flags = [str(each) for each in result.flags]
+    with speaking(ENGLISH):  # these are for staff
+        flags = [str(each) for each in result.flags]
     extra = {"graded": True, "seed": result.seed, "sandbox": result.sandbox, "flags": flags}
     output = _cut(text.render([*opening_blocks(result), *question_and_quiz_blocks(result)]))
     return _dump({"score": result.score, "output": output, "extra_data": extra, "tests": tests})
@@ -78,7 +82,7 @@ def is_ours(content: bytes) -> bool:
 
 def _cut(output: str) -> str:
     if len(output) > LONGEST_OUTPUT:
-        return output[:LONGEST_OUTPUT] + "\n[cut]"
+        return output[:LONGEST_OUTPUT] + "\n" + say("cut")
     return output
 
 
@@ -92,17 +96,20 @@ def write_autograder(assignment: Assignment, target: Path) -> None:
         raise UsageError("out.no-file-name", target)
     if target.exists() and b"not-graded.json" not in target.read_bytes():
         raise UsageError("out.other-zip", target)
-    root = assignment.course.root
+    root, language = assignment.course.root, assignment.course.language
+    paths = [*assignment.files(), catalogue_file(root, language.code)]
     files = {
         f"course/{path.relative_to(root).as_posix()}": path.read_bytes()
-        for path in assignment.files()
+        for path in paths
+        if path.exists()
     }
     settings = f'id: "{assignment.course.id}"\narrays: {assignment.arrays}\n'
+    settings += f'language: "{language.code}"\n'
     files["course/assignments/course.yaml"] = settings.encode()
     files.update([engine_wheel(assignment.packages)])
     script = (_TEMPLATES / "run_autograder").read_text("utf-8")
     files["run_autograder"] = script.replace("@ASSIGNMENT@", shlex.quote(assignment.id)).encode()
     files["setup.sh"] = (_TEMPLATES / "setup.sh").read_text("utf-8").encode()
-    reason = say("gradescope.stopped")
-    files["not-graded.json"] = without_a_grade(reason).encode()
+    with speaking(language):
+        files["not-graded.json"] = without_a_grade(say("gradescope.stopped")).encode()
     write_atomically(target, zipped(files))

@@ -14,6 +14,7 @@ from convgrader.course.assignment import Assignment
 from convgrader.quiz.key import key_record, version_of
 from convgrader.quiz.pages import QuizPage
 from convgrader.quiz.printing import KEY, SHEETS, printed
+from convgrader.wording import Language, speaking
 
 KEY_AS_DATA = "key.json"
 
@@ -35,11 +36,18 @@ class WrittenQuiz(NamedTuple):
 
 
 def write_quiz(
-    files: ClassFiles, assignment: Assignment, resit: int, pages: Sequence[QuizPage]
+    files: ClassFiles,
+    assignment: Assignment,
+    resit: int,
+    pages: Sequence[QuizPage],
+    language: Language,
 ) -> WrittenQuiz:
+    """The students' sheets are in `language`, and the keys in English."""
     name = f"{QUIZ_FOLDER}/resit-{resit}" if resit else QUIZ_FOLDER
+    with speaking(language):
+        sheets = printed(SHEETS, assignment, resit, pages)
     contents = {
-        SHEETS: printed(SHEETS, assignment, resit, pages),
+        SHEETS: sheets,
         KEY: printed(KEY, assignment, resit, pages),
         KEY_AS_DATA: json.dumps(key_record(assignment, resit, pages), indent=1) + "\n",
     }

@@ -22,6 +22,7 @@ from convgrader.grading.grader import Settings, SubmissionGrader
 from convgrader.intake.work import Work
 from convgrader.quiz.code_questions import CodeQuestion
 from convgrader.quiz.own_code import CodeQuestioner
+from convgrader.wording import Language, speaking
 
 _FEWEST_BY_HAND = 2
 _STUDENTS_FOR_A_WORKER = 20  # fewer take less time than it takes to start one
@@ -108,7 +109,7 @@ def _code_questions(
     jobs = (
         (e.student, records.work_of(e), records.store.earned(e.work, rubric)) for e in standings
     )
-    worker = partial(_questioning, records.assignment, settings, draw)
+    worker = partial(_questioning, records.assignment, settings, draw, records.language)
     workers = min(workers, len(standings) // _STUDENTS_FOR_A_WORKER)
     with working_on(jobs, worker, workers) as finished:
         return dict(finished)
@@ -116,9 +117,9 @@ def _code_questions(
 
 @contextmanager
 def _questioning(
-    assignment: Assignment, settings: Settings, draw: Draw
+    assignment: Assignment, settings: Settings, draw: Draw, language: Language
 ) -> Iterator[Callable[[_Job], tuple[str, CodeQuestion | None]]]:
-    with closing(SubmissionGrader(assignment, settings)) as grader:
+    with closing(SubmissionGrader(assignment, settings)) as grader, speaking(language):
         questioner = CodeQuestioner(grader)
 
         def ask(job: _Job) -> tuple[str, CodeQuestion | None]:

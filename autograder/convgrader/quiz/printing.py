@@ -15,7 +15,7 @@ from convgrader.quiz.code_questions import CodeQuestion
 from convgrader.quiz.key import listed_mistakes, version_of
 from convgrader.quiz.pages import QuizPage
 from convgrader.reports.templating import filled_in, templates_of
-from convgrader.wording import Message, message, say
+from convgrader.wording import Message, message, say, spoken
 
 SHEETS, KEY = "sheets.html", "key.html"
 
@@ -39,6 +39,7 @@ def printed(template: str, assignment: Assignment, resit: int, pages: Sequence[Q
         environment,
         template,
         title=say("quiz.resit-title" if resit else "quiz.title", assignment.spec.title, resit),
+        language=spoken().code,
         points=assignment.spec.quiz_points,
         pages=pages,
         style=Markup(markup.STYLE),

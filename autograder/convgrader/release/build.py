@@ -8,8 +8,12 @@ from nbgrader.coursedir import CourseDirectory
 from traitlets.config import Config
 
 from convgrader.course.assignment import Assignment
+from convgrader.course.layout import STUDENTS_GUIDE, Course
 from convgrader.errors import GraderError
-from convgrader.release.source import write_source
+from convgrader.files import write_atomically
+from convgrader.release.source import stubs_in, write_source
+from convgrader.translating.markdown import translated_markdown
+from convgrader.wording import speaking
 
 
 def build_release(assignment: Assignment, root: Path) -> Path:
@@ -18,6 +22,7 @@ def build_release(assignment: Assignment, root: Path) -> Path:
     config = Config(
         GenerateAssignment={"force": True, "no_database": True}, SaveCells={"enabled": False}
     )
+    config.merge(stubs_in(assignment.course))
     course = CourseDirectory(root=str(root.resolve()), assignment_id=assignment.id)
     log = logging.getLogger(__name__)
     log.setLevel(logging.ERROR)
@@ -26,3 +31,13 @@ def build_release(assignment: Assignment, root: Path) -> Path:
     except NbGraderException as error:
         raise GraderError("nbgrader.not-released", assignment.id, error) from None
     return root / "release" / assignment.id
+
+
+def write_students_guide(course: Course, root: Path) -> Path | None:
+    """Write it into `release/` under `root`, in the course's language, if the course has one."""
+    if not course.students_guide:
+        return None
+    with speaking(course.language):
+        guide = translated_markdown(course.students_guide)
+    write_atomically(path := root / "release" / STUDENTS_GUIDE, guide)
+    return path

@@ -10,15 +10,20 @@ from typing import Any
 import numpy as np
 
 from convgrader.course.assignment import Assignment
+from convgrader.course.languages import language_of
 from convgrader.course.layout import PACKAGE
 from convgrader.course.set_up import archive_label, finder, literal
 from convgrader.course.task import PUBLIC_SEED, Task
+from convgrader.course.texts import feedback_texts
 from convgrader.course.worksheet import rules_of
 from convgrader.files import zipped
 from convgrader.judging.compare import as_array, split
 from convgrader.records import Case, Formula, Outcome
 from convgrader.release.practice import frozen_problems
 from convgrader.running.wire import encode
+from convgrader.translating.code import translated_module
+from convgrader.wording import spoken
+from convgrader.wording.language import PACKED
 
 _TEMPLATES = Path(__file__).with_name("templates")
 SHIPPED = (
@@ -48,18 +53,31 @@ def selfcheck_archive(assignment: Assignment) -> bytes:
     for path in [*PACKAGE.rglob("*.py"), *PACKAGE.glob("wording/*.txt")]:
         if (inside := path.relative_to(PACKAGE)).parts[0] in SHIPPED:
             members[f"selfcheck/{inside.as_posix()}"] = path.read_text("utf-8")
-    members |= {path.name: path.read_text("utf-8-sig") for path in assignment.public_modules}
+    members |= {
+        path.name: translated_module(path.read_text("utf-8-sig"))
+        for path in assignment.public_modules
+    }
     data = {name: _Freezer(task).suite() for name, task in assignment.tasks.items()}
     data["-rules"] = asdict(rules_of(assignment))
     data["-practice"] = {name: frozen_problems(each) for name, each in assignment.by_hand.items()}
     for name, content in data.items():
         members[f"selfcheck/data/{name}.json"] = json.dumps(content, separators=(",", ":"))
-    return zipped({name: source.encode() for name, source in members.items()})
+    files = {name: source.encode() for name, source in members.items()}
+    if not spoken().is_plain_english:
+        # The rest of the catalogue has the model answers.
+        needed = language_of(assignment.course.root, spoken().code, feedback_texts(assignment))
+        files[f"selfcheck/wording/{PACKED}"] = needed.compiled
+    return zipped(files)
 
 
 def selfcheck_test(assignment: Assignment) -> str:
     """Return the file through which `pytest` runs the self-check."""
-    return _filled("test_selfcheck.py.txt", FINDER=finder(assignment), MISSING=literal("missing"))
+    return _filled(
+        "test_selfcheck.py.txt",
+        DOCSTRING=literal("tests")[1:-1],
+        FINDER=finder(assignment),
+        MISSING=literal("missing"),
+    )
 
 
 def _filled(template: str, **values: str) -> str:

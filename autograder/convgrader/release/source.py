@@ -8,8 +8,10 @@ from typing import Literal
 
 import nbformat
 from pydantic import BaseModel, ValidationError
+from traitlets.config import Config
 
 from convgrader.course.assignment import Assignment
+from convgrader.course.layout import Course
 from convgrader.course.script import script_skeleton
 from convgrader.course.set_up import SELF_CHECK, SELF_CHECK_TEST
 from convgrader.errors import UsageError
@@ -17,7 +19,7 @@ from convgrader.files import digest_of, move_aside, write_atomically
 from convgrader.reading.files import is_clutter
 from convgrader.release.notebook import source_notebook
 from convgrader.release.selfcheck import selfcheck_archive, selfcheck_test
-from convgrader.wording import say
+from convgrader.wording import say, speaking
 
 
 class _Generated(BaseModel):
@@ -27,12 +29,14 @@ class _Generated(BaseModel):
 
 def write_source(assignment: Assignment, root: Path) -> None:
     refuse_edits(assignment, root)
-    files = {path.name: path.read_bytes() for path in assignment.public_data} | {
-        f"{assignment.id}.ipynb": nbformat.writes(source_notebook(assignment)).encode() + b"\n",
-        f"{assignment.id}.py": script_skeleton(assignment).encode(),
-        SELF_CHECK_TEST: selfcheck_test(assignment).encode(),
-        SELF_CHECK: selfcheck_archive(assignment),
-    }
+    files = {path.name: path.read_bytes() for path in assignment.public_data}
+    with speaking(assignment.course.language):
+        files |= {
+            f"{assignment.id}.ipynb": nbformat.writes(source_notebook(assignment)).encode() + b"\n",
+            f"{assignment.id}.py": script_skeleton(assignment).encode(),
+            SELF_CHECK_TEST: selfcheck_test(assignment).encode(),
+            SELF_CHECK: selfcheck_archive(assignment),
+        }
     folder = root / "source" / assignment.id
     digests = {name: _digest(name, content) for name, content in files.items()}
     if not _listing(folder) and _digests(folder).items() - digests.items():
@@ -45,6 +49,13 @@ def write_source(assignment: Assignment, root: Path) -> None:
     write_atomically(_listing_file(folder), listing.model_dump_json(indent=1))
     for name, content in files.items():
         write_atomically(folder / name, content)
+
+
+def stubs_in(course: Course) -> Config:
+    """Return nbgrader's settings for what stands in the place of an answer."""
+    with speaking(course.language):
+        code = f"# {say('stub.code')}\nraise NotImplementedError()"
+        return Config(ClearSolutions={"code_stub": {"python": code}, "text_stub": say("stub.text")})
 
 
 def refuse_edits(assignment: Assignment, root: Path) -> None:

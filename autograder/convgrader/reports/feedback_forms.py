@@ -14,16 +14,18 @@ from convgrader.feedback.blocks import Block, Code, Heading, Paragraph
 from convgrader.files import zipped
 from convgrader.records import Advice
 from convgrader.reports.marks import marked_exercise_blocks, question_and_quiz_blocks
+from convgrader.reports.speech import in_the_students_language
 from convgrader.reports.student_report import feedback_blocks, identity_of, opening_blocks
 from convgrader.reports.summary import outline_of_exercise
 from convgrader.result import Result
-from convgrader.wording import points, printable, say
+from convgrader.wording import points, printable, say, translated
 
 _LONGEST_COMMENT = 8000
 _LONGEST_PARAGRAPH = 1500
 _PAGE = "feedback.html"
 
 
+@in_the_students_language
 def feedback_paragraphs(result: Result) -> list[str]:
     """Without pictures and tables. If it is long, the cases go, but no score or comment."""
     score = say("page-title", points(result.score, result.max_score))
@@ -52,7 +54,8 @@ def _paragraphs(blocks: Iterable[Block]) -> Iterator[str]:
                 yield textwrap.shorten(code, _LONGEST_PARAGRAPH)
 
 
-def feedback_file(name: str, result: Result, page: bytes) -> bytes | None:
+@in_the_students_language
+def feedback_file(result: Result, name: str, page: bytes) -> bytes | None:
     """One that opens under `name`. None for a kind that cannot be made, such as PDF."""
     match name.lower().split(".")[1:]:
         case [*_, "ipynb"] | [*_, "ipynb", "json"]:
@@ -78,7 +81,7 @@ def feedback_file(name: str, result: Result, page: bytes) -> bytes | None:
 
 def _opening(result: Result) -> list[Block]:
     score = points(result.score, result.max_score)
-    return [Heading(result.title, score, identity_of(result), None)]
+    return [Heading(translated(result.title), score, identity_of(result), None)]
 
 
 def _lines(result: Result) -> list[str]:

@@ -15,15 +15,16 @@ from convgrader.reports.marks import (
     marked_exercise_blocks,
     question_and_quiz_blocks,
 )
+from convgrader.reports.speech import in_the_students_language
 from convgrader.result import Result
-from convgrader.wording import Message, Text, message, points, printable, say
+from convgrader.wording import Message, Text, message, points, printable, say, spoken, translated
 
 PAGE_LIMIT = 100_000  # bytes
 
 _SAY_WHAT_TO_DO = ("trace.return-in-loop", "trace.hides", "trace.nested")
 _PAGE = """\
 <!doctype html>
-<html lang="en">
+<html lang="{language}">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
@@ -43,6 +44,7 @@ meter{{width:100%;margin:.4em 0}}{style}</style>
 """
 
 
+@in_the_students_language
 def feedback_page(result: Result) -> str:
     """Return the page. Pictures are dropped, the least important first, until it fits its limit."""
     title = say("page-title", points(result.score, result.max_score))
@@ -54,11 +56,13 @@ def feedback_page(result: Result) -> str:
 
 
 def _page_of(result: Result, title: str, body: str) -> str:
-    meter = f'<meter aria-label="score" max="{result.max_score}" value="{result.score}"></meter>'
+    label = html.escape(say("score"))
+    meter = f'<meter aria-label="{label}" max="{result.max_score}" value="{result.score}"></meter>'
     return _PAGE.format(
+        language=spoken().code,
         title=html.escape(printable(title)),
         style=markup.STYLE,
-        heading=markup.escape(result.title),
+        heading=markup.escape(translated(result.title)),
         student=markup.escape(identity_of(result)),
         score=points(result.score, result.max_score),
         meter="" if result.score is None else meter,
@@ -139,7 +143,7 @@ def _instruction(exercise: ExerciseResult) -> list[Text]:
     if plain := [e for e in remarks if isinstance(e, Message) and e.id in _SAY_WHAT_TO_DO]:
         return [plain[0]]
     if exercise.instruction:
-        return [exercise.instruction]
+        return [translated(exercise.instruction)]
     line, shown = marked_place(exercise), leading_case(exercise)
     if line and shown and shown.traceback:
         return [message("fix-first.error", exercise.name, where(line))]

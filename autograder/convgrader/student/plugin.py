@@ -71,7 +71,7 @@ def pytest_sessionfinish() -> None:
 @pytest.hookimpl(hookwrapper=True, tryfirst=True)
 def pytest_terminal_summary(terminalreporter: pytest.TerminalReporter) -> Iterator[None]:
     yield
-    terminalreporter.section("self-check")
+    terminalreporter.section(say("check.heading"))
     for line in [*_notes, *shared_notes(_verdicts.values())]:
         terminalreporter.line(printable(str(line)))
     results = [verdict.result for verdict in _verdicts.values()]

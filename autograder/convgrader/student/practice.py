@@ -11,7 +11,7 @@ from ..by_hand.typed import NotAnAnswer, read_answer
 from ..errors import UsageError
 from ..feedback.blocks import Block, Code, Grids, Heading, Paragraph
 from ..records import Index
-from ..wording import Message, message, say
+from ..wording import Message, message, say, translated
 from .frozen import practice_names, practice_problems
 from .showing import show
 
@@ -86,7 +86,7 @@ def _wrong_entries(problem: HandProblem, typed: Numbers) -> list[Index]:
 def _verdict(problem: HandProblem, typed: Numbers, wrong: Sequence[Index]) -> Iterator[Block]:
     crossed = [index for index in wrong if not np.isnan(typed[index])]
     yield Grids([answer_grid(message("practice.yours"), typed, crossed)])
-    mistakes = [each.sentence for each in problem.mistakes_giving(typed)]
+    mistakes = [translated(each.sentence) for each in problem.mistakes_giving(typed)]
     if typed.shape != problem.written.shape and mistakes:
         yield Paragraph(message("practice.other-shape"), tone="pointer")
     elif typed.shape != problem.written.shape:

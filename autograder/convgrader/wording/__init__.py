@@ -4,24 +4,45 @@ import re
 from collections.abc import Iterable, Sequence
 from datetime import datetime
 
-from .messages import CATALOGUES, MESSAGES, Message, Text, list_in_words, message, say, worded
+from .language import ENGLISH, Language, speaking, spoken
+from .messages import (
+    AXIS,
+    CATALOGUES,
+    FOR_STUDENTS,
+    MESSAGES,
+    Message,
+    Text,
+    list_in_words,
+    message,
+    say,
+    translated,
+    worded,
+)
 from .printing import printable, quoted_line
 
 __all__ = [
+    "AXIS",
     "CATALOGUES",
+    "ENGLISH",
+    "FOR_STUDENTS",
     "MESSAGES",
+    "Language",
     "Message",
     "Text",
     "joined",
     "listed",
     "message",
+    "moment",
     "points",
     "printable",
     "prose",
     "quoted_line",
     "say",
     "show_time",
+    "speaking",
+    "spoken",
     "student_label",
+    "translated",
     "worded",
 ]
 
@@ -38,8 +59,13 @@ def points(score: float | None, maximum: float) -> str:
     return f"{'?' if score is None else f'{round(score, 2):g}'} / {round(maximum, 2):g}"
 
 
-def show_time(moment: datetime) -> str:
-    return f"{moment:%Y-%m-%d %H:%M %Z}".strip()
+def moment(time: datetime) -> Message:
+    """Return a date and time, to be written as the reader's language writes them."""
+    return message("moment", time.year, time.month, time.day, f"{time:%H:%M %Z}".strip())
+
+
+def show_time(time: datetime) -> str:
+    return str(moment(time))
 
 
 def joined(names: Iterable[str]) -> str:

@@ -5,8 +5,11 @@ import pkgutil
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Union
+from functools import reduce
+from typing import Any, TypeVar, Union, cast
 
+from .language import spoken
+from .masking import has_words, masked, unmasked
 from .printing import printable
 
 CATALOGUES = ("students.txt", "feedback.txt", "tensors.txt", "staff.txt", "errors.txt")
@@ -14,15 +17,32 @@ _ENTRY = re.compile(r"^([\w.-]+)(?:\((.*?)\))? = (.*?)\r?$", re.MULTILINE)
 _LONGEST_VALUE = 500
 _MOST_ITEMS = 30
 
+AXIS = "axis"
+"""The context in which a catalogue has the name of an axis."""
+
+# The values that hold a course's own words. `other` is an axis only in one message.
+_COURSES_WORDS = {"title": "", "sentence": "", "clause": "", "axis": AXIS, "axes": AXIS}
+_OTHER_AXIS = "terms.swapped", "other"
+
 # They are read now, since a confined child cannot open these files.
+_ENTRIES = {
+    name: _ENTRY.findall((pkgutil.get_data(__package__, name) or b"").decode())
+    for name in CATALOGUES
+}
 MESSAGES: dict[str, tuple[list[str], str]] = {
     key: (parameters.split(", ") if parameters else [], text)
-    for name in CATALOGUES
-    for key, parameters, text in _ENTRY.findall(
-        (pkgutil.get_data(__package__, name) or b"").decode()
-    )
+    for entries in _ENTRIES.values()
+    for key, parameters, text in entries
 }
 """For each id, the names of its values and its text."""
+
+FOR_STUDENTS = [
+    key
+    for name in ("students.txt", "feedback.txt", "tensors.txt")
+    for key, _, _ in _ENTRIES[name]
+    if not key.endswith(".one") and not key.startswith("failure.")
+]
+"""The ids of the messages that are translated."""
 
 
 @dataclass(frozen=True)
@@ -38,6 +58,8 @@ class Message:
 
 Text = Union[Message, str]  # noqa: UP007 (pydantic resolves it on every version of Python)
 """A message of ours, or words that are someone else's: Python's, a course's or a person's."""
+
+Words = TypeVar("Words", bound=Text)
 
 
 def message(key: str, *values: object) -> Message:
@@ -61,7 +83,7 @@ def _storable(value: object) -> Any:
 
 def say(key: str, *values: object) -> str:
     """Return the entry `key(a, b) = text` filled in, for text that is shown at once."""
-    named = dict(zip(MESSAGES[key][0], values))
+    named = _with_translated_words(key, dict(zip(MESSAGES[key][0], values)))
     for name, value in named.items():
         if isinstance(value, list):
             named[name] = list_in_words([str(each) for each in value])
@@ -82,18 +104,49 @@ def worded(
 
     if not isinstance(text, Message):
         return as_value(text)
-    values = {name: filled_in(value) for name, value in text.values.items()}
+    given = _with_translated_words(text.id, text.values)
+    values = {name: filled_in(value) for name, value in given.items()}
     return as_template(_template(text.id, values)).format(**values)
 
 
-def _template(key: str, values: Mapping[str, object]) -> str:
-    """Return the text of `key`, in the plural form that its `count` asks for."""
-    if values.get("count") == 1 and f"{key}.one" in MESSAGES:
-        return MESSAGES[f"{key}.one"][1]
-    return MESSAGES[key][1]
+def _template(key: str, values: Mapping[str, Any]) -> str:
+    """Return the text of `key` in the spoken language, and in the form that fits its `count`."""
+    text = MESSAGES[key][1]
+    if one := MESSAGES.get(f"{key}.one"):
+        return spoken().counted_template(key, one[1], text, values["count"])
+    return spoken().template(key, text)
+
+
+def _with_translated_words(key: str, values: Mapping[str, Any]) -> dict[str, Any]:
+    def in_language(value: Any, context: str) -> Any:
+        if isinstance(value, (list, tuple)):
+            return type(value)([translated(each, context) for each in value])
+        return translated(value, context)
+
+    worded = dict(values)
+    if not spoken().is_plain_english:
+        for name, value in values.items():
+            context = AXIS if (key, name) == _OTHER_AXIS else _COURSES_WORDS.get(name)
+            worded[name] = value if context is None else in_language(value, context)
+    return worded
+
+
+def translated(text: Words, context: str = "") -> Words:
+    """Return a piece of a course's text in the spoken language, or as it is if that lacks it.
+
+    Results hold the course's words as they were written, so that any language can be had later.
+    """
+    if spoken().is_plain_english or not isinstance(text, str):
+        return text
+    skeleton, kept = masked(" ".join(text.split()))
+    found = spoken().passage(skeleton, kept, context) if has_words(skeleton) else None
+    if found is None:
+        return text
+    return cast(Words, unmasked(found, kept, say("thousands")[1:-3]))
 
 
 def list_in_words(items: Sequence[str]) -> str:
     if len(items) < 2:
         return "".join(items)
-    return say("list", ", ".join(items[:-1]), items[-1])
+    others = reduce(lambda start, item: say("list.more", start, item), items[:-1])
+    return say("list", others, items[-1])

@@ -26,7 +26,8 @@ from convgrader.marks import (
 )
 from convgrader.reports.spreadsheets import Value, saved
 from convgrader.reports.summary import LONGEST_ANSWER, Row, one_for_each_work
-from convgrader.wording import say
+from convgrader.translating.markdown import translated_markdown
+from convgrader.wording import say, speaking
 
 SHEET = "marking.xlsx"
 _WIDTHS = {
@@ -197,9 +198,12 @@ def _status(row: Row, item: str) -> str:
 
 
 def _guide(assignment: Assignment) -> Iterator[str]:
-    path, texts = assignment.marking_guide, [assignment.question]
+    texts = []
     if assignment.question:
-        texts.append(path.read_text("utf-8-sig", "replace") if path.exists() else "")
+        with speaking(assignment.course.language):
+            texts = [
+                *map(translated_markdown, [assignment.question, assignment.marking_guide_text])
+            ]
         texts[-1] = texts[-1] or say("sheet.no-guide", assignment.id)
     texts += [f"# {say('sheet.how')}", say("sheet.how.fill", assignment.question_points)]
     if assignment.spec.quiz_points:

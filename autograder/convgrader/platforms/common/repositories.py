@@ -7,11 +7,13 @@ from pathlib import Path
 from convgrader.audit.leaks import refuse_leaks
 from convgrader.course.assignment import Assignment
 from convgrader.course.layout import Course
+from convgrader.course.starter import starter_readme
 from convgrader.errors import UsageError
 from convgrader.files import claim_folder, write_atomically
 from convgrader.platforms.common.engine_wheel import engine_wheel, requirements_for
 from convgrader.platforms.registry import all_platforms
 from convgrader.release.build import build_release
+from convgrader.wording import speaking
 
 _TEMPLATES = Path(__file__).parents[1] / "templates"
 
@@ -28,11 +30,13 @@ def write_starter(assignment: Assignment, folder: Path) -> None:
     claim_folder(folder)
     with tempfile.TemporaryDirectory(prefix="convgrader-") as scratch:
         shutil.copytree(build_release(assignment, Path(scratch)), folder, dirs_exist_ok=True)
-    others = {".gitignore": "starter-gitignore.txt", "README.md": "starter-readme.md"}
+    others = {".gitignore": "starter-gitignore.txt"}
     for name, template in (_workflows("starter") | others).items():
-        content = (_TEMPLATES / template).read_text("utf-8").replace("@ID@", assignment.id)
+        content = (_TEMPLATES / template).read_text("utf-8")
         content = content.replace(" @PACKAGES@", "".join(f" {each}" for each in packages))
-        write_atomically(folder / name, content.replace("@TITLE@", assignment.spec.title))
+        write_atomically(folder / name, content)
+    with speaking(assignment.course.language):
+        write_atomically(folder / "README.md", starter_readme(assignment, packages))
 
 
 def write_staff_workflows(course: Course) -> list[Path]:

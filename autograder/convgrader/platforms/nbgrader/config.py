@@ -71,7 +71,7 @@ def _generate(converter: GenerateAssignment) -> None:
     # `source/` is generated, and absent from a fresh clone.
     from convgrader.audit.leaks import refuse_leaks
     from convgrader.course.assignment import Assignment
-    from convgrader.release.source import refuse_edits, write_source
+    from convgrader.release.source import refuse_edits, stubs_in, write_source
 
     course = Course(Path(converter.coursedir.root))
     names = []
@@ -85,6 +85,7 @@ def _generate(converter: GenerateAssignment) -> None:
             # If nbgrader itself found the cells changed, it would delete the release.
             gradebook.enter_assignment(assignment, converter.coursedir)
             write_source(assignment, course.root)
+        converter.config.merge(stubs_in(course))
     _stock_generate(converter)
 
 

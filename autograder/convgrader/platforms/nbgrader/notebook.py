@@ -12,7 +12,7 @@ from nbformat import NotebookNode, v4
 
 from convgrader import marks
 from convgrader.course.assignment import Assignment
-from convgrader.course.worksheet import NO_ANSWER, QUESTION, answer_id, worksheet
+from convgrader.course.worksheet import QUESTION, answer_id, worksheet
 from convgrader.explained import ExerciseResult
 from convgrader.feedback import markup, text
 from convgrader.feedback.blocks import Block
@@ -25,7 +25,7 @@ from convgrader.reports.marks import marked_exercise_blocks
 from convgrader.reports.student_report import opening_blocks
 from convgrader.reports.work_page import picture_of
 from convgrader.result import Result
-from convgrader.wording import listed, say
+from convgrader.wording import listed, say, speaking
 
 _MOST_OTHER_CELLS = 200
 
@@ -35,9 +35,13 @@ class GradedNotebooks:
         self._source = source_notebook(assignment)
         marked = [cell.metadata for cell in self._source.cells if "nbgrader" in cell.metadata]
         self._marks = {each.nbgrader.grade_id: each for each in marked}
-        self._question = [cell.source for cell in worksheet(assignment) if cell.kind == "question"]
+        self._assignment = assignment
 
     def make(self, result: Result, writings: Sequence[WorkFile] = ()) -> NotebookNode:
+        with speaking(result.speech):
+            return self._notebook(result, writings)
+
+    def _notebook(self, result: Result, writings: Sequence[WorkFile]) -> NotebookNode:
         opening = _display(list(opening_blocks(result)))
         cells = [v4.new_code_cell("# " + say("notebook.title"), outputs=[opening])]
         rest = dict(result.code)
@@ -58,8 +62,8 @@ class GradedNotebooks:
                 f"\n\n{say('nbgrader.more-in', listed(result.answer_files))}\n{result.other_prose}"
             )
         given_points = result.counted.get(marks.QUESTION, 0)
-        for question in self._question:
-            answer = _as_text(written) if written else NO_ANSWER
+        for question in [e.source for e in worksheet(self._assignment) if e.kind == "question"]:
+            answer = _as_text(written) if written else say("stub.text")
             cells.append(v4.new_markdown_cell(question))
             if result.doubt(marks.QUESTION) == "changed":
                 mark = result.marks[marks.QUESTION]

@@ -24,6 +24,6 @@ jobs:
           status=0
           "$RUNNER_TEMP/venv/bin/pytest" test_selfcheck.py 2>&1 | tee "$RUNNER_TEMP/log" || status=$?
           echo "::$token::"
-          score=$(grep -aE '^Self-check score: [0-9./ ]+$' "$RUNNER_TEMP/log" | tail -n 1 || true)
+          score=$(grep -aE '^[^ ][^][<>]{1,60}[0-9.]+ / [0-9.]+$' "$RUNNER_TEMP/log" | tail -n 1 || true)
           echo "## ${score:-The self-check did not finish}" >> "$GITHUB_STEP_SUMMARY"
           exit "$status"

@@ -1,0 +1,1 @@
+"""Translating a course's text, and the gettext catalogues that hold the translations."""
