@@ -9,6 +9,7 @@ from convgrader.platforms.git import INDEX, check_out, read_repositories
 from convgrader.platforms.registry import discover
 from support.course import CORRECT, FIRST, FLIPPED, ROOT, write_files
 from support.git import commit, git
+from support.lms import zip_members
 from support.marking import Desk
 
 
@@ -57,6 +58,34 @@ def test_careless_backdating_holds_the_grade(desk):
     fetch(desk, "2026-10-07 UTC")
     doubts = [each.doubts for each in discover([desk.path / "class"], FIRST).submissions]
     assert doubts[0] == () and "may not be true" in str(doubts[1][0].reason)
+
+
+@pytest.mark.parametrize("default", ["sha1", "sha256"])
+@pytest.mark.parametrize(
+    ("ref", "before"), [(None, None), ("handed-in", None), (None, "2026-10-09 UTC")]
+)
+def test_one_roster_may_have_both_hash_formats(tmp_path, monkeypatch, default, ref, before):
+    hashes = {}
+    for name in ("sha1", "sha256"):
+        monkeypatch.setenv("GIT_DEFAULT_HASH", name)
+        first = commit(tmp_path / name, {"hw.py": FLIPPED}, "2026-10-08T12:00:00Z")
+        git(tmp_path / name, "tag", "handed-in")
+        last = commit(tmp_path / name, {"hw.py": CORRECT}, "2026-10-10T12:00:00Z")
+        hashes[name] = first if ref or before else last
+    assert [*map(len, hashes.values())] == [40, 64]
+    monkeypatch.setenv("GIT_DEFAULT_HASH", default)
+    desk = Desk(tmp_path, ROOT)
+    desk.write({"roster.csv": "student,repository\nsha1,sha1\nsha256,sha256\n"})
+    list(check_out(tmp_path / "roster.csv", tmp_path / "class", ref, before))
+    assert desk.grade() == dict.fromkeys(hashes, 86 if ref or before else 100)
+    assert {row["student"]: row["commit"] for row in desk.table()} == hashes
+
+
+def test_files_are_as_committed_whatever_line_ends_git_is_set_to(desk, monkeypatch):
+    desk.write({"gitconfig": "[core]\nautocrlf = true\n"})  # as Git for Windows is installed
+    monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(desk.path / "gitconfig"))
+    fetch(desk)
+    assert zip_members(desk.path / "class" / "b.zip") == {"hw.py": CORRECT.encode()}
 
 
 @pytest.mark.parametrize(("sample", "year"), [("first", None), ("with-times", 2026)])

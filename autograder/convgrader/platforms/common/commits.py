@@ -16,6 +16,7 @@ _FURTHEST_ZONES = timezone(timedelta(hours=14)), timezone(timedelta(hours=-12))
 _LAST_SECOND = datetime(9000, 1, 1, tzinfo=UTC).timestamp()
 _CLOCKS_DIFFER = timedelta(minutes=10)
 _TIP = "FETCH_HEAD^{commit}"
+_AS_COMMITTED = b"* -export-ignore -export-subst -filter -text\n"
 
 CommitDoubt = Literal["", "backdated", "newer-commit"]
 
@@ -35,12 +36,15 @@ def archive(address: str, ref: str | None, before: datetime | None, target: Path
     if not address:
         raise NotFetched("git.no-address")
     with tempfile.TemporaryDirectory(prefix="convgrader-") as store:
-        _git(store, "init", "--bare")
-        # A student's .gitattributes must not decide what is graded.
+        extent = ["--no-tags"] if before else ["--no-tags", "--depth=1"]
+        # Only a clone takes on the repository's hash format, and only a fetch takes any ref.
+        _git(
+            store, "clone", "--bare", "--no-local", "--single-branch", *extent, "--", address, store
+        )
+        _git(store, "fetch", *extent, "--", address, ref or "HEAD")
+        # Neither a student's .gitattributes nor this machine's line ends decide what is graded.
         Path(store, "info").mkdir(exist_ok=True)
-        Path(store, "info", "attributes").write_text("* -export-ignore -export-subst -filter\n")
-        depth = [] if before else ["--depth=1"]
-        _git(store, "fetch", *depth, "--no-tags", "--", address, ref or "HEAD")
+        Path(store, "info", "attributes").write_bytes(_AS_COMMITTED)
         chosen = _last_before(store, before) if before else _history(store, _TIP)[0]
         _git(store, "archive", "--format=zip", f"--output={target}", chosen.hash)
         latest = max(each.time for each in _history(store, chosen.hash))
@@ -88,11 +92,13 @@ def _git(store: str, *arguments: str) -> str:
             ["git", f"--git-dir={store}", *arguments],
             stdin=subprocess.DEVNULL,
             capture_output=True,
-            text=True,
+            encoding="utf-8",
             errors="replace",
             timeout=_SECONDS,
             env=os.environ | _GIT_SETTINGS,
         )
+    except FileNotFoundError:
+        raise UsageError("git.missing") from None
     except subprocess.TimeoutExpired:
         raise NotFetched("git.slow", _SECONDS) from None
     if done.returncode:
