@@ -27,7 +27,7 @@ def files_behind(root: Path, assignment_id: str) -> list[Path]:
         named = [path for path in others if path.name.partition(".")[0] in words]
         unread = {path for each in named for path in _files_in(each)} - found
         found |= unread
-    return sorted(found)
+    return sorted(found, key=lambda path: path.parts)  # Windows would sort paths without case
 
 
 def _files_in(path: Path) -> list[Path]:
