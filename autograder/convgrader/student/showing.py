@@ -1,5 +1,6 @@
 """Showing feedback to a student: as a page in a notebook, and as text elsewhere."""
 
+import io
 import sys
 from collections.abc import Sequence
 from typing import Any
@@ -12,7 +13,14 @@ def notebook_shell() -> Any:
     return sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
 
 
+def escape_what_stdout_cannot_encode() -> None:
+    """Keep `print` from failing where output is not in Unicode, as in a pipe on Windows."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+
+
 def show(blocks: Sequence[Block]) -> None:
+    escape_what_stdout_cannot_encode()
     if (shell := notebook_shell()) is None:
         print(text.render(blocks))
     else:
