@@ -25,8 +25,11 @@ def main() -> None:
     except sqlite3.OperationalError as error:
         _stop(say("system-error", "records.db: ", error), 3)
     except OSError as error:
-        place = f"{error.filename}: " if error.filename else ""
-        _stop(say("system-error", place, error.strerror or error), 3)
+        path = error.filename2 or error.filename  # of a copy or a move, the target
+        place = f"{path}: " if path else ""
+        may_be_open = sys.platform == "win32" and isinstance(error, PermissionError)
+        advice = [say("may-be-open")] if may_be_open else []
+        _stop(say("system-error", place, error.strerror or error), 3, advice)
     except Exception:
         traceback.print_exc()
         _stop(say("our-fault"), 3)

@@ -1,9 +1,9 @@
 """The last line that `grade` prints: what to do next."""
 
-import shlex
 from pathlib import Path
 
 from convgrader.classroom.exports import ClassRun
+from convgrader.cli.quoting import quoted
 from convgrader.platforms.interface import Platform
 from convgrader.platforms.registry import all_platforms
 from convgrader.wording import say
@@ -12,14 +12,14 @@ from convgrader.wording import say
 def as_typed(path: Path) -> str:
     """Return the path as it can be typed in the working directory."""
     here, path = Path.cwd().resolve(), path.resolve()
-    return shlex.quote(str(path.relative_to(here) if path.is_relative_to(here) else path))
+    return quoted(path.relative_to(here) if path.is_relative_to(here) else path)
 
 
 def command_to_grade(assignment_id: str, out: Path | None, course: Path | None) -> str:
     """Return the command for a later run, with the options that it cannot do without."""
     options = {"--course": course, "--out": out}
     given = [f"{name} {as_typed(path)}" for name, path in options.items() if path]
-    return " ".join(["convgrader grade", shlex.quote(assignment_id), *given])
+    return " ".join(["convgrader grade", quoted(assignment_id), *given])
 
 
 def next_step(run: ClassRun, again: str, export: Path | None, is_nbgraders: bool) -> str:

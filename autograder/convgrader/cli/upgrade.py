@@ -1,11 +1,11 @@
 """`convgrader upgrade`: plan, show, try in a copy, and only then write."""
 
-import shlex
 from collections.abc import Sequence
 from pathlib import Path
 
 from rich.console import Console
 
+from convgrader.cli.quoting import quoted
 from convgrader.cli.upgrade_report import show_changes, show_conflicts, show_scores
 from convgrader.course.assignment import Assignment
 from convgrader.course.layout import Course, find_course, shipped_course
@@ -105,12 +105,12 @@ def _name_in(course: Course, typed: str) -> str:
 
 
 def _command(folder: Path | None, choices: Choices) -> str:
-    words = ["convgrader", "upgrade"]
+    words: list[str | Path] = ["convgrader", "upgrade"]
     if folder:
-        words += ["--course", str(folder)]
+        words += ["--course", folder]
     for name, side in choices.items():
         words += ["--keep-mine" if side == "mine" else "--take-new", name]
-    return shlex.join(words)
+    return " ".join(map(quoted, words))
 
 
 def _passes_trial(console: Console, course: Course, plan: UpgradePlan, seed_count: int) -> bool:

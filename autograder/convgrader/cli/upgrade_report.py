@@ -1,6 +1,5 @@
 """What `convgrader upgrade` says about the changes, the conflicts and the scores."""
 
-import shlex
 import textwrap
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -9,6 +8,7 @@ from pathlib import Path, PurePosixPath
 from rich.console import Console
 
 from convgrader.classroom.graded_places import GradedPlace, graded_places
+from convgrader.cli.quoting import quoted
 from convgrader.course.assignment import Assignment
 from convgrader.course.layout import Course
 from convgrader.errors import UsageError
@@ -107,5 +107,5 @@ def _how_to_regrade(place: GradedPlace) -> str:
     if place.kind == "nbgrader":
         return say("upgrade.regrade.nbgrader", place.assignment)
     is_usual = place.path == Path("grades", place.assignment)
-    option = "" if is_usual else f" --out {shlex.quote(str(place.path))}"
+    option = "" if is_usual else f" --out {quoted(place.path)}"
     return say(f"upgrade.regrade.{place.kind}", place.assignment, option)

@@ -2,6 +2,7 @@
 
 import os
 import sqlite3
+import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
@@ -24,6 +25,8 @@ def locked(path: Path, tell: Callable[[str], None]) -> Iterator[sqlite3.Connecti
         finally:
             connection.rollback()
             is_new = not connection.execute("PRAGMA user_version").fetchone()[0]
+            if sys.platform == "win32":
+                connection.close()  # it deletes no open file, and so none that another run has
             with suppress(OSError):
                 if is_new:
                     # Before the lock ends, or a waiting run could start on the file that goes.
