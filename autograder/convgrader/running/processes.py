@@ -61,7 +61,8 @@ def state_and_threads(process: Process) -> tuple[str, int]:
 def python_folders() -> list[Path]:
     """The standard library and the installed packages, but no working or source folder."""
     standard = Path(os.__file__).parent
-    installed = [*site.getsitepackages(), site.getusersitepackages()]
+    # In a browser there is no folder for the user's own packages.
+    installed = filter(None, [*site.getsitepackages(), site.getusersitepackages()])
     known = [standard, Path(sys.base_prefix, "DLLs"), *map(Path, installed)]
     folders = [Path(entry) for entry in sys.path if Path(entry) in known]
     folders += [Path(entry) for entry in sys.path if entry.endswith("lib-dynload")]
@@ -74,6 +75,7 @@ def child_settings(rules: Rules, python: list[Path]) -> dict[str, Any]:
         "python": list(map(str, python)),
         "forbidden": rules.forbidden,
         "packages": rules.packages,
+        "arrays": rules.arrays,
         "inert": ["selfcheck", *rules.handout_modules],
         "memory": int(rules.memory_mb * 2**20),
         "imitate_sandbox": False,

@@ -1,19 +1,11 @@
 """`check(function)`: the grader's comparison and feedback, on the public cases."""
 
-import io
-import linecache
 import os
-import re
 import sys
-from collections.abc import Callable, Container, Mapping, Sequence
-from contextlib import redirect_stderr, redirect_stdout
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import partial
-from pathlib import Path
 from types import EllipsisType, FrameType
-from typing import Any
-
-import numpy as np
+from typing import Any, NamedTuple
 
 from ..diagnosis.explain import Verdict, explain_trials, shared_notes, unscored
 from ..diagnosis.inquiry import examine
@@ -26,47 +18,50 @@ from ..feedback.blocks import Block, Checklist, Paragraph
 from ..feedback.exercise import exercise_blocks, headline
 from ..judging.credit import Judgement
 from ..judging.scoring import gives_a_result, trials_of
-from ..places import YOUR_CELL, run_cell_place
-from ..reading.documents import Cell, Document, Unreadable, notebook_of, read_document
-from ..records import SCENARIOS, Frame, Outcome
-from ..running.calling import call, copy_of
-from ..running.driving import driven
-from ..running.wire import decode, encode
-from ..wording import message, points, say
-from .folder import files_with, runner_on, try_exercise
+from ..reading.documents import Unreadable
+from ..records import Case, Outcome
+from ..running.runner import Runner
+from ..wording import Message, Text, message, points, say
+from ..wording.tensors import speaking_of_tensors
+from .folder import runner_on, session_runner_on, try_exercise
 from .frozen import public_suite, rules
-from .showing import notebook_shell, show
-
-_LIBRARIES = tuple(os.path.dirname(path) for path in (os.__file__, np.__file__))
-_OUR_OWN = os.path.dirname(os.path.dirname(__file__))
-_NOTEBOOK_CELL = re.compile(r"ipykernel_\d+|ipython-input")
+from .live import LiveAnswers
+from .showing import show
+from .source import source_of
 
 
-class _Discarded(io.StringIO):
-    def write(self, printed: str) -> int:
-        return len(printed)
+class _Checked(NamedTuple):
+    result: ExerciseResult
+    caveat: Text = ""  # why it could not be tried as grading would try it
 
 
 def check(function: Callable[..., Any] | EllipsisType = ...) -> None:
     """Try one exercise on the public cases, and show what went wrong. `check()` tries them all."""
     caller = sys._getframe(1)
     if isinstance(function, EllipsisType):
-        show(_overview([_result_of(name, caller) for name in rules().exercises]))
+        checked = [_check_by_name(name, caller) for name in rules().exercises]
+        show([*_overview([each.result for each in checked]), *_caveats(checked)])
         return
-    result = _verdict(_name_of(function, caller.f_globals), function, caller).result
-    blocks = exercise_blocks(result, {})
+    one = _check(_name_of(function, caller.f_globals), function, caller)
+    blocks = [*exercise_blocks(one.result, {}), *_caveats([one])]
     show(blocks)
     # nbgrader's Validate button only notices errors.
-    if result.status != "correct" and os.environ.get("NBGRADER_EXECUTION") == "validate":
+    if one.result.status != "correct" and os.environ.get("NBGRADER_EXECUTION") == "validate":
         raise AssertionError(text.render(blocks))
 
 
-def _result_of(name: str, caller: FrameType) -> ExerciseResult:
+def _check_by_name(name: str, caller: FrameType) -> _Checked:
     if callable(function := caller.f_globals.get(name)):
-        return _verdict(name, function, caller).result
+        return _check(name, function, caller)
     verdict = Verdict(unscored(name, public_suite(name).criteria, "not-attempted"))
     verdict.note(message("check.undefined", name))
-    return verdict.result
+    return _Checked(verdict.result)
+
+
+def _caveats(checked: Sequence[_Checked]) -> list[Block]:
+    """Return a paragraph for each different caveat."""
+    different = {str(each.caveat): each.caveat for each in checked if each.caveat}
+    return [Paragraph(each, tone="quiet") for each in different.values()]
 
 
 def _overview(results: Sequence[ExerciseResult]) -> list[Block]:
@@ -91,81 +86,67 @@ def _name_of(function: object, namespace: dict[str, Any]) -> str:
     return str(bound[0])
 
 
-def _verdict(name: str, function: Callable[..., Any], caller: FrameType) -> Verdict:
+def _check(name: str, function: Callable[..., Any], caller: FrameType) -> _Checked:
     """Grading has the source and not this session, so it is the source that is tried."""
-    script, shell = Path(caller.f_globals.get("__file__") or ""), notebook_shell()
-    answers = caller.f_globals | {name: function}
+    answers = LiveAnswers(caller.f_globals, {name: function})
     try:
-        if caller.f_code.co_filename == str(script) and script.suffix == ".py":
-            document = read_document(script.name, script.read_bytes(), rules().submission_mb)
-            return _from_source(name, document, script.resolve().parent)
-        if shell is None:
-            raise Unreadable("check.no-source")
-        history = enumerate(shell.history_manager.input_hist_raw)
-        cells = (Cell(run_cell_place(number), code) for number, code in history)
-        document = notebook_of("session.ipynb", cells)
-        verdict = _from_source(name, document, Path.cwd())
-    except (Unreadable, GraderError, OSError) as problem:
-        verdict = _in_this_session(name, answers)
-        reason = problem.message if isinstance(problem, WordedError) else str(problem)
-        verdict.note(message("check.live-only", name, reason))
-        return verdict
+        files = source_of(function, caller)
+        is_history = bool(files.chosen and files.chosen.is_notebook)
+        try:
+            with runner_on(files, only_last_check=is_history) as runner:
+                verdict = _tried(runner, name)
+        except GraderError as problem:
+            runner = session_runner_on(files, answers, is_history)
+            return _Checked(_tried(runner, name).result, _caveat(problem))
+    except (Unreadable, OSError) as problem:
+        return _Checked(_in_this_session(name, answers).result, _caveat(problem))
     # A kernel's history also holds code that has since been replaced.
-    live = _in_this_session(name, answers) if verdict.result.status == "correct" else None
-    if live and live.result.status != "correct":
-        live.note(message("check.live", name))
-        live.note(*verdict.result.notes)
-        return live
-    return verdict
+    if is_history and verdict.result.status == "correct":
+        live = _in_this_session(name, replace(answers, is_guarded=False))
+        if live.result.status != "correct":
+            live.note(message("check.live", name), *verdict.result.notes)
+            return _Checked(live.result)
+    return _Checked(verdict.result)
 
 
-def _from_source(name: str, document: Document, folder: Path) -> Verdict:
-    with runner_on(files_with(document, folder), only_last_check=document.is_notebook) as runner:
-        verdict = try_exercise(runner, name)
+def _tried(runner: Runner, name: str) -> Verdict:
+    verdict = try_exercise(runner, name)
     verdict.note(*shared_notes([verdict]))
     return verdict
 
 
-def _is_students(filename: str) -> bool:
-    return not filename.startswith((_OUR_OWN, *_LIBRARIES, "<frozen", SCENARIOS))
+def _caveat(problem: Exception) -> Message:
+    """Return the note that says why an answer was tried only in this session."""
+    if not isinstance(problem, WordedError):
+        return message("check.live-only", str(problem))
+    # That is how it always is in a browser, so the system's error would only alarm.
+    is_childless = problem.message.id == "no-python"
+    return message(
+        "check.live-only", message("check.no-child") if is_childless else problem.message
+    )
 
 
-def _call_here(
-    function: Callable[..., Any], cases: Sequence[tuple[Any, ...]], counted: Container[int] = ()
-) -> list[Outcome]:
-    with redirect_stdout(_Discarded()), redirect_stderr(_Discarded()):
-        outcomes = [
-            call(function, copy_of(each), _is_students, n in counted)
-            for n, each in enumerate(cases)
-        ]
-    for outcome in outcomes:
-        outcome.value = decode(encode(outcome.value))  # what the grader would receive
-        outcome.traceback = [_quoted(frame) for frame in outcome.traceback]
-        if counts := outcome.line_counts:
-            outcome.line_counts = {_quoted(frame): hits for frame, hits in counts.items()}
-    return outcomes
+def _in_this_session(name: str, answers: LiveAnswers) -> Verdict:
+    """Try an answer without its source, which a share for a named mistake would need."""
 
+    def call_again(arguments: Sequence[tuple[Any, ...]]) -> list[Outcome]:
+        return answers.run(name, [Case("", each, Outcome()) for each in arguments]).outcomes
 
-def _in_this_session(name: str, answers: Mapping[str, Any]) -> Verdict:
-    suite, driver = public_suite(name), rules().driver(name)
-    function = driven(name, driver, rules().scenarios, answers)
-    counted = {n for n, case in enumerate(suite.cases) if case.criterion in driver.counted}
-    outcomes = _call_here(function, [case.arguments for case in suite.cases], counted)
-    if gives_a_result(trials := trials_of(suite, suite.cases, outcomes)):
-        judgement, call_again = Judgement(suite, trials), partial(_call_here, function)
+    suite = public_suite(name)
+    outcomes, forbidden = answers.run(name, suite.cases)
+    if forbidden:
+        verdict = Verdict(unscored(name, suite.criteria, "forbidden"))
+        verdict.note(message("forbidden", name, forbidden))
+    elif gives_a_result(trials := trials_of(suite, suite.cases, outcomes)):
+        judgement = Judgement(suite, trials)
         examined = examine(judgement, call_again)
         # Only code that is loaded from its source can be traced.
-        return explain_trials(
+        verdict = explain_trials(
             judgement, judgement.criteria, examined, call_again, lambda *_: Traced()
         )
-    verdict = Verdict(unscored(name, suite.criteria, "not-attempted"))
-    verdict.note(unfinished_note(name, outcomes[0], bool(driver.scenario)))
+    else:
+        verdict = Verdict(unscored(name, suite.criteria, "not-attempted"))
+        verdict.note(unfinished_note(name, outcomes[0], bool(suite.scenario)))
+    if rules().arrays == "torch":
+        verdict.result = speaking_of_tensors(verdict.result)
     return verdict
-
-
-def _quoted(frame: Frame) -> Frame:
-    is_cell = _NOTEBOOK_CELL.search(frame.place)
-    place = YOUR_CELL if is_cell else os.path.basename(frame.place)
-    own = rules().scenarios.split("\n") if frame.place == SCENARIOS else None
-    code = own[frame.line - 1] if own else linecache.getline(frame.place, frame.line)
-    return replace(frame, place=place, code=code.strip())

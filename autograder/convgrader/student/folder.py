@@ -5,12 +5,13 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import replace
 from functools import cache, partial
+from importlib.util import find_spec
 from pathlib import Path
 
 from ..diagnosis.explain import Inquiry, Verdict
 from ..judging.best_run import best_run
-from ..loading.program import ProgramLoader
-from ..reading.documents import Document, is_notebook_file
+from ..loading.program import ProgramLoader, trusted_outlines
+from ..reading.documents import Document, Unreadable, is_notebook_file
 from ..reading.files import Entry, Files, PassedOver, collect, entry_on_disk, walk_folder, words_in
 from ..running.processes import Spawned, child_settings, python_folders
 from ..running.runner import Runner
@@ -18,6 +19,8 @@ from ..running.stages import Parsing
 from ..running.supervisor import Supervisor
 from ..wording import message
 from .frozen import public_suite, rules
+from .live import LiveAnswers
+from .session import SessionRunner
 
 
 @cache
@@ -57,9 +60,18 @@ def files_with(document: Document, folder: Path) -> Files:
 def runner_on(files: Files, only_last_check: bool = False) -> Iterator[Runner]:
     """Raises Unreadable, or GraderError where no child process can be had."""
     loader = _loader()
+    if loader.rules.arrays == "torch" and not find_spec("torch"):
+        raise Unreadable("check.no-torch")
     settings = child_settings(loader.rules, python_folders()) | {"imitate_sandbox": True}
     with closing(Supervisor(partial(Spawned, settings), loader.rules)) as supervisor:
         yield Runner(supervisor, loader.load(files, Parsing(supervisor).outlines, only_last_check))
+
+
+def session_runner_on(files: Files, live: LiveAnswers, only_last_check: bool) -> Runner:
+    """Return a runner that starts no child, and calls the `live` answers. Raises Unreadable."""
+    # The code is the user's own and has been run here, so parsing it here risks nothing more.
+    program = _loader().load(files, trusted_outlines, only_last_check)
+    return SessionRunner(rules(), program, live)
 
 
 def try_exercise(runner: Runner, name: str) -> Verdict:
