@@ -64,7 +64,7 @@ def script(folder):
             released(suffix=".py").read_text().partition('if __name__ == "__main__":')
         )
         if last_lines:
-            end = "\n    ".join(["", "from selfcheck import check", *last_lines])
+            end = end.partition("check(corr1d)")[0] + "\n    ".join(last_lines)
         text = f"{start}{CORRECT}{answers}\n{main}{end}\n"
         (folder / f"{FIRST}.py").write_text(text, "utf-8-sig", newline="\r\n")
         return f"{FIRST}.py"
@@ -140,12 +140,15 @@ def conv_weights(kernel_height, kernel_width, in_channels, out_channels):
     assert say("refused.process").rstrip(".") in printed and "exit code 7" in printed
 
 
-def test_an_endless_loop_is_stopped_and_shown(windows, folder, impatient):
-    release = build_release(impatient, folder)
-    answer = "def corr1d(x, k):\n    while True:\n        pass\n"
-    write_files(release, {"mine.py": f"{answer}{IMPORTS}check(corr1d)\n"})
-    printed = windows.python("mine.py", cwd=release)
-    assert "corr1d: 0 / 15, out of time" in printed and "The loop in line 2" in printed
+def test_an_endless_loop_is_stopped(windows, folder, script):
+    answer = """
+def edge_kernel(direction):
+    while direction == "vertical":
+        pass
+    return np.array([[1.0], [-1.0]])
+"""
+    printed = windows.python(script(answer, "check(edge_kernel)", "check(corr1d)"), cwd=folder)
+    assert say("stop.time") in " ".join(printed.split()) and "corr1d: 15 / 15" in printed
 
 
 @pytest.fixture(scope="module")

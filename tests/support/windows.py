@@ -40,7 +40,7 @@ class Windows:
 
     def python(self, *arguments, cwd, expect=0, **variables):
         """Return all that Python printed. It goes through a pipe, and so is in cp1252."""
-        options = {"env": self.environment | variables, "encoding": "cp1252", "timeout": 600}
+        options = {"env": self.environment | variables, "encoding": "cp1252", "timeout": 240}
         done = run("wine", PYTHON, *arguments, cwd=cwd, expect=expect, input="", **options)
         return done.stdout + done.stderr
 
