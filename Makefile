@@ -1,6 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
+WITH_TORCH := .venv/with-torch
+TORCH := torch==2.13.0
 PACKAGES := --quiet --constraint constraints.txt --editable '.[dev]'
 PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 8 --dist loadgroup
 
@@ -15,7 +17,7 @@ test: $(INSTALLED)
 	$(BIN)/python -m compileall -q autograder/convgrader
 	$(PYTEST) -m "not slow"
 
-test-slow: $(INSTALLED)
+test-slow: $(INSTALLED) $(WITH_TORCH)
 	$(BIN)/python -m compileall -q autograder/convgrader
 	$(PYTEST) -m slow
 
@@ -43,4 +45,10 @@ $(INSTALLED): pyproject.toml constraints.txt autograder/convgrader/__init__.py
 	$(BIN)/pip install --quiet --constraint constraints.txt uv
 	$(BIN)/uv pip install --python $(BIN)/python --compile-bytecode $(PACKAGES) \
 		|| $(BIN)/pip install $(PACKAGES)
+	touch $@
+
+# The CPU build, since the usual one takes gigabytes. pip finds it only in a mirror; uv knows where.
+$(WITH_TORCH): $(INSTALLED)
+	$(BIN)/pip install --quiet --constraint constraints.txt '$(TORCH)+cpu' \
+		|| $(BIN)/uv pip install --quiet --python $(BIN)/python --torch-backend cpu '$(TORCH)'
 	touch $@

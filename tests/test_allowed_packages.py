@@ -37,7 +37,7 @@ def with_scipy(tmp_path_factory):
     course = copy_course(tmp_path_factory.mktemp("scipy") / "course")
     forbidden = ["scipy.signal.correlate2d", "scipy.ndimage", "scipy.signal.lti", "numpy.matmul"]
     return with_rules(
-        course, "scipy", *forbidden, "statistics", "fractions.Fraction.as_integer_ratio"
+        course, "scipy", *forbidden, "statistics", "cmath", "fractions.Fraction.as_integer_ratio"
     )
 
 
@@ -72,6 +72,7 @@ def test_an_allowed_package_works(grade, with_scipy, body):
         "from scipy.signal._signaltools import correlate2d; correlate2d([x], [k])",
         "from scipy.ndimage import correlate1d; correlate1d(x, k)",
         "from scipy.signal import lti; lti([1], [1, 1])",
+        "import cmath; cmath.sqrt(1)",
         "np.poly1d(k)",
         "np.matmul(k, k)",
         "import statistics; statistics.mean([1])",
@@ -104,6 +105,7 @@ def test_other_machines_install_the_allowed_packages(with_scipy, tmp_path):
         ("yaml", "yaml.save_load", "yaml.save_load, but a call of that is not caught"),
         ("", "numpy.ndarray.dot", "numpy.ndarray.dot, but a call of that is not caught"),
         ("", "numpy.pi", "numpy.pi, but a call of that is not caught"),
+        ("", "sum", "lists sum, which is no package"),
         ("", "np.dot", "no package called np"),
     ],
 )
@@ -138,3 +140,8 @@ print(corr1d([1], [2]))
 """
     printed = run(sys.executable, "-c", code, cwd=released().parent).stdout
     assert "calls `scipy.ndimage.correlate1d`" in printed and printed.endswith("[2]\n")
+
+
+def test_a_forbidden_function_works_beside_what_an_answer_needs(grade):
+    top = "if True:\n    print(np.convolve([1], [1]), a := np.correlate([1], [1]))\n    ONE = 1\n"
+    assert grade(f"{CORRECT}\n{top}def corr1d(x, k):\n    {RIGHT} * ONE * a").score == 100

@@ -29,6 +29,10 @@ def with_corr1d(body, top=""):
         ("math.nextafter(1, 2, steps=1)", "", (3, 12)),
         ("Path('.').walk()", "from pathlib import Path", (3, 12)),
         ("helper()", "from typing import override\n@override\ndef helper(): pass", (3, 12)),
+        ("sumprod([1], [1])", "from math import *", (3, 12)),
+        ("DOT[0]([1], [1])", "DOT = {}\nDOT[0] = math.sumprod", (3, 12)),
+        ("dot([1], [1])", "try: from math import sumprod as dot\nexcept: dot = None", (3, 12)),
+        ("try: math.sumprod([1], [1])\n    except Exception: return None", "", (3, 12)),
         ("math.fma(1, 2, 3)", "", (3, 13)),
         ("'a'.replace('a', 'b', count=1)", "", (3, 13)),
         ("map(max, x, x, strict=True)", "", (3, 14)),
@@ -57,6 +61,7 @@ def test_what_a_newer_python_has_holds_the_grade(grade, body, top, version):
     [
         ("np.minmax(x)", "", "numpy.minmax"),
         ("top_k(x, 1)", "from numpy import top_k", "numpy.top_k"),
+        ("minmax(x)", "from numpy import *", "numpy.minmax"),
         ("np.sort(x, descending=True)", "", "sort(descending=...)"),
         ("x.argsort(descending=True)", "", "argsort(descending=...)"),
         ("np.lib.stride_tricks.as_strided(x, check_bounds=True)", "", "check_bounds"),

@@ -42,7 +42,8 @@ pytestmark = [pytest.mark.slow, needs_torch, pytest.mark.xdist_group("torch")]
 def with_lines(assignment_id, name, lines, top=""):
     """The sample, with lines that run at the start of one exercise."""
     return (
-        f"{torch_sample(assignment_id)}\n{top}\nimport torch.nn as nn\nright = {name}\n"
+        f"{torch_sample(assignment_id)}\n{top}\nright = {name}\n"
+        "import torch.nn as nn, torch.nn.functional as F\n"
         f"def {name}(*arguments):\n    a = torch.ones(1, 1, 4, 4)\n    {lines}\n"
         "    return right(*arguments)\n"
     )
@@ -121,6 +122,9 @@ def test_layers_and_autograd_are_forbidden_under_every_name(grade, lines):
         ("F.unfold(a, 2)", "print(F.conv2d(torch.ones(1, 1, 1), torch.ones(1, 1, 1, 1)))"),
         ("a @ a.double()", "torch.set_default_dtype(torch.float64)"),
         ("a @ a.double()", "def set_up(): torch.set_default_dtype(torch.float64)\nset_up()"),
+        ("a + ONE", "with torch.no_grad():\n    ONE = torch.nn.Conv1d(1, 1, 1)(torch.ones(1, 1))"),
+        ("twice(a)", "@torch.compile(dynamic=True)\ndef twice(x): return 2 * x"),
+        ("twice(a)", "@torch.jit.script\ndef twice(x): return 2 * x"),
         ("torch.optim.SGD([a], lr=1).step()", ""),
     ],
 )
@@ -257,3 +261,26 @@ print(a.grad.item())
     printed = run(sys.executable, "-c", code, cwd=torch_release(LAYERS)).stdout
     assert "torch.nn.functional.max_pool2d" in printed and "im2col: 22 / 22" in printed
     assert printed.endswith("1.0\n")
+
+
+def test_a_default_type_from_an_imported_file_counts(grade, tmp_path):
+    files = {
+        "mine.py": "import torch\ntorch.set_default_dtype(torch.float64)",
+        "hw.py": with_lines(FIRST, "corr1d", "a @ a.double()", "import mine"),
+    }
+    assert grade(write_files(tmp_path / "ana", files), in_torch()).score == 100
+
+
+@pytest.mark.parametrize(
+    "forbidden, calls",
+    [
+        ("torch.softmax", ["F.softmax(a, 1)", "a.softmax(1)", "nn.Softmax(1)(a)"]),
+        ("torch.nn.functional", ["F.conv2d(a, a)", "nn.Conv2d(1, 1, 1)(a)", "F.relu(a)"]),
+    ],
+)
+def test_a_courses_own_choice_is_forbidden_under_every_name(grade, course, forbidden, calls):
+    settings = f"  - {forbidden}\narrays: torch\npackages: [torch]\n"
+    edit(course / "assignments" / FIRST / "assignment.yaml", "  - torch\n", settings)
+    sources = [with_lines(FIRST, "corr1d", each) for each in calls]
+    results = [grade(each, assignment(FIRST, course)) for each in sources]
+    assert [each.exercises[0].status for each in results] == ["forbidden"] * len(calls)

@@ -10,6 +10,7 @@ from typing import Annotated, Any, Literal, Self, TypeVar
 
 import yaml
 from pydantic import (
+    AfterValidator,
     BaseModel,
     BeforeValidator,
     ConfigDict,
@@ -54,6 +55,7 @@ def _as_a_number(value: object) -> object:
 
 AttemptRule = Annotated[Literal["latest", "best"], BeforeValidator(_in_lower_case)]
 ArrayLibrary = Annotated[Arrays, BeforeValidator(_as_a_library)]
+Package = Annotated[DottedName, AfterValidator(lambda name: name.partition(".")[0])]
 
 
 class AssignmentSettings(_Strict):
@@ -163,7 +165,7 @@ class AssignmentSpec(_Strict):
     slip_shares: list[Share] = []  # of an exercise, kept with one slip, with two, and so on
     named_share: Share = 0  # kept by any other real attempt whose mistake has a name
     forbidden: list[DottedName] = []
-    packages: list[Identifier] = []  # that answers may import, beyond NumPy and the like
+    packages: list[Package] = []  # that answers may import, beyond NumPy and the like
     files: list[FileName] = []  # beside the handout, to be released with it
     limits: Limits = Limits()
     exercises: dict[Identifier, ExerciseSpec] = Field(min_length=1)

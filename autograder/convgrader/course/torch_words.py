@@ -6,7 +6,7 @@ from convgrader.records import Arrays
 
 _SAME_IN_BOTH = (
     "zeros|ones|empty|full|zeros_like|ones_like|empty_like|arange|asarray"
-    "|sum|mean|max|min|argmax|abs|flip|tile|stack|concatenate|reshape|einsum|tensordot|matmul"
+    "|sum|mean|max|min|argmax|abs|tile|stack|concatenate|reshape|einsum|tensordot|matmul"
 )
 _IN_CODE = [(rf"\bnp\.({_SAME_IN_BOTH})\b", r"torch.\1"), (r"\.copy\(\)", ".clone()")]
 _IN_PROSE = [

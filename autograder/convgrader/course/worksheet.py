@@ -146,8 +146,8 @@ def _forbidden(assignment: Assignment) -> Iterator[str]:
     in_pytorch = [TORCH, AUTOGRAD] if TORCH in assignment.packages else []
     if functions := [f"`{name}`" for name in names if name not in in_pytorch]:
         yield say("rule.forbidden", ", ".join(functions))
-    if TORCH in in_pytorch and TORCH in names:
-        yield say("rule.no-layers")
+    if TORCH in in_pytorch:
+        yield say("rule.no-layers" if TORCH in names else "rule.layers")
     if AUTOGRAD in in_pytorch and AUTOGRAD in names:
         yield say("rule.no-autograd")
 

@@ -11,7 +11,7 @@ import inspect
 import re
 import sys
 import textwrap
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import reduce
@@ -25,10 +25,13 @@ from convgrader.grading.newer_python import version_for_name, version_for_syntax
 from convgrader.judging.best_run import JudgedRun
 from convgrader.loading.program import Program
 from convgrader.places import where
+from convgrader.reading.syntax import without_prose
 from convgrader.records import Outcome, Rules
+from convgrader.running.child.numpy_aliases import ALIASES
 from convgrader.wording import Message, message
 
 _OUR_PYTHON = "{}.{}".format(*sys.version_info)
+_LEAVE_IT = message("newer.fix")
 _MOST_LOOKUPS = 10  # of each kind, for one answer
 _IN_A_MODULE = [
     r"module '(?P<owner>[\w.]+)' has no attribute '(?P<name>\w+)'$",
@@ -49,6 +52,7 @@ _KEYWORD = [
 class Newness(NamedTuple):
     note: Message  # for the student
     doubt: Message  # for staff
+    instruction: Message = _LEAVE_IT
 
 
 def hold_if_newer(verdict: Verdict, judged: JudgedRun, program: Program, rules: Rules) -> None:
@@ -61,11 +65,11 @@ def hold_if_newer(verdict: Verdict, judged: JudgedRun, program: Program, rules: 
     verdict.doubts.append(found.doubt)
     result = verdict.result
     notes = () if result.has_syntax_error else result.notes
-    verdict.result = replace(result, notes=(found.note, *notes))
-    if not any(each.failed and each.outcome.ending == "returned" for each in judged.trials):
+    verdict.result = replace(result, notes=(found.note, *notes), instruction=found.instruction)
+    wrong_values = [each.outcome.value for each in judged.trials if each.failed]
+    if all(each is None for each in wrong_values):
         causes = tuple(replace(each, mistake="") for each in result.causes)
-        unnamed = replace(verdict.result, mistakes=(), advice=(), causes=causes)
-        verdict.result = replace(unnamed, instruction=message("newer.fix"))
+        verdict.result = replace(verdict.result, mistakes=(), advice=(), causes=causes)
 
 
 def _newer_syntax(judged: JudgedRun, program: Program) -> Iterator[Newness]:
@@ -89,14 +93,47 @@ def _newer_syntax(judged: JudgedRun, program: Program) -> Iterator[Newness]:
 def _newer_names(judged: JudgedRun, rules: Rules) -> Iterator[Newness]:
     run = judged.run
     raised = [each.outcome for each in judged.trials if each.failed and each.outcome.errors]
-    is_missed = judged.is_undefined or any("NameError" in each.errors for each in raised)
-    outcomes = [*(run.failures.values() if is_missed else ()), *raised]
     imported = {name for each in run.plan.needed for name in each.outline.modules}
-    lookup = _Lookup(run.exercise, imported, ["numpy", *rules.packages])
     code = "\n".join(each.text for each in run.plan.needed)
     own = {*re.findall(r"\b(?:def|class) +(\w+)", code), *rules.exercises, "<lambda>"}
+    libraries = ["numpy", *rules.packages]
+    lookup = _Lookup(run.exercise, imported, libraries)
+    outcomes = [*run.failures.values(), *raised, *_errors_in_waiting(code, raised, libraries)]
     for outcome in list({each.message: each for each in outcomes}.values())[:_MOST_LOOKUPS]:
         yield from filter(None, lookup.of(outcome, own))
+
+
+def _errors_in_waiting(
+    code: str, raised: Sequence[Outcome], libraries: Collection[str]
+) -> Iterator[Outcome]:
+    """Yield an error for each name that the code asks of a module in vain, caught or not."""
+    undefined = [name for e in raised for _, name in _matches(_IN_PYTHON[1:], e.error_text)]
+    for module, name in sorted(_names_asked_for(without_prose(code), undefined)):
+        # Only what the grader has loaded is looked into, so that no import runs on its account.
+        is_library = module in sys.stdlib_module_names or module in libraries
+        if not is_library or (module == "numpy" and name in ALIASES):
+            continue
+        try:
+            getattr(sys.modules[module], name)
+        except AttributeError as error:
+            yield Outcome("raised", errors=["AttributeError"], message=str(error))
+        except KeyError:
+            if module not in libraries:
+                missing = f"module '{module}' has no attribute '{name}'"
+                yield Outcome("raised", errors=["AttributeError"], message=missing)
+
+
+def _names_asked_for(code: str, undefined: Collection[str]) -> set[tuple[str, str]]:
+    """Return each module and name. `undefined` ones may have been meant to come with a `*`."""
+    asked: set[tuple[str, str]] = set()
+    for module, names in re.findall(r"\bfrom +(\w+) +import +(\([^)]*|.*)", code):
+        taken = undefined if "*" in names else re.findall(r"(?:^\(?|,)\s*(\w+)", names)
+        asked |= {(module, name) for name in taken}
+    for listed in re.findall(r"(?m)^[ \t]*import +(.*)", code):
+        for module, alias in re.findall(r"(?:^|,) *(\w+)(?: +as +(\w+))? *(?=[,;]|$)", listed):
+            names = re.findall(rf"(?<![\w.]){alias or module}\.(\w+)", code)
+            asked |= {(module, name) for name in names}
+    return asked
 
 
 class _Lookup:
@@ -156,7 +193,9 @@ class _Lookup:
         versions = [f"{e} {getattr(_found_in_library(e), '__version__', '')}" for e in libraries]
         listed = [each.strip() for each in versions]
         doubt = message("flag.newer-library", self._exercise, shown, listed)
-        return Newness(message("newer.library", shown, listed), doubt)
+        return Newness(
+            message("newer.library", shown, listed), doubt, message("newer.check", shown)
+        )
 
 
 def _matches(patterns: list[str], text: str) -> list[tuple[str, str]]:

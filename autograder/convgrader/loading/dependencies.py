@@ -58,11 +58,7 @@ class Dependencies:
             i for i, each in enumerate(self._outlines) if each.stars and not self._from_helper(i)
         ]
         # These bind no name, and yet change what every later line computes.
-        self._settings = [
-            i
-            for i, each in enumerate(self._outlines)
-            if each.calls and _SETTINGS & (each.calls | each.attributes) and not each.defines
-        ]
+        self._settings = list(filter(self._is_a_setting, range(self.end)))
         self._binders = _by_name(enumerate(self._binds))
         self._rightful = {name: self._rightful_binders(name) for name in self._binders}
         self._data = set(filter(self._is_data, self._rightful))
@@ -121,6 +117,14 @@ class Dependencies:
         if not any(self._outlines[i].calls or self._outlines[i].stores for i in own):
             return set()
         return own | {i for i in range(at) if self._outlines[i].kind == "import"}
+
+    def _is_a_setting(self, i: int) -> bool:
+        """True for a statement that makes one, or imports a file of the student's that does."""
+        outline = self._outlines[i]
+        if outline.kind == "import":
+            return bool((helper := self._from_helper(i)) and helper._settings)
+        is_named = bool(_SETTINGS & (outline.calls | outline.attributes))
+        return is_named and bool(outline.calls) and not outline.defines
 
     def _is_students(self, i: int) -> bool:
         return i not in self._handouts and self._outlines[i].kind != "unparsed"

@@ -15,7 +15,7 @@ from typing import Any, NoReturn
 import numpy as np
 
 from ...wording import message
-from . import numpy_aliases, packages, stub_modules
+from . import numpy_aliases, packages, pytorch, stub_modules
 
 _PRELOADED = "copy dataclasses heapq math numpy.fft numpy.lib.stride_tricks numpy.random time"
 _guards = ExitStack()  # never closed, and PyTorch drops a guard that nothing refers to
@@ -40,6 +40,8 @@ def prepare(settings: dict[str, Any]) -> None:
     _guards.enter_context(packages.guard(forbidden, allowed, settings["python"]))
     stub_modules.install(settings["inert"], packages.absent_packages(forbidden, allowed))
     numpy_aliases.install()
+    if pytorch.is_loaded():
+        pytorch.run_as_written()
     warnings.simplefilter("default")
     # NumPy 2.4 refuses what earlier versions, which a student may have, only warn of.
     warnings.filterwarnings("error", "Conversion of an array with ndim > 0 to a scalar")

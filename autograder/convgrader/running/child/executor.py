@@ -23,6 +23,7 @@ from ..watching import WATCHER, Watcher, watched
 from ..wire import encode
 from . import pytorch
 from .environment import students_builtins
+from .packages import outside_an_answer
 from .printing import HAS_WORKED, IS_MUTED, Sink, with_prints_muted
 from .pruning import pruned
 from .stub_modules import is_stub
@@ -119,7 +120,8 @@ class StatementExecutor:
         absent = [n for n, value in namespace.items() if is_stub(value)] if wanted else []
         try:
             suspects = (*self._exercises, *absent)
-            exec(_compiled(*cell, number, tuple(wanted), suspects, rewriting), namespace)
+            code = _compiled(*cell, number, tuple(wanted), suspects, rewriting)
+            outside_an_answer(partial(exec, code, namespace))
         finally:
             for name, value in before.items():
                 # A value that cannot be called is no new answer.

@@ -1,16 +1,19 @@
 """Loading an assignment's `packages`, guarding what is `forbidden`, and proving both."""
 
+import builtins as python_builtins
 import sys
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import ExitStack, suppress
 from importlib import import_module
 from importlib.machinery import PathFinder
 from typing import Any
 
+import numpy as np
+
 from ...records import TORCH, worth_naming
 from ...wording import Message, message
 from . import pytorch
-from .tripwires import functions_behind, lay_tripwires, tripped
+from .tripwires import excused, functions_behind, lay_tripwires, tripped
 
 
 def _top(name: str) -> str:
@@ -66,8 +69,24 @@ def guard(
     names += [name for name in forbidden if name in sys.stdlib_module_names]
     undo = lay_tripwires([e for e in names if e not in pytorch.SAMPLE_CALLS], python, namespaces)
     if TORCH in packages and pytorch.is_loaded():
-        undo.enter_context(pytorch.forbid_operators(forbidden))
+        undo.enter_context(pytorch.OperatorGuard(forbidden))
     return undo
+
+
+def outside_an_answer(run: Callable[[], None]) -> None:
+    """Run a top-level statement. It gets no case, so it may call what answers may not."""
+    guards = pytorch.OperatorGuard.entered
+    with excused():
+        try:
+            run()
+        except Exception:
+            if not (guards and tripped):
+                raise
+        # Lifting PyTorch's guard takes milliseconds, so that waits until a statement needs it.
+        if guards and tripped:
+            tripped.clear()
+            with guards[-1].lifted():
+                run()
 
 
 def broken_rules(
@@ -79,6 +98,9 @@ def broken_rules(
             yield _import_problem(name, error)
     absent = absent_packages(forbidden, packages)
     for name in worth_naming(forbidden):
+        if name in absent and (name in vars(python_builtins) or name in np.__all__):
+            yield message("rules.no-dot", name)
+            continue
         if _top(name) in absent:
             calls = [f"import {_top(name)}; {_top(name)}.anything()"]
         elif not _is_importable(name, packages):
@@ -93,7 +115,8 @@ def broken_rules(
             continue
         else:
             calls = [f"import {_top(name)}; {each}()" for each in functions_behind(name)]
-        if not calls or not all(_trips(each, builtins) for each in calls):
+        # A module may offer a class that nobody can make, such as an abstract one.
+        if not any(_trips(each, builtins) for each in calls):
             yield message("rules.not-caught", name)
 
 

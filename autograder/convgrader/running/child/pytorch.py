@@ -7,21 +7,24 @@ that are replaced. The others run at full speed.
 import re
 import sys
 import warnings
-from collections.abc import Callable, Collection
-from contextlib import ExitStack, suppress
+from collections.abc import Callable, Collection, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from types import SimpleNamespace
-from typing import Any, NoReturn
+from typing import Any, ClassVar, NoReturn
 
 from ...records import AUTOGRAD, TORCH
 from .tripwires import trip
 
+_LAYERS = r"conv(?!ert)|pool"
 _OPERATORS = {
-    TORCH: r"conv(?!ert)|pool",
+    TORCH: _LAYERS,
+    "torch.nn": _LAYERS,
+    "torch.nn.functional": _LAYERS,
     "torch.nn.functional.unfold": r"^im2col$",
     "torch.nn.functional.fold": r"^col2im$",
 }
-"""For a name under `forbidden`, the operators that it stands for."""
+"""For a name under `forbidden`, the operators that it stands for, unless they have its name."""
 
 SAMPLE_CALLS = {
     TORCH: "torch.nn.Conv1d(1, 1, 1)(torch.ones(1, 1))",
@@ -54,17 +57,59 @@ def reset() -> None:
     torch.default_generator.manual_seed(0)
 
 
-def forbid_operators(forbidden: Collection[str]) -> ExitStack:
-    """Make the operators and the autograd that are `forbidden` trip. Closing the result ends it."""
+def run_as_written() -> None:
+    """Make PyTorch's compilers give each function back. They need a source file, or a process."""
+
+    def unchanged(function: Any = None, *arguments: Any, **options: Any) -> Any:
+        return unchanged if function is None else function
+
+    torch: Any = sys.modules[TORCH]
+    torch.compile = torch.jit.script = torch.jit.trace = unchanged
+
+
+class OperatorGuard:
+    """While it is entered, the operators and the autograd that are `forbidden` trip."""
+
+    entered: ClassVar[list["OperatorGuard"]] = []
+
+    def __init__(self, forbidden: Collection[str]) -> None:
+        self._forbidden = forbidden
+
+    def __enter__(self) -> None:
+        self._undo = _forbid_operators(self._forbidden)
+        self.entered.append(self)
+
+    def __exit__(self, *error: object) -> None:
+        self.entered.remove(self)
+        self._undo.close()
+
+    @contextmanager
+    def lifted(self) -> Iterator[None]:
+        self.__exit__()
+        try:
+            yield
+        finally:
+            self.__enter__()
+
+
+def _operators_of(name: str) -> str:
+    """Return a pattern for the operators that a forbidden name stands for, or "" for none."""
+    if name in _OPERATORS:
+        return _OPERATORS[name]
+    home, _, function = name.rpartition(".")
+    return f"^{function}_?$" if home in (TORCH, "torch.nn.functional", "torch.special") else ""
+
+
+def _forbid_operators(forbidden: Collection[str]) -> ExitStack:
     torch, undo = sys.modules[TORCH], ExitStack()
     library = torch.library.Library("aten", "IMPL")
     undo.callback(library._destroy)
     names = torch._C._dispatch_get_all_op_names()
     overloads = [each.removeprefix("aten::") for each in names if each.startswith("aten::")]
-    for name in _OPERATORS.keys() & forbidden:
+    for name in filter(_operators_of, forbidden):
         for overload in overloads:
-            if re.search(_OPERATORS[name], operator := overload.partition(".")[0]):
-                shown = _public_name(operator) if name == TORCH else name
+            if re.search(_operators_of(name), operator := overload.partition(".")[0]):
+                shown = _public_name(operator) if _operators_of(name) == _LAYERS else name
                 _replace_operator(library, overload, partial(_refuse, shown))
     if AUTOGRAD in forbidden:
         refuse = partial(_refuse, AUTOGRAD)
@@ -78,10 +123,10 @@ def forbid_operators(forbidden: Collection[str]) -> ExitStack:
 def _replace_operator(library: Any, overload: str, refuse: Callable[..., NoReturn]) -> None:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # that a kernel is replaced
-        library.impl(overload, refuse, "CPU")
-        # This device works out shapes alone. It refuses an operator that only calls others.
-        with suppress(RuntimeError):
-            library.impl(overload, refuse, "Meta")
+        # The second works out shapes alone, and refuses an operator that only calls others.
+        for device in ("CPU", "Meta"):
+            with suppress(RuntimeError):
+                library.impl(overload, refuse, device)
 
 
 def _refuse(name: str, *arguments: Any, **options: Any) -> NoReturn:

@@ -4,9 +4,9 @@ import functools
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pkgutil import resolve_name
-from types import FrameType, MethodType, ModuleType
+from types import BuiltinFunctionType, FrameType, MethodType, ModuleType
 from typing import Any, NoReturn
 
 from ...wording import message
@@ -14,6 +14,7 @@ from ...wording import message
 tripped: list[str] = []
 """The forbidden names that were called, whatever became of the error."""
 
+_excused: list[bool] = []
 _OUR_OWN = os.path.dirname(os.path.dirname(os.path.dirname(__file__)))
 _IMMUTABLE_TYPE = 1 << 8  # the flag of a class that is written in C
 
@@ -25,6 +26,16 @@ class ForbiddenCall(Exception):
 def trip(name: str) -> NoReturn:
     tripped.append(name)
     raise ForbiddenCall(message("refused.call", name))
+
+
+@contextmanager
+def excused() -> Iterator[None]:
+    """Let forbidden functions work within the block, where they are installed."""
+    _excused.append(True)
+    try:
+        yield
+    finally:
+        _excused.pop()
 
 
 @functools.cache
@@ -65,7 +76,8 @@ class Tripwire:
 
     def __call__(self, *arguments: Any, **options: Any) -> Any:
         caller = sys._getframe(1)
-        if self._is_library(caller) and self._is_named_by(caller):
+        is_a_librarys = self._is_library(caller) and self._is_named_by(caller)
+        if is_a_librarys or (_excused and self._real is not None):
             return self._real(*arguments, **options)
         if self._real is None and self._name.rpartition(".")[2].startswith("is_"):
             return False  # asking whether the package is in use is no use of it
@@ -75,6 +87,9 @@ class Tripwire:
 class _MethodTripwire(Tripwire):
     def __get__(self, instance: object, owner: type | None = None) -> Callable[..., Any]:
         return self if instance is None else MethodType(self, instance)
+
+
+_IN_C_OR_GUARDED = (BuiltinFunctionType, Tripwire)
 
 
 def functions_behind(name: str) -> dict[str, Any]:
@@ -91,10 +106,12 @@ def _offered_by(module: ModuleType) -> Iterator[tuple[str, Any]]:
     for attribute in listed or [each for each in vars(module) if not each.startswith("_")]:
         name, value = f"{module.__name__}.{attribute}", getattr(module, attribute, None)
         home = getattr(value, "__module__", None) or module.__name__
+        # One that is written in C may name any module as its home.
+        is_its_own = home.startswith(module.__name__) or isinstance(value, _IN_C_OR_GUARDED)
         is_error = isinstance(value, type) and issubclass(value, BaseException)
         if isinstance(value, ModuleType) and value.__name__ == name:
             yield from _offered_by(value)
-        elif callable(value) and not is_error and (listed or home.startswith(module.__name__)):
+        elif callable(value) and not is_error and (listed or is_its_own):
             yield name, value
 
 
