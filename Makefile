@@ -6,7 +6,7 @@ TORCH := torch==2.13.0
 PACKAGES := --quiet --constraint constraints.txt --editable '.[dev]'
 PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 8 --dist loadgroup
 
-.PHONY: demo test test-slow lint benchmark release constraints
+.PHONY: demo test test-slow lint benchmark release catalogues constraints
 
 demo: $(INSTALLED)
 	@$(BIN)/convgrader release >/dev/null
@@ -33,6 +33,10 @@ benchmark: $(INSTALLED)
 
 release: $(INSTALLED)
 	$(BIN)/convgrader release
+
+catalogues: $(INSTALLED)
+	$(BIN)/python -c 'from convgrader.course.po_files import update_our_files; update_our_files()'
+	for code in pt-BR zh-CN; do $(BIN)/convgrader translate $$code; done
 
 constraints: $(INSTALLED)
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --extra dev \

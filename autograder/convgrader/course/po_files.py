@@ -1,6 +1,7 @@
 """Bringing a `.po` file up to date with the text that it translates."""
 
 import io
+import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import NamedTuple
@@ -21,6 +22,9 @@ from convgrader.translating.catalogues import (
     translations_in,
 )
 from convgrader.wording import AXIS, FOR_STUDENTS, MESSAGES
+
+# Babel makes up a name and an address for these, and notes its own version.
+_UNFILLED_HEADERS = re.compile(rb'(?m)^"(.*(EMAIL@ADDRESS|LL@li\.org| VERSION)|Generated-By).*\n')
 
 
 class Progress(NamedTuple):
@@ -70,10 +74,10 @@ def update_course_file(
     return _write(path, old, template)
 
 
-def update_our_file(code: str) -> Progress:
-    path = OURS / f"{code}.po"
-    old = read_catalogue(path) if path.exists() else empty_catalogue(code)
-    return _write(path, old, our_template())
+def update_our_files() -> None:
+    """Update the catalogues that come with convgrader."""
+    for path in OURS.glob("*.po"):
+        _write(path, read_catalogue(path), our_template())
 
 
 def _write(path: Path, catalogue: Catalog, template: Catalog) -> Progress:
@@ -83,5 +87,5 @@ def _write(path: Path, catalogue: Catalog, template: Catalog) -> Progress:
     for entry in catalogue:
         entry.flags &= {"fuzzy"}
     write_po(file := io.BytesIO(), catalogue, width=0, include_previous=True, include_lineno=False)
-    write_atomically(path, file.getvalue())
+    write_atomically(path, _UNFILLED_HEADERS.sub(b"", file.getvalue()))
     return Progress(len(list(translations_in(catalogue))), len(catalogue))

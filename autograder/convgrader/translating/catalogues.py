@@ -42,7 +42,7 @@ def empty_catalogue(code: str) -> "Catalog":
     from babel.messages import Catalog
 
     try:
-        return Catalog(code.replace("-", "_"), project="convgrader", fuzzy=False, charset="utf-8")
+        return Catalog(code.replace("-", "_"), header_comment=f"# {code}", fuzzy=False)
     except ValueError:
         raise UsageError("language.bad-code", code) from None
 

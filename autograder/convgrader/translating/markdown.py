@@ -5,6 +5,7 @@ import re
 from convgrader.wording import spoken, translated
 
 _UNTOUCHED = re.compile(r"(?ms)(^```.*?^```[^\n]*|^\$\$.*?\$\$[^\S\n]*$|^<!--.*?-->)")
+_WORDS_IN_A_FORMULA = re.compile(r"(?<=\\text\{ )[^{}]+(?= \})")  # as in `\text{ where }`
 _LEAD = re.compile(r"\s*(?:#+ |[-*+] |\d+\. |> )?")
 _STARTS_A_PIECE = r"(?=\s*(?:#+ |[-*+] |\d+\. |> |\|))"
 # A piece is a paragraph, a heading, an item of a list or a row of a table.
@@ -16,7 +17,15 @@ def translated_markdown(text: str) -> str:
     if spoken().is_plain_english:
         return text
     parts = _UNTOUCHED.split(text)
-    return "".join(part if at % 2 else _prose(part) for at, part in enumerate(parts))
+    return "".join(
+        _words_of_a_formula(part) if at % 2 else _prose(part) for at, part in enumerate(parts)
+    )
+
+
+def _words_of_a_formula(block: str) -> str:
+    if not block.startswith("$$"):
+        return block
+    return _WORDS_IN_A_FORMULA.sub(lambda found: translated(found[0]), block)
 
 
 def _prose(text: str) -> str:

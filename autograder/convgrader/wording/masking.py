@@ -12,7 +12,7 @@ _INDEXED = r"\b[A-Za-z_]\w*(?:\[[^\[\]]*\])+"
 _LIST = r"\[[\[ -]*\d[\d\s,.()\[\]-]*\]"
 _SHAPE = r"(?:\b\w+)?\((?=[^()]*[,+*/-])(?:(?:\d+|[A-Z]\w{0,4}|[a-z]{1,2})\b'?|[ ,+*/.\u2212-])+\)"
 _ATOM = rf"(?:{_INDEXED}|{_LIST}|{_SHAPE}|{_NUMBER}|\(\u2212\d+\))"
-_SHORT_NAME = r"\b[A-Za-z]{1,2}\b'?"
+_SHORT_NAME = r"\b(?!(?:is|to|of|in|at|by|or|as|on|be|it|if|so)\b)[A-Za-z]{1,2}\b'?"
 _OPERATOR = r"(?: ?(?:[<>=]=|//|\*\*|\.\.|[+*/=<>\xd7\xb7\u2212]) ?| - )"
 _KEPT = re.compile(
     "|".join(
