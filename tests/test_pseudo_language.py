@@ -1,4 +1,4 @@
-"""No grade depends on what a message says: a language of nonsense gives the same results."""
+"""No grade depends on what a message says: nonsense and each translation give the same results."""
 
 import json
 import os
@@ -29,6 +29,7 @@ from support.course import (
     released,
     write_files,
 )
+from support.languages import LANGUAGES, english_in, in_language
 from support.marking import answering
 
 _EXERCISE = ("score", "status", "mistakes", "lead", "behaviour", "needs_a_marker", "trace")
@@ -145,3 +146,14 @@ def wrong_answers(assignment_id, every):
 def test_wrong_answers_get_the_same_scores_and_names(languages, tmp_path, assignment_id, every):
     found = same_in_both(languages, assignment_id, wrong_answers(assignment_id, every), tmp_path)
     assert any(names for each in found.values() for _, _, names, *_ in each["exercises"])
+    for code in LANGUAGES:
+        course = in_language(shutil.copytree(languages[0][0], tmp_path / f"course-{code}"), code)
+        out = tmp_path / code
+        assert outcomes((course, os.environ), assignment_id, tmp_path / "class", out) == found
+        pages = [path.read_text() for path in out.glob("*/feedback.html")]
+        assert {each for page in pages for each in english_in(without_code(page))} == set()
+
+
+def without_code(page):
+    """A listing has the student's own comments."""
+    return re.sub("(?s)<ol.*?</ol>", "", page)

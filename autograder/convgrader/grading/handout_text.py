@@ -10,6 +10,8 @@ from convgrader.wording import say, speaking
 from convgrader.wording.width import UNBREAKABLE
 
 _FEWEST_LETTERS = 12  # in a line that no student would write the same by chance
+# Of letters in UTF-8, which makes it about six words of English or nine Chinese characters.
+_BYTES_IN_A_SENTENCE = 25
 
 
 class HandoutText:
@@ -56,14 +58,19 @@ class HandoutText:
         if line.strip() in self._lines:
             return bool(line.strip())
         own = letters(line)  # an editor may have wrapped the text anew
-        return len(own) >= _FEWEST_LETTERS and (
-            own in self._letters or own in "".join(self._readmes)
-        )
+        is_telling = len(own) >= _FEWEST_LETTERS or is_a_sentence(line)
+        return is_telling and (own in self._letters or own in "".join(self._readmes))
 
 
 def letters(text: str) -> str:
     """Return the letters alone, since editors change layout and staff change points."""
     return re.sub(r"[\W\d_]+", "", text)
+
+
+def is_a_sentence(text: str) -> bool:
+    if text.isascii() and " " not in text:
+        return False  # a path or a name
+    return len(letters(text).encode(errors="replace")) >= _BYTES_IN_A_SENTENCE
 
 
 def _wrapped_anyhow(text: str) -> str:

@@ -13,7 +13,7 @@ from convgrader.course.assignment import Assignment
 from convgrader.course.seals import SEAL, beside_the_sealed
 from convgrader.course.set_up import SELF_CHECK_TEST
 from convgrader.files import decoded, digest_of, short_digest
-from convgrader.grading.handout_text import HandoutText, letters
+from convgrader.grading.handout_text import HandoutText, is_a_sentence, letters
 from convgrader.grading.passages import Passage, passages_of
 from convgrader.intake.work import Work, WorkFile
 from convgrader.reading.documents import Document
@@ -25,8 +25,6 @@ _PICTURE = re.compile(r"!\[[^\]\n]{0,200}\](\(attachment:[^)\n]{0,200})?\)")
 _PICTURE_MARK = "(a picture)"
 _TEXT_FILE = re.compile(r"(\.(md|markdown|txt|tex|rst)|(^|/)(readme|(online)?text\.html))$", re.I)
 _LONGEST_TEXT = 100_000
-# Of letters in UTF-8, which makes it about six words of English or nine Chinese characters.
-_BYTES_IN_A_SENTENCE = 25
 
 
 class Written(NamedTuple):
@@ -116,14 +114,14 @@ class AnswerFinder:
         return self._handout.without(text) if beside is None else self._handout.tidied(beside)
 
     def _away_from_its_place(self, passage: Passage, file: str) -> _Piece:
-        if passage.kind == "code" or (passage.kind == "aside" and not _is_a_sentence(passage.text)):
+        if passage.kind == "code" or (passage.kind == "aside" and not is_a_sentence(passage.text)):
             return _Piece("maybe", "", file)
         text = self._handout.without(passage.text)
         if passage.kind == "text":
             return _Piece("prose", text, file)
         if passage.kind == "aside":
-            return _Piece("maybe", text if _is_a_sentence(text) else "", file)
-        is_a_value = passage.kind == "variable" and not _is_a_sentence(text)
+            return _Piece("maybe", text if is_a_sentence(text) else "", file)
+        is_a_value = passage.kind == "variable" and not is_a_sentence(text)
         return _Piece("maybe" if is_a_value else "remark", text if letters(text) else "", file)
 
 
@@ -137,12 +135,6 @@ def text_of(file: WorkFile) -> str | None:
     if re.search(r"(?i)<img\b", text):
         return None
     return html.unescape(re.sub(r"<[^<>]*>", "", re.sub(r"</p>|<br ?/?>", "\n", text)))
-
-
-def _is_a_sentence(text: str) -> bool:
-    if text.isascii() and " " not in text:
-        return False  # a path or a name
-    return len(letters(text).encode(errors="replace")) >= _BYTES_IN_A_SENTENCE
 
 
 def _joined(pieces: Sequence[_Piece]) -> str:
