@@ -51,7 +51,8 @@ def graded_class(tmp_path, assignment_id, copies):
     """The course's own samples, each handed in by several students, and a blank."""
     desk, hidden = Desk(tmp_path, ROOT, assignment_id), assignment(assignment_id).hidden
     desk.write({"class/blank.py": released(assignment_id, ".py").read_text()})
-    for path in [hidden / "reference.py", *hidden.glob("samples/**/*.py")]:
+    samples = [*hidden.glob("samples/*.py"), *hidden.glob("samples/flawed/*.py")]
+    for path in [hidden / "reference.py", *samples]:
         desk.write({f"class/{path.stem}-{n}.py": path.read_text() for n in range(copies)})
     desk.grade()
     make_quiz(desk)
