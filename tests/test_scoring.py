@@ -39,7 +39,8 @@ def score_here(function, suite):
 def test_samples_score_the_same_on_twenty_seeds(assignment_id):
     loaded = assignment(assignment_id)
     rules = rules_of(loaded)
-    samples = {path: {} for path in loaded.hidden.glob("samples/**/*.py")}
+    paths = [*loaded.samples.glob("*.py"), *loaded.samples.glob("flawed/*.py")]
+    samples = {path: {} for path in paths}
     for path, functions in samples.items():
         exec("\n".join(["import numpy as np", *rules.given_cells, path.read_text()]), functions)
         for name, driver in rules.drivers.items():
