@@ -106,7 +106,7 @@ def test_an_edited_number_reaches_the_translation_and_an_edited_sentence_is_repo
     edit(course / HANDOUT, "A convolution mends both faults", "A convolution mends both")
     printed = convgrader("release", cwd=course).stdout
     released = (course / "release" / FIRST / f"{FIRST}.ipynb").read_text()
-    assert "4.096" in released and "A convolution mends both with" in released
+    assert "4\N{NO-BREAK SPACE}096" in released and "A convolution mends both with" in released
     assert '"A convolution mends both with' in printed and "convgrader translate pt-BR" in printed
     convgrader("translate", "pt-BR", cwd=course)
     [stale] = [each for each in read_catalogue(catalogue_file(course, "pt-BR")) if each.fuzzy]
@@ -159,3 +159,12 @@ def test_an_unknown_language_is_refused_with_the_known_ones(tmp_path):
         in convgrader("init", tmp_path / "c", "--language", "fr", expect=2).stderr
     )
     assert not (tmp_path / "c").exists()
+
+
+def test_a_catalogue_in_format_1_still_fits_its_text(tmp_path):
+    stored = ROOT / "tests" / "stored" / "translations-format-1"
+    write_files(tmp_path, {"solutions/translations/zh-CN.po": (stored / "zh-CN.po").read_text()})
+    with speaking(language_of(tmp_path, "zh-CN")):
+        chinese = translated_markdown((stored / "english.md").read_text())
+        assert chinese == (stored / "chinese.md").read_text()
+        assert say("fix-first") == "从这里开始："

@@ -15,7 +15,7 @@ from convgrader.course.torch_words import code_for, in_words_of
 from convgrader.records import AUTOGRAD, TORCH, Rules, worth_naming
 from convgrader.translating.code import translated_cell
 from convgrader.translating.markdown import translated_markdown
-from convgrader.wording import ENGLISH, Language, joined, say, speaking, translated
+from convgrader.wording import ENGLISH, Language, joined, say, series, speaking, translated
 from convgrader.wording.width import spaced
 
 QUESTION = "written-question"
@@ -143,7 +143,7 @@ def _rules(assignment: Assignment) -> Iterator[str]:
         rules = in_words_of(assignment.arrays, path.read_text(encoding="utf-8-sig"))
         yield translated_markdown(rules.strip())
     if spec.packages:
-        listed = ", ".join(f"`{name}`" for name in spec.packages)
+        listed = series(f"`{name}`" for name in spec.packages)
         yield say("rule.allowed", listed)
     yield from _forbidden(assignment)
     yield (say("rule.limits", spec.limits.cpu_seconds, spec.limits.memory_mb))
@@ -158,7 +158,7 @@ def _rules(assignment: Assignment) -> Iterator[str]:
         yield say("rule.question")
     rows = [say("rubric.heading"), "|:--|--:|:--|"]
     for name, exercise in spec.exercises.items():
-        earlier = ", ".join(f"`{each}`" for each in spec.builds_on(name))
+        earlier = series(f"`{each}`" for each in spec.builds_on(name))
         rows.append(f"| `{name}` | {exercise.points:g} | {earlier} |")
     if assignment.question_points:
         rows.append(say("rubric.question", spec.question_points))
@@ -172,7 +172,7 @@ def _forbidden(assignment: Assignment) -> Iterator[str]:
     names = worth_naming(assignment.forbidden)
     in_pytorch = [TORCH, AUTOGRAD] if TORCH in assignment.packages else []
     if functions := [f"`{name}`" for name in names if name not in in_pytorch]:
-        yield say("rule.forbidden", ", ".join(functions))
+        yield say("rule.forbidden", series(functions))
     if TORCH in in_pytorch:
         yield say("rule.no-layers" if TORCH in names else "rule.layers")
     if AUTOGRAD in in_pytorch and AUTOGRAD in names:
@@ -196,7 +196,7 @@ def shares(exercise: ExerciseSpec, has_scenario: bool) -> str:
     if has_scenario and len(set(exercise.parts.values())) == 1 and len(exercise.parts) > 1:
         return say("rubric.returned")
     whole = sum(exercise.parts.values())
-    listed = ", ".join(f"`{part}` {weight / whole:.0%}" for part, weight in exercise.parts.items())
+    listed = series(f"`{part}` {weight / whole:.0%}" for part, weight in exercise.parts.items())
     strict = joined(f'"{translated(e.title)}"' for e in exercise.criteria.values() if e.all_parts)
     if not strict or not listed:
         return listed and say("rubric.shares", listed)

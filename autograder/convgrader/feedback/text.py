@@ -41,7 +41,8 @@ def lines(blocks: Iterable[Block], width: int, indent: str = "  ") -> Iterator[L
             case Heading(title, score, detail, good):
                 yield "plain", ""
                 style: Style = "urgent" if good is None else "passed" if good else "failed"
-                yield style, f"{title}: {', '.join(filter(None, [score, detail]))}"
+                both = say("heading.both", score, detail) if score and detail else score or detail
+                yield style, say("heading", title, both or "")
             case Paragraph(tone=tone):
                 for line in _wrapped(printable(str(block)), width - len(indent)):
                     yield tone, indent + line

@@ -15,6 +15,7 @@ from .messages import (
     list_in_words,
     message,
     say,
+    series,
     translated,
     worded,
 )
@@ -38,6 +39,7 @@ __all__ = [
     "prose",
     "quoted_line",
     "say",
+    "series",
     "show_time",
     "speaking",
     "spoken",
@@ -75,7 +77,7 @@ def joined(names: Iterable[str]) -> str:
 
 def listed(names: Sequence[str]) -> str:
     """Return as many of the names as fit on one line."""
-    shown, more = ", ".join(names[:_MOST_LISTED]), len(names) - _MOST_LISTED
+    shown, more = series(names[:_MOST_LISTED]), len(names) - _MOST_LISTED
     return say("names-and-more", shown, more) if more > 0 else shown
 
 

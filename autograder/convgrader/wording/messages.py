@@ -3,7 +3,7 @@
 import numbers
 import pkgutil
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import reduce
 from typing import Any, TypeVar, Union, cast
@@ -148,5 +148,10 @@ def translated(text: Words, context: str = "") -> Words:
 def list_in_words(items: Sequence[str]) -> str:
     if len(items) < 2:
         return "".join(items)
-    others = reduce(lambda start, item: say("list.more", start, item), items[:-1])
-    return say("list", others, items[-1])
+    return say("list", series(items[:-1]), items[-1])
+
+
+def series(items: Iterable[str]) -> str:
+    """Return the items with the language's comma between them, such as "a, b, c"."""
+    first, *rest = [*items] or [""]
+    return reduce(lambda start, item: say("list.more", start, item), rest, first)
