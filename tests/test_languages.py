@@ -28,6 +28,7 @@ from convgrader.reports.feedback_forms import feedback_file, feedback_paragraphs
 from convgrader.reports.student_report import feedback_page
 from convgrader.wording import message, say, speaking
 from convgrader.wording.width import width_of
+from support.browser import chromium, visit
 from support.course import (
     CORRECT,
     FIRST,
@@ -40,10 +41,13 @@ from support.course import (
     edit,
     exercise,
     run,
+    sample,
     write_files,
 )
 from support.kernel import WITHOUT_US, install_bare_kernel
 from support.languages import LANGUAGES, english_in, in_language
+from support.marking import Desk
+from support.quiz import make_quiz
 
 
 @pytest.fixture(scope="module", params=LANGUAGES)
@@ -249,3 +253,24 @@ def test_all_notebooks_run_and_show_no_english(code, tmp_path, monkeypatch):
         ]
         shown = "\n".join(each.data.get("text/html", each.data["text/plain"]) for each in outputs)
         assert "100 / 100" in shown and english_in(shown) == [], name
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("assignment_id", IDS)
+def test_a_quiz_takes_one_side_of_paper_with_the_longest_code(assignment_id, tmp_path):
+    desk = Desk(tmp_path, copy_course(tmp_path / "course", [assignment_id]), assignment_id)
+    desk.write({"class/a.py": sample("loops", assignment_id)})
+    desk.write({"class/blank.py": script_skeleton(assignment(assignment_id))})
+    settings = desk.course / "assignments" / "course.yaml"
+    without_a_language = settings.read_text()
+    for code in LANGUAGES:
+        settings.write_text(f"{without_a_language}\nlanguage: {code}\n")
+        desk.grade()
+        make_quiz(desk)
+        sheets = desk.out / "quiz" / "sheets.html"
+        assert english_in(re.sub("(?s)<ol.*?</ol>", "", sheets.read_text())) == []
+        with chromium() as browser, visit(browser, sheets.as_uri()) as page:
+            page.evaluate("""document.querySelectorAll("ol").forEach(code => {
+                code.className = "long"; code.innerHTML = `<li>${"x".repeat(92)}`.repeat(30)})""")
+            for paper in ("A4", "Letter"):
+                assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) == 2, code

@@ -305,11 +305,11 @@ def test_a_long_comment_keeps_every_score():
 
 def test_a_returned_file_opens_as_its_name_says():
     hostile = result(title="coding: utf-16", name="\rimport os\0", notes=('"""\nimport os',))
-    assert not ast.parse(feedback_file("a.b.PY", hostile, b"page")).body
+    assert not ast.parse(feedback_file(hostile, "a.b.PY", b"page")).body
     for name, mode in [("hw.tar.gz", "r:gz"), ("hw.tar", "r:")]:
         with tarfile.open(
-            fileobj=io.BytesIO(feedback_file(name, hostile, b"page")), mode=mode
+            fileobj=io.BytesIO(feedback_file(hostile, name, b"page")), mode=mode
         ) as tar:
             assert tar.extractfile("feedback.html").read() == b"page"
-    assert zipfile.is_zipfile(io.BytesIO(feedback_file("hw.zip", hostile, b"page")))
-    assert [feedback_file(name, hostile, b"") for name in ("py", "hw.docx")] == [None, None]
+    assert zipfile.is_zipfile(io.BytesIO(feedback_file(hostile, "hw.zip", b"page")))
+    assert [feedback_file(hostile, name, b"") for name in ("py", "hw.docx")] == [None, None]

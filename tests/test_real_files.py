@@ -150,7 +150,7 @@ def test_a_flood_of_output_is_cut_and_marked(grade):
     result = grade(noisy + in_an_answer("print('x' * 50_000_000)"))
     assert result.score == CLEAN
     for output in (result.output, exercise(result, "corr2d").output):
-        assert len(output) < 2100 and output.endswith("[output cut after 2048 characters]")
+        assert len(output) < 2100 and output.endswith("\n[…]")
 
 
 def test_an_answer_turned_into_markdown(grade):

@@ -10,7 +10,8 @@ import nbformat
 import pytest
 
 from convgrader.course.assignment import Assignment
-from convgrader.course.layout import PACKAGE, Course
+from convgrader.course.layout import Course
+from convgrader.course.starter import starter_readme
 from convgrader.course.worksheet import rules_of
 from convgrader.grading.written_answer import AnswerFinder, Written
 from convgrader.intake.folders import one_submission
@@ -231,8 +232,7 @@ def test_data_and_paths_are_no_answer(find):
 def test_what_is_plainly_no_answer_leaves_it_blank(find):
     head = "#!/usr/bin/env python\n# -*- coding: utf-8 -*-\n# In[1]:\n"
     code = f"{head}{CORRECT}\ndef helper(x):\n    return x  # the input\n# 12\n"
-    starter = (PACKAGE / "platforms" / "templates" / "starter-readme.md").read_text()
-    readme = starter.replace("@ID@", FIRST).replace("@TITLE@", assignment().spec.title)
+    readme = starter_readme(assignment())
     files = {"hw.py": code, "README.md": readme, "requirements.txt": "numpy", "x.npy": b"1"}
     assert find(files | {"test_selfcheck.py": '"""Run `pytest` to check your work."""'}) == BLANK
 
