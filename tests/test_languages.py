@@ -98,7 +98,7 @@ def test_the_self_check_and_practice_speak_it_with_numpy_alone(taught, tmp_path)
     answers = FLIPPED + "\ndef edge_kernel(direction): return np.array([[1.0, 2.0]])\n"
     write_files(folder, {"a.py": head.replace("\nif __name", f"\n{answers}\nif __name") + calls})
     printed = run(sys.executable, "-S", "a.py", cwd=folder, env=WITHOUT_US).stdout
-    assert "corr2d: 15.8 / 25" in printed
+    assert re.search(r"corr2d\W+15.8 / 25", printed)
     assert english_in(re.sub(r"(?m)^ *[|>*] +\d+ .*", "", printed)) == []
 
 

@@ -59,7 +59,8 @@ def languages(tmp_path_factory):
     root = tmp_path_factory.mktemp("languages")
     package = shutil.copytree(PACKAGE, root / "engine" / "convgrader")
     for path in (package / "wording").glob("*.txt"):
-        entry = re.compile(r"^([^#\n].*?) = (.*)$", re.MULTILINE)
+        # A placeholder that the student left in place can be known only by its words.
+        entry = re.compile(r"^(?!stub\.text )([^#\n].*?) = (.*)$", re.MULTILINE)
         path.write_text(entry.sub(lambda m: f"{m[1]} = {nonsense(m[2])}", path.read_text()))
     english, other = (copy_course(root / name, IDS) for name in ("english", "other"))
     for name in ("mistakes.yaml", "conditions.yaml"):
