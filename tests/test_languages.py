@@ -23,6 +23,7 @@ from convgrader.course.worksheet import worksheet
 from convgrader.explained import Grid
 from convgrader.feedback import text
 from convgrader.feedback.blocks import Grids, Paragraph
+from convgrader.platforms.gradescope import results_json
 from convgrader.release.notebook import filled_notebook
 from convgrader.reports.feedback_forms import feedback_file, feedback_paragraphs
 from convgrader.reports.student_report import feedback_page
@@ -178,6 +179,9 @@ def test_another_language_is_had_without_running_any_code(course, tmp_path):
 def test_what_goes_to_an_lms_is_in_it(grade, code):
     result = grade(FLIPPED, as_data=True).in_language(language_of(ROOT, code))
     assert english_in(" ".join(feedback_paragraphs(result))) == []
+    sent = json.loads(results_json(result))
+    outputs = "\n".join(each["output"] for each in [sent, *sent["tests"]])
+    assert english_in(re.sub(r"(?m)^ *[|>*] +\d+ .*", "", outputs)) == []
     notebook = json.loads(feedback_file(result, "hw.ipynb", feedback_page(result).encode()))
     assert english_in(notebook["cells"][0]["outputs"][0]["data"]["text/html"]) == []
 
