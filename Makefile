@@ -28,8 +28,9 @@ lint: $(INSTALLED)
 	$(BIN)/mypy autograder/ship_course.py .ci/install_tools.py
 	$(BIN)/lint-imports
 
-benchmark: $(INSTALLED)
+benchmark: $(INSTALLED) $(WITH_TORCH)
 	$(BIN)/python -m benchmarks --scale --endless
+	$(BIN)/python -m benchmarks.tensors
 
 release: $(INSTALLED)
 	$(BIN)/convgrader release
