@@ -46,7 +46,7 @@ from support.course import (
     write_files,
 )
 from support.kernel import WITHOUT_US, install_bare_kernel
-from support.languages import LANGUAGES, english_in, in_language
+from support.languages import LANGUAGES, english_in, in_language, without_code
 from support.marking import Desk
 from support.quiz import make_quiz
 
@@ -140,10 +140,7 @@ def test_a_class_gets_feedback_and_a_quiz_in_it_and_staff_get_english(taught, tm
     assert [each["other_prose"] for each in results.values()] == [""] * 3
     for path in [*(tmp_path / "out").glob("*/feedback.html"), tmp_path / "out/quiz/sheets.html"]:
         page = path.read_text()
-        assert (
-            f'<html lang="{code}">' in page
-            and english_in(re.sub("(?s)<ol.*?</ol>", "", page)) == []
-        )
+        assert f'<html lang="{code}">' in page and english_in(without_code(page)) == []
     date = {"pt-BR": "01/03/2027 17:00", "zh-CN": "2027年3月1日 17:00"}[code]
     assert date in (tmp_path / "out" / "ana" / "feedback.html").read_text()
     for name in ("index.html", "ana/result.json"):
@@ -272,7 +269,7 @@ def test_a_quiz_takes_one_side_of_paper_with_the_longest_code(assignment_id, tmp
         desk.grade()
         make_quiz(desk)
         sheets = desk.out / "quiz" / "sheets.html"
-        assert english_in(re.sub("(?s)<ol.*?</ol>", "", sheets.read_text())) == []
+        assert english_in(without_code(sheets.read_text())) == []
         with chromium() as browser, visit(browser, sheets.as_uri()) as page:
             page.evaluate("""document.querySelectorAll("ol").forEach(code => {
                 code.className = "long"; code.innerHTML = `<li>${"x".repeat(92)}`.repeat(30)})""")

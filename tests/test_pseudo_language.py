@@ -29,7 +29,7 @@ from support.course import (
     released,
     write_files,
 )
-from support.languages import LANGUAGES, english_in, in_language
+from support.languages import LANGUAGES, english_in, in_language, without_code
 from support.marking import answering
 
 _EXERCISE = ("score", "status", "mistakes", "lead", "behaviour", "needs_a_marker", "trace")
@@ -153,8 +153,3 @@ def test_wrong_answers_get_the_same_scores_and_names(languages, tmp_path, assign
         assert outcomes((course, os.environ), assignment_id, tmp_path / "class", out) == found
         pages = [path.read_text() for path in out.glob("*/feedback.html")]
         assert {each for page in pages for each in english_in(without_code(page))} == set()
-
-
-def without_code(page):
-    """A listing has the student's own comments."""
-    return re.sub("(?s)<ol.*?</ol>", "", page)

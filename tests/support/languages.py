@@ -25,3 +25,8 @@ def english_in(text):
     """Each English word outside code, with what stands around it."""
     prose = html.unescape(_CODE.sub(" ", text))
     return [prose[max(0, each.start() - 30) : each.end() + 30] for each in _ENGLISH.finditer(prose)]
+
+
+def without_code(page):
+    """A listing has the student's own comments."""
+    return re.sub("(?s)<ol.*?</ol>", "", page)

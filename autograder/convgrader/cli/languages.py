@@ -7,7 +7,6 @@ from convgrader.course.languages import catalogue_file
 from convgrader.course.layout import Course
 from convgrader.course.po_files import update_course_file
 from convgrader.course.texts import course_texts, feedback_texts, handout_texts, own_handout_texts
-from convgrader.errors import UsageError
 from convgrader.translating.catalogues import language_code
 from convgrader.wording import say
 from convgrader.wording.masking import unmasked
@@ -17,10 +16,7 @@ _EXAMPLE_LENGTH = 40
 
 def run_translate(course: Course, typed: str, with_messages: bool) -> None:
     course.require_own()
-    try:
-        code = language_code(typed)
-    except ValueError:
-        raise UsageError("language.bad-code", typed) from None
+    code = language_code(typed)
     # The course's own text is edited where it stands, so in English only our messages are listed.
     texts = {} if code == "en" else course_texts(course)
     progress = update_course_file(path := catalogue_file(course.root, code), texts, with_messages)

@@ -22,7 +22,7 @@ def known_code(root: Path, typed: str) -> str:
     known = sorted({"en", *(each.stem for each in files)})
     try:
         code = language_code(typed)
-    except ValueError:
+    except UsageError:
         code = typed
     # "pt" is enough where there is only one kind of it.
     fitting = [code] if code in known else [e for e in known if e.startswith(f"{code}-")]

@@ -26,9 +26,9 @@ _CODE = re.compile(r"([A-Za-z]{2,3})(?:[-_]([A-Za-z]{2}))?")
 
 
 def language_code(typed: str) -> str:
-    """Return a code such as "pt_br" in its usual spelling, "pt-BR". Raises ValueError."""
+    """Return a code such as "pt_br" in its usual spelling, "pt-BR". Raises UsageError."""
     if not (found := _CODE.fullmatch(typed.strip())):
-        raise ValueError(say("language.bad-code", typed))
+        raise UsageError("language.bad-code", typed)
     return found[1].lower() + (f"-{found[2].upper()}" if found[2] else "")
 
 

@@ -12,7 +12,8 @@ from .language import spoken
 from .masking import has_words, masked, unmasked
 from .printing import printable
 
-CATALOGUES = ("students.txt", "feedback.txt", "tensors.txt", "staff.txt", "errors.txt")
+_TRANSLATED = ("students.txt", "feedback.txt", "tensors.txt")
+CATALOGUES = (*_TRANSLATED, "staff.txt", "errors.txt")
 _ENTRY = re.compile(r"^([\w.-]+)(?:\((.*?)\))? = (.*?)\r?$", re.MULTILINE)
 _LONGEST_VALUE = 500
 _MOST_ITEMS = 30
@@ -38,7 +39,7 @@ MESSAGES: dict[str, tuple[list[str], str]] = {
 
 FOR_STUDENTS = [
     key
-    for name in ("students.txt", "feedback.txt", "tensors.txt")
+    for name in _TRANSLATED
     for key, _, _ in _ENTRIES[name]
     if not key.endswith(".one") and not key.startswith("failure.")
 ]

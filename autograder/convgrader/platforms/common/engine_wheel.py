@@ -16,8 +16,7 @@ from packaging.version import Version
 
 from convgrader.course.layout import PACKAGE
 from convgrader.errors import UsageError
-from convgrader.records import TORCH
-from convgrader.wording import say
+from convgrader.running.child.packages import not_installed
 
 _NOT_FOR_GRADING = ("jupyterlab", "merge3", "nbgrader", "ruamel-yaml")
 
@@ -50,8 +49,7 @@ def requirements_for(packages: Iterable[str]) -> list[str]:
     for name in set(packages) - sys.stdlib_module_names:
         # An import name need not be the name to install, which may be a stranger's package.
         if not (distributions := metadata.packages_distributions().get(name)):
-            reason = say("rules.no-torch") if name == TORCH else say("sandbox.package", name)
-            raise UsageError("about", name, reason)
+            raise UsageError("about", name, not_installed(name))
         requirements |= {f"{e}=={Version(metadata.version(e)).public}" for e in distributions}
     return sorted(requirements)
 

@@ -25,6 +25,7 @@ from convgrader.reports.marks import marked_exercise_blocks
 from convgrader.reports.student_report import opening_blocks
 from convgrader.reports.work_page import picture_of
 from convgrader.result import Result
+from convgrader.translating.markdown import translated_markdown
 from convgrader.wording import listed, say, speaking
 
 _MOST_OTHER_CELLS = 200
@@ -35,7 +36,7 @@ class GradedNotebooks:
         self._source = source_notebook(assignment)
         marked = [cell.metadata for cell in self._source.cells if "nbgrader" in cell.metadata]
         self._marks = {each.nbgrader.grade_id: each for each in marked}
-        self._assignment = assignment
+        self._question = [cell.source for cell in worksheet(assignment) if cell.kind == "question"]
 
     def make(self, result: Result, writings: Sequence[WorkFile] = ()) -> NotebookNode:
         with speaking(result.speech):
@@ -62,7 +63,7 @@ class GradedNotebooks:
                 f"\n\n{say('nbgrader.more-in', listed(result.answer_files))}\n{result.other_prose}"
             )
         given_points = result.counted.get(marks.QUESTION, 0)
-        for question in [e.source for e in worksheet(self._assignment) if e.kind == "question"]:
+        for question in map(translated_markdown, self._question):
             answer = _as_text(written) if written else say("stub.text")
             cells.append(v4.new_markdown_cell(question))
             if result.doubt(marks.QUESTION) == "changed":

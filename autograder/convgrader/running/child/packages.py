@@ -52,9 +52,14 @@ def load(packages: Iterable[str], forbidden: Iterable[str]) -> list[Message]:
     return problems
 
 
+def not_installed(name: str) -> Message:
+    """Return what staff are told of an allowed package that is missing."""
+    return message("rules.no-torch") if name == TORCH else message("sandbox.package", name)
+
+
 def _import_problem(name: str, error: Exception) -> Message:
     if isinstance(error, ModuleNotFoundError) and error.name == name:
-        return message("rules.no-torch") if name == TORCH else message("sandbox.package", name)
+        return not_installed(name)
     return message("rules.import-fails", name, type(error).__name__, error)
 
 

@@ -107,9 +107,10 @@ def _forbid_operators(forbidden: Collection[str]) -> ExitStack:
     names = torch._C._dispatch_get_all_op_names()
     overloads = [each.removeprefix("aten::") for each in names if each.startswith("aten::")]
     for name in filter(_operators_of, forbidden):
+        pattern = _operators_of(name)
         for overload in overloads:
-            if re.search(_operators_of(name), operator := overload.partition(".")[0]):
-                shown = _public_name(operator) if _operators_of(name) == _LAYERS else name
+            if re.search(pattern, operator := overload.partition(".")[0]):
+                shown = _public_name(operator) if pattern == _LAYERS else name
                 _replace_operator(library, overload, partial(_refuse, shown))
     if AUTOGRAD in forbidden:
         refuse = partial(_refuse, AUTOGRAD)
