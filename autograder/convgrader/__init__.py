@@ -1,3 +1,3 @@
 """An autograding kit for teaching convolution."""
 
-__version__ = "0.4.0"
+__version__ = "1.0.0"
