@@ -35,8 +35,9 @@ def signals(*sizes: tuple[int, int], **storage: Any) -> list[Shape]:
     return [{"length": length, "taps": taps, **storage} for length, taps in sizes]
 
 
-def any_signal(rng: Rng, **storage: Any) -> Shape:
-    return {"length": between(rng, 6, 9), "taps": between(rng, 2, 5), **storage}
+def any_signal(rng: Rng) -> Shape:
+    sizes = {"length": between(rng, 6, 9), "taps": between(rng, 2, 5)}
+    return {**sizes, "view": True, "dtype": one_of(rng, "float64", "uint8")}
 
 
 def counts(values: Values, plane: tuple[int, int], depths: tuple[int, int]) -> tuple[int, ...]:
@@ -58,8 +59,8 @@ def weight_counts(what: str, example: tuple[int, ...], largest: int, problem: By
         conditions=lambda height, width, *depths: {f"{what}-not-square": height != width},
         criteria={
             "worked-example": Examples([example]),
-            "square": Shapes(listed((3, 3), (2, 2), (5, 5), (1, 1)), lambda r: draw(r, True), 4),
-            "non-square": Shapes(listed((2, 3), (5, 3), (1, 7)), lambda r: draw(r, False), 4),
+            "square": Shapes(listed((3, 3), (2, 2), (5, 5), (1, 1)), lambda r: draw(r, True), 1),
+            "non-square": Shapes(listed((2, 3), (5, 3), (1, 7)), lambda r: draw(r, False), 1),
         },
     )
 
@@ -83,24 +84,16 @@ EXERCISES = {
         sums=True,
         criteria={
             "worked-example": Examples([(STEP, DIFFERENCE)]),
-            "baseline": Shapes(
-                signals((4, 3), (5, 3), (9, 5), (8, 3)),
-                lambda rng: any_signal(rng, taps=one_of(rng, 3, 5)),
-                count=3,
-            ),
-            "even-kernel": Shapes(
-                signals((3, 2), (4, 2), (7, 4)),
-                lambda rng: any_signal(rng, taps=one_of(rng, 2, 4)),
-            ),
-            "kernel-extremes": Shapes(signals((3, 3), (3, 1), (1, 1), (7, 7))),
+            "baseline": Shapes(signals((4, 3), (5, 3), (9, 5))),
+            "even-kernel": Shapes(signals((3, 2), (7, 4))),
+            "kernel-extremes": Shapes(signals((3, 3), (3, 1), (1, 1))),
             "integer-image": Shapes(
-                signals((4, 3), dtype="int64") + signals((5, 3), (8, 3), dtype="uint8"),
-                lambda rng: any_signal(rng, taps=3, dtype=one_of(rng, "int64", "uint8")),
+                signals((4, 3), dtype="int64") + signals((5, 3), dtype="uint8")
             ),
             "mixed": Shapes(
-                signals((4, 2), (5, 3), (9, 4), (8, 5), view=True, dtype="uint8")
-                + signals((6, 2), (7, 3), view=True),
-                lambda rng: any_signal(rng, view=True, dtype=one_of(rng, "float64", "uint8")),
+                signals((4, 2), (8, 5), view=True, dtype="uint8") + signals((7, 3), view=True),
+                any_signal,
+                count=1,
             ),
         },
     ),

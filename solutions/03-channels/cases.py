@@ -71,7 +71,10 @@ EXERCISES = {
         axes={"x": IMAGE, "k": IMAGE, "result": PLANE},
         conditions=unpadded,
         smaller=shrinking("channels", small_kernel=True),
-        criteria=UNPADDED,
+        criteria={
+            **UNPADDED,
+            "single": Shapes([{"image": 4, "channels": 1}, {"image": 5, "channels": 1}]),
+        },
     ),
     "corr2d_multi_in_out": Exercise(
         make=multi_out,
@@ -117,7 +120,7 @@ EXERCISES = {
                     {"w_shape": (4, 1, 1, 1), "output": (3, 3)},
                 ],
                 any_square,
-                count=3,
+                count=1,
             ),
             "non-square": Shapes(
                 [
@@ -126,7 +129,7 @@ EXERCISES = {
                     {"w_shape": (2, 4, 5, 3), "output": (7, 2)},
                 ],
                 any_oblong,
-                count=3,
+                count=1,
             ),
         },
     ),

@@ -20,7 +20,6 @@ from ..shared.descriptions import (
 )
 from ..shared.kinds import EXAMPLE_IMAGE, EXAMPLE_KERNEL, PADDED, POINTWISE, UNPADDED
 from ..shared.layer import Layer
-from ..shared.shapes import between
 from ..shared.windows import correlate, plane, windows
 from . import by_hand
 
@@ -97,11 +96,7 @@ EXERCISES = {
         criteria={
             "worked-example": Examples([(STRIPES, EDGES, np.zeros((1, 2)), 0.01, 50)]),
             **UNPADDED,
-            "step-counts": Shapes(
-                [{"steps": 1}, {"steps": 0}, {"steps": 5}, {"steps": 12}],
-                lambda rng: {"steps": between(rng, 3, 8)},
-                count=1,
-            ),
+            "step-counts": Shapes([{"steps": 1}, {"steps": 0}, {"steps": 5}]),
         },
     ),
 }

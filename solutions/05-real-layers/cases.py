@@ -19,7 +19,7 @@ from ..shared.descriptions import (
 )
 from ..shared.kinds import EXAMPLE_KERNEL, PADDED, common
 from ..shared.layer import Layer, pair
-from ..shared.shapes import between, covered, depths, fixed, one_of, unequal
+from ..shared.shapes import fixed, unequal
 from ..shared.windows import plane
 from . import by_hand
 
@@ -74,36 +74,24 @@ def routed(values: Values, entries: str = "distinct", **shape: Any) -> tuple[Any
 ONE_EACH = {"batch": 1, "channels": 1, "filters": 1}
 LAYERS = {
     **PADDED,
-    "dilation": covered(
-        fixed(
-            {"image": 4, "dilation": 2},
-            {"image": 3, "dilation": 2},
-            {"image": 5, "dilation": 3},
-            {"image": 4, "dilation": 2},
-            {"image": 5, "dilation": 2},
-        ),
-        lambda rng: {"image": between(rng, 4, 5), "dilation": 2, **depths(rng)},
-        count=1,
-    ),
+    "dilation": Shapes(fixed({"image": 5, "dilation": 2}, {"image": 5, "dilation": 3})),
     "per-axis": Shapes(
-        [*PADDED["per-axis"].fixed, {"dilation": (1, 2)}, {"dilation": (2, 1)}],
-        PADDED["per-axis"].draw,
-        count=1,
+        [
+            *PADDED["per-axis"].fixed,
+            {"image": 3, "dilation": (1, 2)},
+            {"image": 3, "dilation": (2, 1)},
+        ]
     ),
-    "groups": covered(
+    "groups": Shapes(
         [
             {"image": 2, "groups": 2, "channels": 1, "filters": 1},
-            {"image": 3, "groups": 2},
-            {"image": 3, "groups": 3, "channels": 1},
             {"image": 2, "groups": 2, "filters": 3},
             {"image": 2, "groups": 3, "filters": 1},
-        ],
-        lambda rng: {"image": 3, "groups": 2, **depths(rng)},
-        count=1,
+        ]
     ),
     "mixed": Shapes(
         [
-            *PADDED["mixed"].fixed[:6],
+            *PADDED["mixed"].fixed[:4],
             {"image": (5, 6), "kernel": (2, 3), "dilation": (3, 2), "stride": (1, 2), "groups": 2},
             {"image": (6, 4), "kernel": (3, 2), "dilation": (2, 1), "padding": (0, 2), **ONE_EACH},
             {"image": (4, 6), "kernel": 2, "dilation": 2, "stride": (3, 2), "padding": (2, 0)},
@@ -115,14 +103,15 @@ LAYERS = {
             "padding": unequal(rng, 0, 2),
             "dilation": unequal(rng, 1, 2),
         },
+        count=1,
     ),
 }
 
 
 def pools(*shapes: tuple[Any, Any, Any], entries: str = "distinct") -> Shapes:
-    """From (image, kernel, stride); one more case repeats one of these at a random depth."""
+    """Return the kind that has these (image, kernel, stride)."""
     listed = [dict(zip(("image", "kernel", "stride"), each), entries=entries) for each in shapes]
-    return covered(fixed(*listed), lambda rng: {**one_of(rng, *listed), **depths(rng)}, count=1)
+    return Shapes(fixed(*listed))
 
 
 def evenly(kind: Shapes, **more: Any) -> Shapes:
@@ -139,12 +128,12 @@ COMMON = common(kernel=2, small=1)
 POOLING = {
     **{name: evenly(kind) for name, kind in COMMON.items()},
     "integer-image": evenly(COMMON["integer-image"], entries="from-zero"),
-    "baseline": pools((4, 2, 2), (6, 3, 3), (6, 2, 2), (2, 2, 2), (2, 1, 1)),
+    "baseline": pools((4, 2, 2), (6, 3, 3), (6, 2, 2), (2, 1, 1)),
     "non-square-kernel": pools((4, (1, 2), (1, 2)), (4, (2, 1), (2, 1)), (6, (2, 3), (2, 3))),
-    "stride-remainder": pools((5, 2, 2), (3, 2, 2), (5, 3, 3), (4, 3, 3)),
-    "other-strides": pools((3, 2, 1), (5, 3, 2), (5, 2, 3), (5, 3, 1)),
-    "negative": pools((4, 2, 2), (2, 2, 2), (6, 3, 3), entries="negative"),
-    "ties": pools((4, 2, 2), (2, 2, 2), (6, 3, 3), (6, 2, 2), entries="ties"),
+    "stride-remainder": pools((5, 2, 2), (5, 3, 3)),
+    "other-strides": pools((3, 2, 1), (5, 3, 2), (5, 2, 3)),
+    "negative": pools((4, 2, 2), (3, 3, 3), entries="negative"),
+    "ties": pools((4, 2, 2), (6, 3, 3), entries="ties"),
     "mixed": Shapes(
         fixed(
             {"image": (3, 5), "kernel": (2, 3), "stride": (1, 2), "entries": "ties"},

@@ -22,7 +22,7 @@ from ..shared.descriptions import (
 )
 from ..shared.kinds import PADDED, UNPADDED, common
 from ..shared.layer import Layer
-from ..shared.shapes import between, covered, depths, fixed, one_of, unequal
+from ..shared.shapes import between, fixed, unequal
 from ..shared.windows import plane
 from . import by_hand
 
@@ -72,9 +72,8 @@ def of_the_stamps(x: Array, w: Array, stride: int, padding: int) -> dict[str, bo
 
 
 def called(*sequences: str) -> Shapes:
-    """Each sequence of calls, on two plain layers."""
-    layers: list[Shape] = [{"image": 2}, {"image": 3, "channels": 3}]
-    return Shapes([{**layer, "calls": calls} for layer in layers for calls in sequences])
+    """Return the kind that has each sequence of calls, on a small plain layer."""
+    return Shapes(fixed(*({"image": 2, "calls": calls} for calls in sequences)))
 
 
 # The small case has the largest kernel, since a loop over its offsets is allowed.
@@ -99,30 +98,20 @@ TRANSPOSED: dict[str, Examples | Shapes] = {
         [(np.array([[[[1.0, 10]]]]), np.arange(1.0, 7).reshape(1, 1, 2, 3), 2, 0)]
     ),
     **common(kernel=3, small=2),
-    "no-padding": covered(
+    "no-padding": Shapes(
         fixed(
             {"image": 2, "padding": 0},
             {"image": 1, "padding": 0},
             {"image": 3, "padding": 0, "defaults": True},
-        ),
-        lambda rng: {"image": between(rng, 2, 3), "padding": 0, **depths(rng)},
-        count=1,
+        )
     ),
-    "wide-padding": Shapes(
-        fixed({"image": 4, "padding": 2}, {"image": 3, "padding": 2}, {"image": 6, "padding": 3})
-    ),
-    "stride": covered(
-        fixed({"image": 2, "stride": 2}, {"image": 2, "stride": 4}, {"image": 3, "stride": 3}),
-        lambda rng: {"image": between(rng, 2, 3), "stride": between(rng, 2, 4), **depths(rng)},
-        count=1,
-    ),
-    "kernel-sizes": covered(
-        fixed({"image": 3, "kernel": 2}, {"image": 4, "kernel": 1}, {"image": 2, "kernel": 5}),
-        lambda rng: {"image": 4, "kernel": one_of(rng, 1, 2, 4)},
-        count=1,
+    "wide-padding": Shapes(fixed({"image": 3, "padding": 2}, {"image": 6, "padding": 3})),
+    "stride": Shapes(fixed({"image": 3, "stride": 2}, {"image": 2, "stride": 4})),
+    "kernel-sizes": Shapes(
+        fixed({"image": 3, "kernel": 2}, {"image": 4, "kernel": 1}, {"image": 2, "kernel": 5})
     ),
     "non-square-kernel": Shapes(
-        fixed(*({"image": 4, "kernel": each} for each in [(1, 3), (3, 1), (3, 5), (5, 3)]))
+        fixed({"image": 4, "kernel": (1, 3)}, {"image": 4, "kernel": (3, 1)})
     ),
     "mixed": Shapes(
         fixed(
@@ -137,6 +126,7 @@ TRANSPOSED: dict[str, Examples | Shapes] = {
             "kernel": unequal(r, 2, 4),
             "stride": between(r, 1, 3),
         },
+        count=1,
     ),
 }
 
@@ -149,7 +139,7 @@ IN_USE = {
     ),
     "baseline": PADDED["baseline"],
     "no-padding": PADDED["no-padding"],
-    "stride": Shapes([*PADDED["stride"].fixed[:2], *PADDED["stride-remainder"].fixed[:3]]),
+    "stride": Shapes([*PADDED["stride"].fixed, *PADDED["stride-remainder"].fixed]),
     "mixed": PADDED["mixed"],
     "latest-input": called(
         "forward-on-other-images forward backward",

@@ -36,6 +36,7 @@ SEED_LIMIT = 2**64
 PUBLIC_SEED = SEED_LIMIT  # the self-check's cases, which no grading run can draw
 
 _SHRINK_DRAWS = 12
+_SIGN_DRAWS = 20
 _LEAST_LENGTHENING = 100
 
 
@@ -197,13 +198,23 @@ class Task:
             yield from self._literal_cases(criterion.name, kind)
             return
         real = Values(rng, simple=False)
-        yield from (self.case_of(criterion.name, real, shape) for shape in kind.fixed[:-1])
-        last = replace(real, repeats=criterion.name == self._baseline)
-        yield self.case_of(criterion.name, last, kind.fixed[-1])
+        for number, shape in enumerate(kind.fixed, 1):
+            repeats = criterion.name == self._baseline and number == len(kind.fixed)
+            draw = self._signed_case if number == 1 and self.exercise.sums else self.case_of
+            yield draw(criterion.name, Values(rng, simple=False, repeats=repeats), shape)
         self._has_been_sent.add(criterion.name)
         for _ in range(kind.count):
             if kind.draw:
                 yield self.case_of(criterion.name, real, kind.draw(rng), drawn=True)
+
+    def _signed_case(self, criterion: str, values: Values, shape: Shape) -> Case:
+        """Return a case with a negative entry in its result, if it has one in its arguments."""
+        # A few sums can all be positive by chance, and a stray `abs` would then pass on that seed.
+        for _ in range(_SIGN_DRAWS):
+            case = self.case_of(criterion, values, shape)
+            if _has_a_negative([case.expected.value]) or not _has_a_negative(case.arguments):
+                break
+        return case
 
     def _literal_cases(self, criterion: str, kind: Examples | Behaviour) -> list[Case]:
         if criterion not in self._literals:
@@ -253,6 +264,15 @@ class Task:
 
 def _longest(case: Case) -> int:
     return max((n for each in case.arguments for n in getattr(each, "shape", ())), default=0)
+
+
+def _has_a_negative(values: Iterable[Any]) -> bool:
+    for value in values:
+        if isinstance(value, np.ndarray) and value.min(initial=0) < 0:
+            return True
+        if isinstance(value, tuple) and _has_a_negative(value):
+            return True
+    return False
 
 
 def _is_finite(values: Iterable[Any]) -> bool:
