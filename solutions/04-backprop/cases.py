@@ -1,5 +1,6 @@
 """Cases: backpropagation."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -94,9 +95,14 @@ EXERCISES = {
         smaller=shrinking(small_kernel=True),
         magnitude=lambda x, y, k0, lr, steps: 2 + float(np.abs(k0).max()),
         criteria={
-            "worked-example": Examples([(STRIPES, EDGES, np.zeros((1, 2)), 0.01, 50)]),
+            "worked-example": Examples([(STRIPES, EDGES, np.zeros((1, 2)), 0.01, 1)]),
             **UNPADDED,
-            "step-counts": Shapes([{"steps": 1}, {"steps": 0}, {"steps": 5}]),
+            # The gradient's own corners belong to corr2d_backward, and each step repeats its work.
+            "baseline": Shapes([{"image": 4}, {"image": 5}]),
+            "even-kernel": Shapes([{"image": 3, "kernel": 2}]),
+            "kernel-extremes": Shapes([{"image": 3, "kernel": 3}, {"image": 3, "kernel": 1}]),
+            "mixed": replace(UNPADDED["mixed"], fixed=UNPADDED["mixed"].fixed[:3]),
+            "step-counts": Shapes([{"steps": 1}, {"steps": 0}, {"steps": 12, "image": 3, "kernel": 2}]),
         },
     ),
 }

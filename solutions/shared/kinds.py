@@ -21,7 +21,7 @@ def common(kernel: int, small: int) -> dict[str, Shapes]:
         return Shapes(fixed(*({"image": small, "kernel": kernel, **each} for each in shapes)))
 
     return {
-        "baseline": kind({}, {"image": small + 1}, {"image": small + 2}, {"batch": 3}),
+        "baseline": kind({}, {"image": small + 1}, {"image": small + 2}),
         "non-square": kind({"image": (small, small + 1)}, {"image": (small + 1, small)}),
         # With two of the three at 1, an exercise that lacks one of them still has a single one.
         "single": kind(
@@ -82,6 +82,7 @@ POINTWISE = {
 
 PADDED = {
     **common(kernel=3, small=2),
+    "baseline": Shapes(fixed({"image": 2}, {"image": 3}, {"image": 4}, {"image": 2, "batch": 3})),
     "no-padding": Shapes(
         fixed(
             {"image": 4, "padding": 0},

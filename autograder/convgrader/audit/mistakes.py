@@ -1,6 +1,5 @@
 """The known mistakes, and two ways of cheating, against the cases of many seeds."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -26,12 +25,22 @@ def check_mistakes(assignment: Assignment, seeds: Sequence[int]) -> list[Check]:
     known = Check(say("variants-caught", count))
     cheats = Check(say("cheats-fail"))
     for task in tasks:
-        suites = {seed: task.suite(seed) for seed in seeds}
-        for variant in range(len(task.oracle.labels)):
-            if findings := list(_variant_findings(task, variant, suites)):
-                known.findings.append(findings[0])
-        if findings := list(_cheat_findings(task, suites)):
-            cheats.findings.append(findings[0])
+        scores = [dict[float, int]() for _ in task.oracle.labels]  # each with its first seed
+        faults: dict[int, Finding] = {}  # the first of each variant
+        cheating: list[Finding] = []
+        # One seed at a time, since its cases keep what each variant does on them.
+        for seed in seeds:
+            suite = task.suite(seed)
+            for variant, seen in enumerate(scores):
+                judgement = _judged_variant(task, variant, suite)
+                seen.setdefault(total(judgement.criteria), seed)
+                if fault := _fault_of(task, variant, judgement, seed):
+                    faults.setdefault(variant, fault)
+            cheating += _cheat_findings(task, suite, seed)
+        for variant, seen in enumerate(scores):
+            if fault := faults.get(variant) or _varying_score(task, variant, seen):
+                known.findings.append(fault)
+        cheats.findings += cheating[:1]
     if not assignment.spec.slip_shares:
         return [known, cheats]
     defaults = [finding for task in tasks for finding in _default_call_findings(task)]
@@ -71,30 +80,34 @@ def _default_call_findings(task: Task) -> Iterator[Finding]:
         yield Finding(say("default-cheap", task.name, cost, task.spec.points), say("mend-default"))
 
 
-def _variant_findings(task: Task, variant: int, suites: dict[int, Suite]) -> Iterator[Finding]:
+def _judged_variant(task: Task, variant: int, suite: Suite) -> Judgement:
+    with np.errstate(all="ignore"):
+        outcomes = [task.oracle.mistaken(frozenset([variant]), case) for case in suite.cases]
+    return _judged(suite, outcomes)
+
+
+def _fault_of(task: Task, variant: int, judgement: Judgement, seed: int) -> Finding | None:
+    """Return a finding unless the variant is caught, gets its own name and keeps its share."""
     label, mistake = task.oracle.labels[variant], task.oracle.mistakes[variant]
-    seeds_by_score = defaultdict(list)
-    for seed, suite in suites.items():
-        with np.errstate(all="ignore"):
-            outcomes = [task.oracle.mistaken(frozenset([variant]), case) for case in suite.cases]
-        judgement = _judged(suite, outcomes)
-        score = total(judgement.criteria)
-        seeds_by_score[score].append(seed)
-        if all(each.status == "correct" for each in judgement.criteria):
-            yield Finding(say("variant-uncaught", task.name, label, seed), say("mend-uncaught"))
-        elif (named := judgement.diagnosis.mistakes) != [mistake]:
-            errors = {outcome.errors[0] for outcome in outcomes if outcome.errors}
-            broken = all(outcome.errors for outcome in outcomes)
-            key = "variant-misnamed" if named else "variant-unnamed"
-            remedy = say("mend-raising", min(errors)) if broken else say("mend-misnamed")
-            yield Finding(say(key, task.name, label, seed, joined(named)), remedy)
-        elif variant not in suite.unshared and score < _least_share(task) - _ROUNDING:
-            yield Finding(
-                say("variant-unshared", task.name, label, score, seed), say("mend-misnamed")
-            )
-    if len(seeds_by_score) > 1:
-        scores = [say("score-on-seed", score, seeds[0]) for score, seeds in seeds_by_score.items()]
-        yield Finding(say("score-varies", task.name, label, ", ".join(scores)), say("mend-varying"))
+    if all(each.status == "correct" for each in judgement.criteria):
+        return Finding(say("variant-uncaught", task.name, label, seed), say("mend-uncaught"))
+    if (named := judgement.diagnosis.mistakes) != [mistake]:
+        errors = [trial.outcome.errors for trial in judgement.trials]
+        key = "variant-misnamed" if named else "variant-unnamed"
+        remedy = say("mend-raising", min(errors)[0]) if all(errors) else say("mend-misnamed")
+        return Finding(say(key, task.name, label, seed, joined(named)), remedy)
+    score = total(judgement.criteria)
+    if variant not in judgement.suite.unshared and score < _least_share(task) - _ROUNDING:
+        return Finding(say("variant-unshared", task.name, label, score, seed), say("mend-misnamed"))
+    return None
+
+
+def _varying_score(task: Task, variant: int, first_seeds: dict[float, int]) -> Finding | None:
+    if len(first_seeds) == 1:
+        return None
+    scores = ", ".join(say("score-on-seed", score, seed) for score, seed in first_seeds.items())
+    label = task.oracle.labels[variant]
+    return Finding(say("score-varies", task.name, label, scores), say("mend-varying"))
 
 
 def _zeros(value: Any) -> Any:
@@ -105,15 +118,13 @@ def _zeros(value: Any) -> Any:
     return np.zeros_like(value) if isinstance(value, np.ndarray) else type(value)()
 
 
-def _cheat_findings(task: Task, suites: dict[int, Suite]) -> Iterator[Finding]:
-    for seed, suite in suites.items():
-        examples = [case.expected for case in suite.cases if case.example]
-        zeros = [Outcome(value=_zeros(case.expected.value)) for case in suite.cases]
-        cheats = {"cheat.zeros": zeros}
-        if examples:
-            copied = [case.expected if case.example else examples[0] for case in suite.cases]
-            cheats["cheat.example"] = copied
-        for key, outcomes in cheats.items():
-            score = total(_judged(suite, outcomes).criteria)
-            if score > _CHEATING_SHARE * task.spec.points + 1e-9:
-                yield Finding(say(key, task.name, score, task.spec.points, seed), say("mend-cheat"))
+def _cheat_findings(task: Task, suite: Suite, seed: int) -> Iterator[Finding]:
+    examples = [case.expected for case in suite.cases if case.example]
+    cheats = {"cheat.zeros": [Outcome(value=_zeros(case.expected.value)) for case in suite.cases]}
+    if examples:
+        copied = [case.expected if case.example else examples[0] for case in suite.cases]
+        cheats["cheat.example"] = copied
+    for key, outcomes in cheats.items():
+        score = total(_judged(suite, outcomes).criteria)
+        if score > _CHEATING_SHARE * task.spec.points + 1e-9:
+            yield Finding(say(key, task.name, score, task.spec.points, seed), say("mend-cheat"))

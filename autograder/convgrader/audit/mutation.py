@@ -1,90 +1,17 @@
-"""Small automatic changes to a reference, and which of them the cases fail to catch."""
+"""Which small automatic changes to a reference the cases fail to catch."""
 
-import ast
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
 
 from convgrader.audit import Check, Finding
+from convgrader.audit.mutants import Mutant, mutants
 from convgrader.grading.grader import SubmissionGrader
-from convgrader.judging.best_run import JudgedRun
+from convgrader.judging.scoring import Trial, trials_of
 from convgrader.reading.documents import Cell, Document
 from convgrader.reading.files import Files
 from convgrader.records import Case, Suite
 from convgrader.running.runner import Runner
 from convgrader.wording import say
-
-_OPERATORS: dict[type[ast.AST], list[type[ast.AST]]] = {
-    ast.Add: [ast.Sub],
-    ast.Sub: [ast.Add],
-    ast.Mult: [ast.Add],
-    ast.Div: [ast.Mult],
-    ast.FloorDiv: [ast.Div, ast.Mult],
-    ast.MatMult: [ast.Mult],
-    ast.BitAnd: [ast.BitOr],
-    ast.And: [ast.Or],
-    ast.Or: [ast.And],
-    ast.USub: [ast.UAdd],
-    ast.Lt: [ast.LtE],
-    ast.LtE: [ast.Lt],
-    ast.Gt: [ast.GtE],
-    ast.GtE: [ast.Gt],
-    ast.Eq: [ast.NotEq],
-    ast.NotEq: [ast.Eq],
-}
-
-
-@dataclass(frozen=True)
-class Mutant:
-    function: str
-    line: int
-    change: str
-    source: str
-
-
-def mutants(source: str) -> Iterator[Mutant]:
-    tree = ast.parse(source)
-    for function in [
-        node for node in tree.body if isinstance(node, ast.FunctionDef | ast.ClassDef)
-    ]:
-        for parent in [node for statement in _statements(function) for node in ast.walk(statement)]:
-            yield from _mutants_of_node(tree, function.name, parent)
-
-
-def _statements(definition: ast.FunctionDef | ast.ClassDef) -> list[ast.stmt]:
-    """Return the statements of a function's body, or of all the methods of a class."""
-    # Signatures are the handout's, and are left alone.
-    if isinstance(definition, ast.FunctionDef):
-        return definition.body
-    return [s for each in definition.body if isinstance(each, ast.FunctionDef) for s in each.body]
-
-
-def _mutants_of_node(tree: ast.Module, function: str, node: ast.AST) -> Iterator[Mutant]:
-    """Yield a mutant for each way of changing `node`."""
-    # The node is changed in place, and put back once the tree is written out.
-    for field, value in list(_alternatives(node)):
-        original, before = getattr(node, field), ast.unparse(node)
-        setattr(node, field, value)
-        after = ast.unparse(node)
-        if after != before:
-            column = getattr(node, "col_offset", 0) + 1
-            change = say("mutation", column, before[:60], after[:60])
-            yield Mutant(function, getattr(node, "lineno", 0), change, ast.unparse(tree))
-        setattr(node, field, original)
-
-
-def _alternatives(node: ast.AST) -> Iterator[tuple[str, object]]:
-    match node:
-        case ast.BinOp(op=op) | ast.AugAssign(op=op) | ast.BoolOp(op=op) | ast.UnaryOp(op=op):
-            yield from (("op", other()) for other in _OPERATORS.get(type(op), []))
-        case ast.Compare(ops=[op, *rest]):
-            yield from (("ops", [other(), *rest]) for other in _OPERATORS.get(type(op), []))
-        case ast.Constant(value=bool(value)):
-            yield "value", not value
-        case ast.Constant(value=int(value) | float(value)):
-            yield from [("value", value + 1), ("value", value - 1)]
-        case ast.Subscript(slice=ast.Tuple(elts=[*leading, rows, columns])):
-            yield "slice", ast.Tuple([*leading, columns, rows], ast.Load())
 
 
 def check_mutants(grader: SubmissionGrader, seeds: Sequence[int]) -> Check:
@@ -93,9 +20,10 @@ def check_mutants(grader: SubmissionGrader, seeds: Sequence[int]) -> Check:
     path, tasks = grader.assignment.hidden / "reference.py", grader.assignment.tasks
     suites = [task.suite(seed) for seed in seeds for task in tasks.values()]
     source = path.read_text("utf-8-sig")
-    with _runner(grader, source) as runner:
+    with runner_for(grader, source) as runner:
         in_use = set(tasks).union(*(a.plans[0].names_used for a in runner.program.answers.values()))
-    everyone = [each for each in mutants(source) if each.function in in_use]
+    everyone = [mutant for name in sorted(in_use) for mutant in mutants(source, name)]
+    everyone.sort(key=lambda mutant: mutant.line)
     findings = []
     for mutant in everyone:
         ordered = sorted(suites, key=lambda suite: suite.name != mutant.function)
@@ -113,10 +41,17 @@ def check_mutants(grader: SubmissionGrader, seeds: Sequence[int]) -> Check:
 
 
 @contextmanager
-def _runner(grader: SubmissionGrader, source: str) -> Iterator[Runner]:
+def runner_for(grader: SubmissionGrader, source: str) -> Iterator[Runner]:
+    """Load a solution in the sandbox."""
     files = Files([Document("reference.py", False, [Cell("reference.py", source)])])
     with closing(grader.sandbox.supervisor()) as supervisor:
         yield Runner(supervisor, grader.load(files, supervisor))
+
+
+def trials_by(runner: Runner, suite: Suite) -> list[Trial]:
+    """Return what the loaded solution does on each of the suite's cases."""
+    plan = runner.program.answers[suite.name].plans[0]
+    return trials_of(suite, suite.cases, runner.run(suite.name, plan, suite.cases).outcomes)
 
 
 def _catching_case(
@@ -124,10 +59,9 @@ def _catching_case(
 ) -> Case | None:
     """Return a fixed case that catches the mutant, else a random one, else None."""
     drawn = None
-    with _runner(grader, mutant.source) as runner:
+    with runner_for(grader, mutant.source) as runner:
         for suite in suites:
-            plan = runner.program.answers[suite.name].plans[0]
-            trials = JudgedRun(suite, runner.run(suite.name, plan, suite.cases)).trials
+            trials = trials_by(runner, suite)
             for case in [each.case for each in trials if each.failed or each.outcome.changed]:
                 if not case.drawn:
                     return case

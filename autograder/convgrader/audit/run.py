@@ -15,6 +15,7 @@ from convgrader.audit.mutation import check_mutants
 from convgrader.audit.quiz import check_keys
 from convgrader.audit.rules import check_rules
 from convgrader.audit.samples import check_samples, check_skeletons, check_torch_samples
+from convgrader.audit.spare_cases import check_spare_cases
 from convgrader.course.assignment import Assignment
 from convgrader.grading.grader import Settings, SubmissionGrader
 from convgrader.release.build import build_release
@@ -22,7 +23,9 @@ from convgrader.sandbox.confinement import for_own_code
 from convgrader.wording import say
 
 
-def run_checks(assignment: Assignment, seed_count: int) -> Iterator[Check]:
+def run_checks(
+    assignment: Assignment, seed_count: int, finds_spare_cases: bool = False
+) -> Iterator[Check]:
     seeds = range(1, seed_count + 1)
     # The reference and its mutants are written for NumPy, whatever students work with.
     in_numpy = assignment
@@ -49,14 +52,19 @@ def run_checks(assignment: Assignment, seed_count: int) -> Iterator[Check]:
         yield from check_mistakes(assignment, seeds)
         yield from check_keys(assignment, seeds)
         yield check_mutants(grader, seeds)
+        if finds_spare_cases:
+            yield from check_spare_cases(grader)
 
 
-def audit_assignment(assignment: Assignment, seed_count: int, console: Console) -> bool:
+def audit_assignment(
+    assignment: Assignment, seed_count: int, finds_spare_cases: bool, console: Console
+) -> bool:
+    """Print each check, and return True unless there is something to mend."""
     cases = sum(len(task.sample_suite.cases) for task in assignment.tasks.values())
     heading = say("audit-heading", assignment.id, cases, seed_count)
     console.print(f"\n{heading}", style="bold")
     passed = True
-    for check in run_checks(assignment, seed_count):
+    for check in run_checks(assignment, seed_count, finds_spare_cases):
         if not check.findings:
             word, style = "ok", "green"
         elif check.binding:

@@ -225,13 +225,17 @@ def audit(
     ids: Ids = None,
     course: CourseFolder = None,
     seeds: Annotated[int, Option(min=1, help="How many seeds to try.")] = 3,
+    cases: Annotated[
+        bool,
+        Option("--cases", help="Also list the cases that catch nothing more than smaller ones do."),
+    ] = False,
 ) -> None:
     """Test the grader itself. Exits with 1 if there is something to mend."""
     from convgrader.audit.run import audit_assignment
     from convgrader.reports.terminal import open_console
 
     assignments = load_assignments(course, ids)
-    passed = [audit_assignment(each, seeds, open_console()) for each in assignments]
+    passed = [audit_assignment(each, seeds, cases, open_console()) for each in assignments]
     raise Exit(0 if all(passed) else 1)
 
 

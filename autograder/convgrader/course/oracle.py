@@ -35,6 +35,7 @@ class LiveOracle:
         self._defaults = [parameter.default for parameter in signature.parameters.values()]
         self._driving = driving
         self._magnitudes: WeakKeyDictionary[Case, Sequence[float]] = WeakKeyDictionary()
+        self._mistaken = WeakKeyDictionary[Case, dict[frozenset[int], Outcome]]()
         self._formulas: dict[tuple[str, int, Index], Formula | None] = {}
         self._reader: tuple[str, FormulaReader | None] = "", None  # for the latest layout
 
@@ -59,9 +60,13 @@ class LiveOracle:
         return self._model.function(slips, *arguments)
 
     def mistaken(self, variants: frozenset[int], case: Case) -> Outcome:
-        outcome = call(self.function(variants), copy_of(case.arguments))
-        outcome.value = plain(outcome.value)
-        return outcome
+        """Return what the exercise does on `case` if it is written with these mistakes."""
+        known = self._mistaken.setdefault(case, {})
+        if variants not in known:
+            outcome = call(self.function(variants), copy_of(case.arguments))
+            outcome.value = plain(outcome.value)
+            known[variants] = outcome
+        return known[variants]
 
     def magnitudes(self, case: Case) -> Sequence[float]:
         if case not in self._magnitudes:

@@ -36,7 +36,6 @@ class Agreement:
             TrialPart(trial, part) for trial in trials for part in range(len(suite.parts))
         ]
         self.baseline = next((t.case.criterion for t in trials if not t.case.example), "")
-        self._models: dict[tuple[Variants, Trial], Outcome | None] = {}
         self._known: dict[tuple[Variants, Trial], Sequence[bool | None]] = {}
 
     def agrees(self, made: Variants, sample: TrialPart) -> bool | None:
@@ -67,9 +66,8 @@ class Agreement:
         return [sample for sample in failures if self.agrees(made, sample) is False]
 
     def model(self, made: Variants, trial: Trial) -> Outcome | None:
-        if made and (made, trial) not in self._models:
-            self._models[made, trial] = self.suite.oracle.mistaken(made, trial.case)
-        return self._models[made, trial] if made else trial.case.expected
+        """Return what these variants do on the trial's case, or None if that is not known."""
+        return self.suite.oracle.mistaken(made, trial.case) if made else trial.case.expected
 
     def _alike(self, case: Case, model: Outcome, outcome: Outcome) -> list[bool]:
         if case.criterion in self.suite.judges:

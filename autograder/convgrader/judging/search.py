@@ -115,7 +115,8 @@ def _best(
     controls = [sample for sample in reproduced if sample.trial in first]
     gains: dict[Variants, int] = {}
     for added in additions:
-        if not (probes and _is_harmless(agreement, made | added, controls)):
+        # Against one probe, trying the controls first would only add to the work.
+        if len(probes) > 1 and not _is_harmless(agreement, made | added, controls):
             continue
         if not any(agreement.agrees(made | added, sample) for sample in probes):
             continue

@@ -28,6 +28,9 @@ _MAGIC = re.compile(
     r"(?P<rest>(?:.*\\\n)*.*)|\?.*|[\w.*]+\?+[ \t]*(?=\n|\Z))\n?"
 )
 _PROMPT = re.compile(r"^[ \t]*(>>>|In \[\d+\]:|\.\.\.:?)( |$)", re.MULTILINE)
+_FIRST_PROMPT = re.compile(r"\s*(>>>|In \[\d+\]:) ")
+_FIRST_INDENT = re.compile(r"(?:[ \t]*\n)*([ \t]+)[^\s#]")
+_CELL_MAGIC = re.compile(r"\s*%%(\w+)")
 
 
 @dataclass(frozen=True)
@@ -48,7 +51,7 @@ class Parsed:
 
 def unrun_magic_of(text: str) -> str:
     """Return the name of the cell magic that starts `text`, if that keeps the cell from running."""
-    magic = re.match(r"\s*%%(\w+)", text)
+    magic = _CELL_MAGIC.match(text)
     return magic[1] if magic and magic[1] not in _RUNS_ITS_BODY else ""
 
 
@@ -56,12 +59,12 @@ def unrun_magic_of(text: str) -> str:
 def parse_cell(text: str, first_line: int = 1) -> list[Parsed | Unparsed]:
     if unrun_magic_of(text):
         return []
-    if re.match(r"\s*%%\w", text):
+    if _CELL_MAGIC.match(text):
         text = text.replace("%%", "#", 1)
     # Jupyter runs a cell that was pasted with its prompts, or is indented as a whole.
-    if re.match(r"\s*(>>>|In \[\d+\]:) ", text):
+    if _FIRST_PROMPT.match(text):
         text = _PROMPT.sub("", text)
-    if indent := re.match(r"(?:[ \t]*\n)*([ \t]+)[^\s#]", text):
+    if indent := _FIRST_INDENT.match(text):
         text = re.sub(f"^{indent[1]}", "", text, flags=re.MULTILINE)
     whole = _tree(text, first_line)
     if isinstance(whole, SyntaxError):

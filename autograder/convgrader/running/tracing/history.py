@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from ...records import Index
 from .recorder import CallRecorder
-from .sites import Site, label_of
+from .sites import Site, label_of, nodes_in
 from .steps import Seen, TracedStep, Write, shares_memory
 
 _MEASURES = ("shape", "dtype", "size", "ndim", "dim", "numel", "device", "new_zeros", "new_empty")
@@ -152,7 +152,7 @@ def ingredients(step: TracedStep) -> list[Seen]:
 @cache
 def used_labels(statement: ast.stmt) -> set[str]:
     """Return the variables that the code does more with than measure them, or write into them."""
-    read = (e for e in ast.walk(statement) if isinstance(getattr(e, "ctx", None), ast.Load))
+    read = (e for e in nodes_in(statement) if isinstance(getattr(e, "ctx", None), ast.Load))
     return {label_of(each) for each in read if each not in passed_over(statement)} - {""}
 
 
@@ -160,7 +160,7 @@ def used_labels(statement: ast.stmt) -> set[str]:
 def passed_over(statement: ast.stmt) -> set[ast.AST]:
     """Return the expressions that the code only measures, or writes into."""
     found: set[ast.AST] = set()
-    for node in ast.walk(statement):
+    for node in nodes_in(statement):
         match node:
             case ast.Attribute(value, name) if name in _MEASURES:
                 found.add(value)

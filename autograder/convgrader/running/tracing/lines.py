@@ -10,7 +10,7 @@ from ...wording import Text, message
 from .history import History
 from .line_mark import LineMark
 from .oddities import unused_names
-from .sites import Site
+from .sites import Site, nodes_in
 from .steps import TracedStep
 from .values import equations, in_turn
 
@@ -64,7 +64,7 @@ def _outermost_functions(history: History) -> list[Site]:
 def _line_numbers(function: Site) -> list[int]:
     """Return its lines, without any string that only documents it."""
     prose: set[int] = set()
-    for node in ast.walk(function.node):
+    for node in nodes_in(function.node):
         if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
             prose.update(range(node.lineno, (node.end_lineno or node.lineno) + 1))
     every = range(function.line, (function.node.end_lineno or function.line) + 1)

@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Iterator
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from ...wording import Message, message
 from ..tensors import whole_of
 from .history import History
 from .line_mark import LineMark
-from .sites import Site, label_of
+from .sites import Site, label_of, nodes_in, outer_names
 from .sources import add_array_origin, add_loops_behind, add_origins, add_setters
 from .steps import Access, TracedStep
 
@@ -80,7 +81,7 @@ def add_odd_indices(mark: LineMark, history: History) -> None:
     # Those that led up to the marked step are the likeliest to have had a hand in it.
     steps = history.finished if mark.step in history.finished else history.steps
     end = steps.index(mark.step) + 1
-    for step in [*reversed(steps[:end]), *reversed(history.steps)]:
+    for step in dict.fromkeys([*reversed(steps[:end]), *reversed(history.steps)]):
         for access in step.accesses:
             if step.site not in found and (odd := _oddity(step.site, access)):
                 found[step.site] = step, access, *odd
@@ -153,22 +154,25 @@ def unused_names(site: Site) -> list[str]:
             names, scope = [e.id for e in targets if isinstance(e, ast.Name)], site.function.node
         case _:
             return []
+    read = _names_read(scope) | outer_names(site.function.node)
+    return [name for name in names if name not in read and name != "self" and name[0] != "_"]
+
+
+@cache
+def _names_read(scope: ast.stmt) -> set[str]:
     read = set()
-    for node in ast.walk(site.function.node):
-        if isinstance(node, (ast.Global, ast.Nonlocal)):
-            read.update(node.names)
-    for node in ast.walk(scope):
+    for node in nodes_in(scope):
         if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load):
             read.add(node.id)
         elif isinstance(node, ast.AugAssign):
             read.add(label_of(node.target))
-    return [name for name in names if name not in read and name != "self" and name[0] != "_"]
+    return read
 
 
 def _only_repeats(loop: Site, iterable: ast.expr) -> bool:
     """Return True for a loop such as `for step in range(steps)`, which needs no variable."""
-    parameters = {each.arg for each in ast.walk(loop.function.node) if isinstance(each, ast.arg)}
+    parameters = {each.arg for each in nodes_in(loop.function.node) if isinstance(each, ast.arg)}
     match iterable:
         case ast.Call(ast.Name("range"), [ast.Name(count)]) if count in parameters:
             return True
-    return not any(isinstance(node, ast.Subscript) for node in ast.walk(loop.node))
+    return not any(isinstance(node, ast.Subscript) for node in nodes_in(loop.node))

@@ -1,9 +1,9 @@
 """Rewriting the student's functions so that each statement reports to the recorder."""
 
 import ast
-import copy
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
+from typing import Any, TypeVar
 
 from ...places import place_in_words
 from ...wording import Message, message
@@ -12,6 +12,7 @@ RECORDER = "__recorder__"
 """The built-in name under which rewritten code finds it."""
 
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
+_Node = TypeVar("_Node", bound=ast.AST)
 
 
 @dataclass(eq=False)
@@ -101,14 +102,27 @@ SUBSCRIPTS: list[ast.Subscript] = []
 """Rewritten code refers to both by position."""
 
 
+def _copied(node: _Node) -> _Node:
+    """Return a node with the same children, whose fields can be changed."""
+    fields = {k: list(v) if isinstance(v, list) else v for k, v in vars(node).items()}
+    return type(node)(**fields)
+
+
+class _Copier(ast.NodeTransformer):
+    """A transformer that leaves the student's tree as it is, since the report describes that."""
+
+    def generic_visit(self, node: _Node) -> Any:
+        return super().generic_visit(_copied(node))
+
+
 def traced(statement: ast.stmt, place: str) -> ast.stmt:
     """Return a top-level statement, with every function in it rewritten."""
 
-    class TopLevel(ast.NodeTransformer):
+    class TopLevel(_Copier):
         def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.stmt:
             return _rewritten(node, place, None)[-1]
 
-    rewritten: ast.stmt = TopLevel().visit(copy.deepcopy(statement))
+    rewritten: ast.stmt = TopLevel().visit(statement)
     return ast.fix_missing_locations(rewritten)
 
 
@@ -120,6 +134,19 @@ def label_of(node: ast.AST) -> str:
         case ast.Attribute(ast.Name("self"), name):
             return f"self.{name}"
     return ""
+
+
+@cache
+def nodes_in(statement: ast.stmt) -> list[ast.AST]:
+    """Return all of a statement's nodes, each before those within it."""
+    return list(ast.walk(statement))
+
+
+@cache
+def outer_names(function: ast.stmt) -> set[str]:
+    """Return the names that a function declares `global` or `nonlocal`."""
+    declarations = [e for e in nodes_in(function) if isinstance(e, (ast.Global, ast.Nonlocal))]
+    return {name for each in declarations for name in each.names}
 
 
 def _report(event: str, *arguments: ast.expr | int | str) -> ast.expr:
@@ -192,17 +219,17 @@ def _with_rewritten_parts(site: Site, number: int) -> ast.stmt:
         if isinstance(part, ast.stmt):
             return [*_rewritten(part, site.place, site)]
         if isinstance(part, (ast.ExceptHandler, ast.match_case)):
-            branch = copy.copy(part)
+            branch = _copied(part)
             branch.body = [e for old in part.body for e in _rewritten(old, site.place, site)]
             if isinstance(part, ast.ExceptHandler):
                 caught = ast.Expr(_report("catch", part.lineno))
                 branch.body.insert(0, ast.copy_location(caught, part))
             return [branch]
         if isinstance(part, ast.expr) and not site.is_function:
-            return [_Reads(number, part).visit(copy.deepcopy(part))]
+            return [_Reads(number, part).visit(part)]
         return [part]
 
-    new = copy.copy(site.node)
+    new = _copied(site.node)
     for name, value in ast.iter_fields(site.node):
         if isinstance(value, list):
             setattr(new, name, [each for part in value for each in rewritten_part(part)])
@@ -211,15 +238,18 @@ def _with_rewritten_parts(site: Site, number: int) -> ast.stmt:
     return new
 
 
-class _Reads(ast.NodeTransformer):
+class _Reads(_Copier):
     """Makes an expression report each variable that it reads, and each entry that it indexes."""
 
     def __init__(self, number: int, expression: ast.expr) -> None:
         self._number = number
         # A comprehension's or a lambda's variable is not the function's own of that name.
-        targets = [e.target for e in ast.walk(expression) if isinstance(e, ast.comprehension)]
-        self._inner = {label for each in targets for label in _assigned(each)}
-        self._inner |= {each.arg for each in ast.walk(expression) if isinstance(each, ast.arg)}
+        self._inner: set[str] = set()
+        for node in ast.walk(expression):
+            if isinstance(node, ast.comprehension):
+                self._inner.update(_assigned(node.target))
+            elif isinstance(node, ast.arg):
+                self._inner.add(node.arg)
 
     def _variable(self, node: ast.Name | ast.Attribute) -> ast.AST:
         if label_of(node) not in ("", *self._inner) and isinstance(node.ctx, ast.Load):
@@ -230,6 +260,7 @@ class _Reads(ast.NodeTransformer):
 
     def visit_Call(self, node: ast.Call) -> ast.AST:
         # The name of a function is no value to show, and `super()` works only as it is written.
+        node = _copied(node)
         if not isinstance(node.func, ast.Name):
             node.func = self.visit(node.func)
         node.args = [self.visit(each) for each in node.args]
@@ -240,8 +271,8 @@ class _Reads(ast.NodeTransformer):
         is_of_a_variable = label_of(node.value) or isinstance(node.value, ast.Subscript)
         if not is_of_a_variable or isinstance(node.ctx, ast.Del):
             return self.generic_visit(node)
-        SUBSCRIPTS.append(copy.deepcopy(node))
+        SUBSCRIPTS.append(node)
         number = len(SUBSCRIPTS) - 1
-        self.generic_visit(node)
+        node = self.generic_visit(node)
         node.value = ast.copy_location(_report("index", self._number, number, node.value), node)
         return node

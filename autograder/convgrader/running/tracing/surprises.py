@@ -9,7 +9,7 @@ from ...wording import message
 from .history import History, used_labels
 from .line_mark import LineMark, line_numbers
 from .oddities import unused_names
-from .sites import Site
+from .sites import Site, outer_names
 from .steps import TracedStep
 
 
@@ -64,7 +64,7 @@ def _is_wasted(history: History, step: TracedStep, label: str, value: object) ->
             return False
     if type(value) is not np.ndarray or not value.any() or label in used_labels(function.node):
         return False
-    if any(isinstance(each, (ast.Global, ast.Nonlocal)) for each in ast.walk(function.node)):
+    if outer_names(function.node):
         return False
     # Its entries may be used under another name.
     seen = (each for other in history.finished for each in (*other.bound, *other.reads))
