@@ -78,6 +78,19 @@ def demo(
 
 
 @app.command()
+def samples(assignment: Id, folder: NewFolder, course: CourseFolder = None) -> None:
+    """Write sample submissions, to try grading without students.
+
+    They are the assignment's sample solutions, some right and some wrong, and one notebook with
+    no answers. The files are named 1001, 1002 and so on. They hold solutions, so keep them private.
+    """
+    from convgrader.cli.demo import write_sample_class
+
+    [loaded] = load_assignments(course, [assignment], for_samples=True)
+    write_sample_class(loaded, folder)
+
+
+@app.command()
 def release(ids: Ids = None, course: CourseFolder = None) -> None:
     """Build release/<id>/: the notebook, the .py skeleton and the self-check."""
     from convgrader.audit.leaks import refuse_leaks

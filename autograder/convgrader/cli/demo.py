@@ -1,11 +1,12 @@
-"""The demo: the course's own samples, handed in as notebooks and as `.py` files."""
+"""`demo` and `samples`: the course's own samples, handed in as notebooks and as `.py` files."""
 
 import io
 import json
 import shutil
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import takewhile
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from rich.console import Console
 from rich.table import Table
@@ -15,6 +16,7 @@ from convgrader.classroom.student_folder import FEEDBACK, read_result
 from convgrader.cli.grade import GradeRun
 from convgrader.cli.quiz import run_quiz
 from convgrader.course.assignment import Assignment
+from convgrader.course.worksheet import QUESTION, WRITTEN_ANSWER
 from convgrader.errors import UsageError
 from convgrader.feedback import text
 from convgrader.feedback.blocks import Folded
@@ -30,6 +32,7 @@ from convgrader.wording import say
 
 _MARKER = ".convgrader-demo"
 _MOST_NAMED = 2
+_FIRST_STUDENT = 1001
 
 
 def run_demo(assignments: Sequence[Assignment], out: Path) -> int:
@@ -67,6 +70,19 @@ def run_demo(assignments: Sequence[Assignment], out: Path) -> int:
     return 0
 
 
+def write_sample_class(assignment: Assignment, folder: Path) -> None:
+    """Write a file for each sample, named by a made-up id, and last the notebook as released."""
+    claim_folder(folder)
+    samples = _samples(assignment)
+    answer = say("samples.answer") if assignment.question else ""
+    with TemporaryDirectory() as scratch:
+        released = build_release(assignment, Path(scratch)) / f"{assignment.id}.ipynb"
+        names = {str(student): path for student, path in enumerate(samples, _FIRST_STUDENT)}
+        _hand_in(names, released, folder, answer)
+        shutil.copy(released, folder / f"{_FIRST_STUDENT + len(samples)}.ipynb")
+    print(say("samples.made", len(samples) + 1, folder))
+
+
 def _grade_samples(assignment: Assignment, out: Path, unconfined: bool, console: Console) -> int:
     """Grade the assignment's samples, and return the exit code.
 
@@ -90,20 +106,35 @@ def _flawed_samples(assignment: Assignment) -> list[Path]:
     return sorted(assignment.samples.glob("flawed/*.py"))
 
 
+def _samples(assignment: Assignment) -> list[Path]:
+    """Return the flawed samples, and then the correct ones."""
+    correct = sorted(assignment.samples.glob("*.py"))
+    if not correct and assignment.arrays == "numpy":
+        correct = [assignment.hidden / "reference.py"]
+    return [*_flawed_samples(assignment), *correct]
+
+
 def _hand_in_samples(assignment: Assignment, release: Path, folder: Path) -> None:
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True)
     released = release / f"{assignment.id}.ipynb"
     shutil.copy(released, folder / "untouched.ipynb")
-    correct = sorted(assignment.samples.glob("*.py"))
-    if not correct and assignment.arrays == "numpy":
-        correct = [assignment.hidden / "reference.py"]
-    for number, path in enumerate([*_flawed_samples(assignment), *correct]):
+    _hand_in({path.stem: path for path in _samples(assignment)}, released, folder)
+
+
+def _hand_in(samples: Mapping[str, Path], released: Path, folder: Path, answer: str = "") -> None:
+    """Save each sample under its student's id, by turns as a notebook and as a `.py` file."""
+    for number, (student, path) in enumerate(samples.items()):
+        source = path.read_text("utf-8-sig")
         if number % 2:
-            shutil.copy(path, folder)
-        else:
-            notebook = filled_notebook(released, path.read_text("utf-8-sig"))
-            (folder / f"{path.stem}.ipynb").write_text(json.dumps(notebook, indent=1))
+            written = f"\n\n{WRITTEN_ANSWER} = {answer!r}\n" if answer else ""
+            (folder / f"{student}.py").write_text(source + written, "utf-8")
+            continue
+        notebook = filled_notebook(released, source)
+        for cell in notebook["cells"]:
+            if answer and cell["metadata"].get("nbgrader", {}).get("grade_id") == QUESTION:
+                cell["source"] = answer
+        (folder / f"{student}.ipynb").write_text(json.dumps(notebook, indent=1))
 
 
 def _show_a_mistake(console: Console, result: Result | None) -> None:
