@@ -14,16 +14,24 @@ from convgrader.wording import say, show_time
 if TYPE_CHECKING:
     from convgrader.course.assignment import Assignment
 
-Id = Annotated[str, Argument(metavar="ID", help="An assignment, such as 01-sliding-window.")]
-Ids = Annotated[list[str] | None, Argument(metavar="[ID]...", help="By default, all of them.")]
-_COURSE_HELP = "By default, the course around the working directory, else the shipped one."
-_PATHS_HELP = "Files, folders, zips or an LMS download. By default, the work stored in --out."
-_COMPARE_HELP = "Other work to check for copying, such as last year's. Repeatable."
+Id = Annotated[str, Argument(metavar="ID", help="The assignment, such as 01-sliding-window.")]
+Ids = Annotated[
+    list[str] | None, Argument(metavar="ID", help="The assignments. By default, all of them.")
+]
+_COURSE_HELP = (
+    "The course's folder. By default, the course that you are in, or else the one that comes "
+    "with convgrader."
+)
 CourseFolder = Annotated[Path | None, Option("--course", metavar="DIR", help=_COURSE_HELP)]
-_OUT_HELP = "The folder of grades and feedback. By default, grades/ID in your course."
+_OUT_HELP = (
+    "The results folder, with the grades and feedback. By default, grades/ID in your course."
+)
 ResultsFolder = Annotated[Path | None, Option("--out", metavar="DIR", help=_OUT_HELP)]
 NewFolder = Annotated[Path, Argument(metavar="DIR", help="A new or empty folder.")]
-NoSandbox = Annotated[bool, Option("--no-sandbox", help="Run code that you trust unconfined.")]
+_NO_SANDBOX_HELP = "Run the submitted code without the sandbox. Only for code that you trust."
+NoSandbox = Annotated[bool, Option("--no-sandbox", help=_NO_SANDBOX_HELP)]
+_SEEDS_HELP = "How many sets of random test cases the audit tries."
+Seeds = Annotated[int, Option(min=1, metavar="N", help=_SEEDS_HELP)]
 
 
 app = Typer(
@@ -50,6 +58,14 @@ def _file(help: str) -> object:
     return Option(metavar="FILE", help=help)
 
 
+def _value(name: str, help: str) -> object:
+    return Option(metavar=name, help=help)
+
+
+def _flag(name: str, help: str) -> object:
+    return Option(name, help=help)
+
+
 def _show_version(wanted: bool) -> None:
     if wanted:
         print(f"convgrader {__version__}")
@@ -67,10 +83,15 @@ def _common_options(
 
 @app.command()
 def demo(
-    out: Annotated[Path, Option(metavar="DIR", help="Where its files go.")] = Path("demo-output"),
+    out: Annotated[Path, Option(metavar="DIR", help="The folder for its files.")] = Path(
+        "demo-output"
+    ),
     course: CourseFolder = None,
 ) -> None:
-    """Release each assignment, grade a sample class, and say which page to open."""
+    """Grade a sample class, and say which pages to open.
+
+    It releases and grades every assignment. The submissions are model-written samples.
+    """
     from convgrader.cli.demo import run_demo
 
     assignments = load_assignments(course, None, for_samples=True)
@@ -78,21 +99,60 @@ def demo(
 
 
 @app.command()
-def samples(assignment: Id, folder: NewFolder, course: CourseFolder = None) -> None:
-    """Write sample submissions, to try grading without students.
+def init(
+    folder: NewFolder,
+    arrays: Annotated[
+        Literal["numpy", "torch"],
+        Option(case_sensitive=False, help="Whether students work with NumPy or PyTorch."),
+    ] = "numpy",
+    language: Annotated[
+        str, Option(metavar="CODE", help="The language that students read: en, pt-BR or zh-CN.")
+    ] = "en",
+) -> None:
+    """Make a course of your own, with the six assignments."""
+    from convgrader.course.scaffold import copy_shipped_course
+    from convgrader.upgrade.releases import record_base
 
-    They are the assignment's sample solutions, some right and some wrong, and one notebook with
-    no answers. The files are named 1001, 1002 and so on. They hold solutions, so keep them private.
+    course = copy_shipped_course(folder, arrays, language)
+    record_base(course)
+    print(say("init.made", course.id, course.root))
+    if arrays == "torch":
+        print(say("init.torch"))
+    print(say("init.next"))
+
+
+@app.command()
+def doctor(course: CourseFolder = None) -> None:
+    """Check that the sandbox works on this machine.
+
+    It shows how student code is confined, and tests that such code cannot read the solutions.
     """
-    from convgrader.cli.demo import write_sample_class
+    from convgrader.sandbox.confinement import Sandbox, available, landlock_version
 
-    [loaded] = load_assignments(course, [assignment], for_samples=True)
-    write_sample_class(loaded, folder)
+    assignments = load_assignments(course, None)
+    print(say("doctor.python", platform.python_version(), platform.system(), platform.release()))
+    if assignments:
+        found = assignments[0].course
+        print(say("doctor.course", found.id, found.root))
+    kind = available()
+    print(say(f"doctor.{kind}", landlock_version()))
+    print(say("doctor.calls"))
+    for assignment in assignments:
+        with closing(Sandbox(assignment, kind, ())) as sandbox:
+            sandbox.verify()
+        limits = ", ".join(f"{key} {value:g}" for key, value in assignment.spec.limits)
+        print(say("doctor.probed", assignment.id))
+        print(f"  {limits}")
+    print(say("doctor.confined"))
 
 
 @app.command()
 def release(ids: Ids = None, course: CourseFolder = None) -> None:
-    """Build release/<id>/: the notebook, the .py skeleton and the self-check."""
+    """Build the files that students receive.
+
+    For each assignment, release/ID gets the notebook, the same exercises as a .py file, and the
+    self-check. The students' guide goes into release/ too.
+    """
     from convgrader.audit.leaks import refuse_leaks
     from convgrader.cli.languages import untranslated
     from convgrader.release.build import build_release, write_students_guide
@@ -109,59 +169,123 @@ def release(ids: Ids = None, course: CourseFolder = None) -> None:
 
 
 @app.command()
-def translate(
-    language: Annotated[str, Argument(metavar="LANGUAGE", help="A code such as pt-BR or es.")],
-    messages: Annotated[
-        bool, Option("--messages", help="List convgrader's own messages too, to reword them.")
-    ] = False,
-    course: CourseFolder = None,
-) -> None:
-    """Write or update the file in which you translate your course, or correct a sentence."""
-    from convgrader.cli.languages import run_translate
-    from convgrader.course.layout import find_course
+def samples(assignment: Id, folder: NewFolder, course: CourseFolder = None) -> None:
+    """Write sample submissions, to try grading without students.
 
-    run_translate(find_course(course), language, messages)
+    They are the assignment's sample solutions, some right and some wrong, and one notebook with
+    no answers. The files are named 1001, 1002 and so on. They hold solutions, so keep them private.
+    """
+    from convgrader.cli.demo import write_sample_class
+
+    [loaded] = load_assignments(course, [assignment], for_samples=True)
+    write_sample_class(loaded, folder)
 
 
 @app.command()
 def grade(
     assignment: Id,
-    paths: Annotated[list[Path] | None, Argument(metavar="[PATH]...", help=_PATHS_HELP)] = None,
+    paths: Annotated[
+        list[Path] | None,
+        Argument(
+            metavar="PATH",
+            help="The submissions: files, folders, archives or an LMS download. Leave this out to "
+            "use the work that the results folder already has.",
+        ),
+    ] = None,
     out: ResultsFolder = None,
     course: CourseFolder = None,
-    seed: Annotated[int | None, Option(help="By default, a hash of each submission.")] = None,
-    jobs: Annotated[int | None, Option(min=1, help="By default, one for each core.")] = None,
-    force: Annotated[bool, Option("--force", help="Also grade what has not changed.")] = False,
-    no_sandbox: NoSandbox = False,
-    gradebook: Annotated[Path | None, _file("An LMS export, or nbgrader's gradebook.db.")] = None,
-    column: Annotated[str | None, Option(metavar="NAME", help="The export's column.")] = None,
-    replace_grades: Annotated[
-        bool, Option("--replace-grades", help="Also those that someone else entered there.")
-    ] = False,
-    groups: Annotated[Path | None, _file("A CSV file with the columns student and group.")] = None,
-    marks: Annotated[list[Path] | None, _file("A filled marking.xlsx or CSV. Repeatable.")] = None,
+    marks: Annotated[
+        list[Path] | None,
+        _file("A filled marking.xlsx, or a CSV file of marks. You can repeat this option."),
+    ] = None,
     replace_marks: Annotated[
-        bool, Option("--replace-marks", help="Let these marks replace another marker's.")
+        bool,
+        _flag("--replace-marks", "Let these marks replace different ones that were given before."),
     ] = False,
-    due: Annotated[str | None, Option(metavar="DATE", help='"2027-03-31 17:00", or none.')] = None,
-    late_penalty: Annotated[str | None, Option(metavar="POLICY", help="As in 10%/day.")] = None,
-    extensions: Annotated[Path | None, _file("A CSV file of students' own due dates.")] = None,
-    language: Annotated[
-        str | None, Option(metavar="CODE", help="The feedback's language. No code is run again.")
+    gradebook: Annotated[
+        Path | None,
+        _file("The gradebook to fill in: an export from your LMS, or nbgrader's gradebook.db."),
+    ] = None,
+    column: Annotated[
+        str | None, _value("NAME", "The heading of this assignment's column in the export.")
+    ] = None,
+    replace_grades: Annotated[
+        bool,
+        _flag(
+            "--replace-grades", "Also replace grades that someone else entered in the gradebook."
+        ),
+    ] = False,
+    groups: Annotated[
+        Path | None, _file("Who worked together: a CSV file with the columns student and group.")
+    ] = None,
+    due: Annotated[
+        str | None,
+        _value(
+            "DATE", 'The due date, such as "2027-03-31 17:00". The word none removes the deadline.'
+        ),
+    ] = None,
+    late_penalty: Annotated[
+        str | None, _value("POLICY", "What late work loses, such as 10%/day, 2%/hour or 50%.")
+    ] = None,
+    extensions: Annotated[
+        Path | None,
+        _file("Who has more time: a CSV file with the column student, and due or days."),
     ] = None,
     submitted_at: Annotated[
-        str | None, Option(metavar="DATE", help="When these files were handed in, as by email.")
+        str | None,
+        _value("DATE", "When these files were handed in, if they have no time of their own."),
     ] = None,
-    compare_with: Annotated[list[Path] | None, Option(metavar="PATH", help=_COMPARE_HELP)] = None,
+    compare_with: Annotated[
+        list[Path] | None,
+        _value(
+            "PATH",
+            "Also look for copies of this work, such as last year's. You can repeat this option.",
+        ),
+    ] = None,
+    language: Annotated[
+        str | None, _value("CODE", "Write the feedback in this language, such as pt-BR or zh-CN.")
+    ] = None,
+    force: Annotated[
+        bool, _flag("--force", "Grade the work again even if nothing has changed.")
+    ] = False,
+    seed: Annotated[
+        int | None,
+        _value(
+            "N",
+            "Draw everyone's test cases from this seed. By default, each submission has its "
+            "own, so that values copied from feedback do not fit a resubmission.",
+        ),
+    ] = None,
+    jobs: Annotated[
+        int | None,
+        Option(
+            min=1,
+            metavar="N",
+            help="How many submissions to grade at once. By default, one for each core. Grades do "
+            "not depend on it.",
+        ),
+    ] = None,
+    no_sandbox: NoSandbox = False,
     fail_under: Annotated[
-        float | None, Option(metavar="POINTS", help="Exit with 1 if a score is lower.")
+        float | None, _value("POINTS", "Exit with code 1 if any score is below this.")
     ] = None,
-    junit: Annotated[Path | None, _file("Write JUnit XML.")] = None,
-    summary: Annotated[Path | None, _file("Append a Markdown job summary.")] = None,
-    annotations: Annotated[bool, Option("--annotations", help="Print GitHub annotations.")] = False,
-    gradescope: Annotated[Path | None, _file("Write Gradescope's results.json.")] = None,
+    junit: Annotated[Path | None, _file("Also write the results as JUnit XML.")] = None,
+    summary: Annotated[
+        Path | None, _file("Add a summary in Markdown to the end of this file, for a CI job.")
+    ] = None,
+    annotations: Annotated[
+        bool, _flag("--annotations", "Print the mistakes as annotations for GitHub Actions.")
+    ] = False,
+    gradescope: Annotated[
+        Path | None, _file("Also write Gradescope's results.json, for one submission.")
+    ] = None,
 ) -> None:
-    """Grade submissions, and write feedback, grades.csv, a class report and a marking sheet."""
+    """Grade submissions, enter marks, and make the files to upload.
+
+    It writes each student's feedback, a class report, grades.csv and a marking sheet into the
+    results folder. That folder keeps the work, the marks, the deadline and the groups, so you give
+    each of them only once.
+    """
     from convgrader.cli.grade import GradeRun
     from convgrader.platforms.interface import CiOutputs
 
@@ -193,11 +317,19 @@ def quiz(
     out: ResultsFolder = None,
     course: CourseFolder = None,
     resit: Annotated[
-        int, Option(min=0, metavar="N", help="Draw new numbers for resit 1, 2 and so on.")
+        int,
+        Option(
+            min=0,
+            metavar="N",
+            help="Make a quiz with new numbers: 1 for the first resit, 2 for the next.",
+        ),
     ] = 0,
     no_sandbox: NoSandbox = False,
 ) -> None:
-    """Write a page to print for each graded student, and a key for staff."""
+    """Make a paper quiz for each student, and the answer key.
+
+    Grade the assignment first, since a student's page asks about their own code.
+    """
     from convgrader.cli.quiz import run_quiz
     from convgrader.reports.terminal import open_console
 
@@ -207,10 +339,15 @@ def quiz(
 
 @app.command()
 def roster(
-    export: Annotated[Path, Argument(help="Your LMS's gradebook or list of participants.")],
+    export: Annotated[
+        Path, Argument(metavar="FILE", help="A gradebook or list of participants from your LMS.")
+    ],
     course: CourseFolder = None,
 ) -> None:
-    """Make roster.csv from an export, or add new students and ids to it."""
+    """Make the class list, roster.csv, from an LMS export.
+
+    Run it again when students join. It adds them, removes nobody, and keeps your edits.
+    """
     from convgrader.cli.roster import run_roster
     from convgrader.course.layout import find_course
     from convgrader.reports.terminal import open_console
@@ -221,11 +358,15 @@ def roster(
 @app.command()
 def term(
     folders: Annotated[
-        list[Path] | None, Argument(metavar="[DIR]...", help="Results that are outside grades/.")
+        list[Path] | None,
+        Argument(metavar="DIR", help="Further results folders, if some are not in grades/."),
     ] = None,
     course: CourseFolder = None,
 ) -> None:
-    """Write every student's grades and weighted total, as a table and a page in grades/."""
+    """Add up every student's grades for the term.
+
+    It writes term.html, term.csv and term.xlsx into grades/.
+    """
     from convgrader.cli.term import run_term
     from convgrader.course.layout import find_course
     from convgrader.reports.terminal import open_console
@@ -237,9 +378,13 @@ def term(
 def audit(
     ids: Ids = None,
     course: CourseFolder = None,
-    seeds: Annotated[int, Option(min=1, help="How many seeds to try.")] = 3,
+    seeds: Seeds = 3,
 ) -> None:
-    """Test the grader itself. Exits with 1 if there is something to mend."""
+    """Check that an assignment is graded correctly.
+
+    Correct solutions must earn full marks, and wrong ones must lose points. Run it after you change
+    an assignment. It exits with code 1 if it finds a problem.
+    """
     from convgrader.audit.run import audit_assignment
     from convgrader.reports.terminal import open_console
 
@@ -249,53 +394,11 @@ def audit(
 
 
 @app.command()
-def doctor(course: CourseFolder = None) -> None:
-    """Show how student code is confined here, and prove it with the probe that grading runs."""
-    from convgrader.sandbox.confinement import Sandbox, available, landlock_version
-
-    assignments = load_assignments(course, None)
-    print(say("doctor.python", platform.python_version(), platform.system(), platform.release()))
-    if assignments:
-        found = assignments[0].course
-        print(say("doctor.course", found.id, found.root))
-    kind = available()
-    print(say(f"doctor.{kind}", landlock_version()))
-    print(say("doctor.calls"))
-    for assignment in assignments:
-        with closing(Sandbox(assignment, kind, ())) as sandbox:
-            sandbox.verify()
-        limits = ", ".join(f"{key} {value:g}" for key, value in assignment.spec.limits)
-        print(say("doctor.probed", assignment.id))
-        print(f"  {limits}")
-    print(say("doctor.confined"))
-
-
-@app.command()
-def init(
-    folder: NewFolder,
-    arrays: Annotated[
-        Literal["numpy", "torch"],
-        Option(case_sensitive=False, help="What the exercises take and return: arrays or tensors."),
-    ] = "numpy",
-    language: Annotated[
-        str, Option(metavar="CODE", help="Of all that students read: en, pt-BR or zh-CN.")
-    ] = "en",
+def new(
+    assignment: Annotated[str, Argument(metavar="ID", help="Its name, such as 07-pooling.")],
+    course: CourseFolder = None,
 ) -> None:
-    """Copy the shipped course to a folder of your own."""
-    from convgrader.course.scaffold import copy_shipped_course
-    from convgrader.upgrade.releases import record_base
-
-    course = copy_shipped_course(folder, arrays, language)
-    record_base(course)
-    print(say("init.made", course.id, course.root))
-    if arrays == "torch":
-        print(say("init.torch"))
-    print(say("init.next"))
-
-
-@app.command()
-def new(assignment: Id, course: CourseFolder = None) -> None:
-    """Add a small, working assignment to your course."""
+    """Add a small assignment to your course, for you to edit."""
     from convgrader.course.layout import find_course
     from convgrader.course.scaffold import add_assignment
 
@@ -305,22 +408,53 @@ def new(assignment: Id, course: CourseFolder = None) -> None:
 
 
 @app.command()
+def translate(
+    language: Annotated[
+        str, Argument(metavar="LANGUAGE", help="The language's code, such as pt-BR or es.")
+    ],
+    messages: Annotated[
+        bool,
+        Option(
+            "--messages", help="Also list convgrader's own messages, so that you can reword them."
+        ),
+    ] = False,
+    course: CourseFolder = None,
+) -> None:
+    """Translate your course, or correct a translation.
+
+    It writes or updates a .po file, in which you type the translation of each sentence.
+    """
+    from convgrader.cli.languages import run_translate
+    from convgrader.course.layout import find_course
+
+    run_translate(find_course(course), language, messages)
+
+
+@app.command()
 def upgrade(
     course: CourseFolder = None,
     dry_run: Annotated[
-        bool, Option("--dry-run", help="Show and audit the result, but write nothing.")
+        bool, Option("--dry-run", help="Show and audit the upgrade, but change nothing.")
     ] = False,
     keep_mine: Annotated[
         list[str] | None,
-        Option(metavar="NAME", help="A file or an assignment in which your side wins. Repeatable."),
+        _value(
+            "NAME",
+            "Where this file has a conflict, keep your version. With an assignment's id, "
+            "keep that whole assignment. You can repeat this option.",
+        ),
     ] = None,
     take_new: Annotated[
         list[str] | None,
-        Option(metavar="NAME", help="One in which the new release wins. Repeatable."),
+        _value("NAME", "Like --keep-mine, but take the new version."),
     ] = None,
-    seeds: Annotated[int, Option(min=1, help="How many seeds the audit tries.")] = 3,
+    seeds: Seeds = 3,
 ) -> None:
-    """Bring your course up to this release, with your edits. Exits with 1 if it cannot."""
+    """Update your course to this version of convgrader.
+
+    Your edits are kept. If they conflict with the new version, or the result fails its audit, it
+    changes nothing and exits with code 1.
+    """
     from convgrader.cli.upgrade import run_upgrade
 
     raise Exit(run_upgrade(course, keep_mine or [], take_new or [], seeds, dry_run))
@@ -328,7 +462,11 @@ def upgrade(
 
 @app.command()
 def starter(assignment: Id, folder: NewFolder, course: CourseFolder = None) -> None:
-    """Make a student's starter repository, whose CI runs the self-check. It holds no secret."""
+    """Make a starter repository for students.
+
+    It holds the assignment, and workflows for GitHub and GitLab that run the self-check. It holds
+    no solutions.
+    """
     from convgrader.platforms.common.repositories import write_starter
 
     [loaded] = load_assignments(course, [assignment])
@@ -338,7 +476,7 @@ def starter(assignment: Id, folder: NewFolder, course: CourseFolder = None) -> N
 
 @app.command()
 def workflows(course: CourseFolder = None) -> None:
-    """Add the staff's grading workflows, for GitHub and GitLab, to your course."""
+    """Add grading workflows for GitHub and GitLab to your course."""
     from convgrader.course.layout import find_course
     from convgrader.platforms.common.repositories import write_staff_workflows
 
@@ -348,15 +486,20 @@ def workflows(course: CourseFolder = None) -> None:
 
 @app.command()
 def checkout(
-    roster: Annotated[Path, Argument(help="A CSV file with the columns student and repository.")],
+    roster: Annotated[
+        Path, Argument(metavar="ROSTER", help="A CSV file with the columns student and repository.")
+    ],
     folder: Annotated[Path, Argument(metavar="DIR", help="Where the submissions go.")],
-    ref: Annotated[str | None, Option(help="A branch or tag; by default, the main one.")] = None,
+    ref: Annotated[
+        str | None,
+        _value("NAME", "The branch or tag to fetch. By default, each repository's main branch."),
+    ] = None,
     before: Annotated[
         str | None,
-        Option(metavar="DATE", help='Take the last commit up to "2027-03-31 17:00 UTC".'),
+        _value("DATE", 'Take the last commit up to this time, such as "2027-03-31 17:00 UTC".'),
     ] = None,
 ) -> None:
-    """Fetch each student's repository, for `grade` to take as it is."""
+    """Fetch each student's git repository, ready for grading."""
     from convgrader.platforms.git import check_out
     from convgrader.reports.terminal import open_console, show
 
@@ -373,10 +516,13 @@ def checkout(
 @app.command()
 def gradescope(
     assignment: Id,
-    out: Annotated[Path | None, _file("By default, ID-gradescope.zip")] = None,
+    out: Annotated[Path | None, _file("The zip to write. By default, ID-gradescope.zip.")] = None,
     course: CourseFolder = None,
 ) -> None:
-    """Build the autograder zip for Gradescope. It holds the solutions."""
+    """Build the autograder zip for Gradescope.
+
+    It holds the solutions, so keep it private.
+    """
     from convgrader.platforms.gradescope import write_autograder
 
     [loaded] = load_assignments(course, [assignment])
