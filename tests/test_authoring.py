@@ -16,48 +16,16 @@ from support.course import (
     FIRST,
     FLIPPED,
     IDS,
-    ROOT,
     assignment,
     convgrader,
     edit,
     exercise,
-    run,
     write_files,
 )
 
 SPEC = f"assignments/{FIRST}/assignment.yaml"
 HANDOUT = f"assignments/{FIRST}/handout.md"
 REFERENCE = f"solutions/{FIRST}/reference.py"
-
-
-@pytest.mark.slow
-def test_the_walk_through_works_as_written(tmp_path, grade):
-    guide = (ROOT / "docs" / "authoring.md").read_text()
-    folder = tmp_path
-    for kind, option, body in re.findall(r"^```(\w+) ?(\S*)\n(.*?)^```", guide, re.M | re.S):
-        if kind == "sh":
-            run("bash", "-ec", body, cwd=folder)
-            folder = tmp_path / "my-course"
-        elif option:
-            action, name = option.split("=")
-            with (folder / name).open({"append": "a", "replace": "w"}[action]) as file:
-                file.write(f"\n{body}")
-    skeleton = (folder / "release" / "07-softmax" / "07-softmax.py").read_text()
-    assert "Turn each row" in skeleton and "np.exp" not in skeleton and "moving_sum" not in skeleton
-    one_sum = "(e := np.exp(scores - scores.max())) / e.sum()"
-    source = skeleton.replace("raise NotImplementedError", f"return {one_sum}")
-    result = grade(source, assignment("07-softmax", folder))
-    assert re.fullmatch("my-course-[0-9a-f]{12}", result.course) and result.score == 75
-    assert result.exercises[0].mistakes == ("normalised-over-everything",)
-
-    own_cache = "def relu_forward(x): return x * (x > 0), lambda dy: dy * (x > 0)\n"
-    backward = "def relu_backward(dy, cache): return cache(dy)"
-    assert grade(own_cache + backward, assignment("08-relu", folder)).score == 100
-    skeleton = (folder / "release" / "09-scale" / "09-scale.py").read_text()
-    assert "    def backward(self, dy):" in skeleton and "self.gain" not in skeleton
-    right = (folder / "solutions" / "09-scale" / "reference.py").read_text()
-    [scale] = grade(right.replace("dgain +=", "dgain ="), assignment("09-scale", folder)).exercises
-    assert (scale.score, scale.mistakes) == (85, ("gradients-not-accumulated",))
 
 
 def test_a_new_assignment_passes_audit_and_overwrites_nothing(course):

@@ -1,4 +1,4 @@
-"""The API for `solutions/<id>/cases.py` and `mistakes.py`. See `docs/authoring.md`."""
+"""The API for `solutions/<id>/cases.py` and `mistakes.py`. See `docs/course-files.md`."""
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
