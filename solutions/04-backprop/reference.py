@@ -44,13 +44,15 @@ def conv2d_backward(
     height, width = x.shape[2:]
     out_height, out_width = dy.shape[2:]
     padded = _padded(x, padding)
-    dpadded, dw = np.zeros(padded.shape), np.zeros(w.shape)
+    windows = sliding_window_view(padded, w.shape[2:], axis=(2, 3))[:, :, ::stride, ::stride]
+    dw = np.einsum("nfij,ncijuv->fcuv", dy, windows)
+    dwindows = np.einsum("nfij,fcuv->uvncij", dy, w)
+    dpadded = np.zeros(padded.shape)
     for u, v in np.ndindex(w.shape[2:]):
         # These are the pixels that the weights at (u, v) were multiplied by.
         rows = slice(u, u + stride * out_height, stride)
         columns = slice(v, v + stride * out_width, stride)
-        dpadded[:, :, rows, columns] += np.einsum("nfij,fc->ncij", dy, w[:, :, u, v])
-        dw[:, :, u, v] = np.einsum("nfij,ncij->fc", dy, padded[:, :, rows, columns])
+        dpadded[:, :, rows, columns] += dwindows[u, v]
     dx = dpadded[:, :, padding : padding + height, padding : padding + width]
     db = dy.sum(axis=(0, 2, 3))
     return dx, dw, db

@@ -113,10 +113,13 @@ def _best(
     # One baseline case that is right, if only in part, refutes most variants.
     first = [trial for trial in agreement.trials if trial.case.criterion == agreement.baseline][:1]
     controls = [sample for sample in reproduced if sample.trial in first]
+    right = [sample for sample in controls if agreement.agrees(NO_VARIANTS, sample)]
     gains: dict[Variants, int] = {}
     for added in additions:
-        # Against one probe, trying the controls first would only add to the work.
-        if len(probes) > 1 and not _is_harmless(agreement, made | added, controls):
+        # What spoils a right result by itself is known from the first round, and needs no call.
+        if not (probes and _is_harmless(agreement, added, right)):
+            continue
+        if not _is_harmless(agreement, made | added, controls):
             continue
         if not any(agreement.agrees(made | added, sample) for sample in probes):
             continue
