@@ -1,16 +1,18 @@
-"""`python -m benchmarks [ID...] [--runs N] [--scale] [--endless]`: against nbgrader."""
+"""`python -m benchmarks [ID...]`: the time for each submission, against nbgrader's."""
 
 import argparse
 import shutil
 import statistics
 import tempfile
 import time
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from benchmarks.measuring import Cost, measure
 from benchmarks.sample_class import sources, write_class
-from benchmarks.stock_nbgrader import drop_last_check, make_course
+from benchmarks.stock_nbgrader import drop_last_check, drop_training, make_course
 from convgrader.course.assignment import Assignment
 from convgrader.course.layout import shipped_course
 from convgrader.course.worksheet import rules_of
@@ -25,10 +27,12 @@ ENDLESS = {"sleeps": "import time; time.sleep(10**6)", "spins": "while True: pas
 
 
 class Benchmark:
-    def __init__(self, assignment: Assignment, root: Path) -> None:
+    def __init__(self, assignment: Assignment, root: Path, keeps_training: bool) -> None:
         self.assignment, self.root = assignment, root
         self.released = build_release(assignment, root) / f"{assignment.id}.ipynb"
         drop_last_check(self.released)
+        if not keeps_training:
+            drop_training(self.released)
 
     def _class_of(self, count: int, habit: str = "") -> Path:
         """Return the folder of a class of `count` students, and make it if it is missing.
@@ -87,14 +91,14 @@ class Comparison(NamedTuple):
     their_first: float
 
 
-def compare(bench: Benchmark) -> Comparison:
+def compare(bench: Benchmark, count: int) -> Comparison:
     their_first, first = bench.nbgrader(1).seconds, bench.ours(1, 1).seconds
-    ours = (bench.ours(COMPARED, 1).seconds - first) / (COMPARED - 1)
-    theirs = (bench.nbgrader(COMPARED).seconds - their_first) / (COMPARED - 1)
+    ours = (bench.ours(count, 1).seconds - first) / (count - 1)
+    theirs = (bench.nbgrader(count).seconds - their_first) / (count - 1)
     return Comparison(
         ours=ours,
         theirs=theirs,
-        floor=bench.floor(COMPARED),
+        floor=bench.floor(count),
         our_first=first,
         their_first=their_first,
     )
@@ -109,29 +113,36 @@ def report(runs: list[Comparison]) -> None:
     print(f"  the floor: {typical.floor:.3f}s", flush=True)
 
 
-def scale(bench: Benchmark) -> None:
-    one, two, huge = bench.ours(CLASS, 1), bench.ours(CLASS, 2), bench.ours(HUGE_CLASS, 2)
-    for count, cores, cost in [(CLASS, 1, one), (CLASS, 2, two), (HUGE_CLASS, 2, huge)]:
+def median_of(runs: int, measured: Callable[[], Cost]) -> Cost:
+    costs = [measured() for _ in range(runs)]
+    seconds = statistics.median(each.seconds for each in costs)
+    return Cost(seconds, statistics.median(each.peak_mb for each in costs))
+
+
+def scale(bench: Benchmark, runs: int) -> None:
+    for count, cores in [(CLASS, 1), (CLASS, 2), (HUGE_CLASS, 2)]:
+        cost = median_of(runs, partial(bench.ours, count, cores))
         print(
-            f"{count:5} submissions on {cores} of the cores: {cost.seconds:6.1f}s, "
+            f"  {count:5} submissions on {cores} of the cores: {cost.seconds:6.1f}s, "
             f"{1000 * cost.seconds / count:5.1f} ms each, peak {cost.peak_mb:.0f} MB"
         )
-    print(f"Two cores give {one.seconds / two.seconds:.2f} times one.")
-    print(f"Two cores grade {3600 * HUGE_CLASS / huge.seconds:,.0f} submissions an hour.")
 
 
-def endless(bench: Benchmark) -> None:
-    print(f"  {SMALL_CLASS} submissions on 2 cores: {bench.ours(SMALL_CLASS, 2).seconds:.1f}s")
-    for habit in ENDLESS:
-        print(f"  if one function {habit}: {bench.ours(SMALL_CLASS, 2, habit).seconds:.1f}s")
+def endless(bench: Benchmark, runs: int) -> None:
+    for habit in ["", *ENDLESS]:
+        cost = median_of(runs, partial(bench.ours, SMALL_CLASS, 2, habit))
+        remark = f", if one function {habit}" if habit else ""
+        print(f"  {SMALL_CLASS} submissions on 2 cores{remark}: {cost.seconds:.1f}s")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("ids", nargs="*", default=shipped_course().assignment_ids())
     parser.add_argument("--runs", type=int, default=3, help="of which the median is given")
-    parser.add_argument("--scale", action="store_true", help="500 and 5,000 of the first ID too")
-    parser.add_argument("--endless", action="store_true", help="and a function that never ends")
+    parser.add_argument("--students", type=int, default=COMPARED, help="in the compared class")
+    parser.add_argument("--training", action="store_true", help="keep the cell that trains")
+    parser.add_argument("--scale", action="store_true", help="time large classes instead")
+    parser.add_argument("--endless", action="store_true", help="time endless code instead")
     options = parser.parse_args()
     find_alembic()  # which also puts this environment's commands on PATH
     for name in options.ids:
@@ -139,14 +150,14 @@ def main() -> None:
         cases = sum(len(task.sample_suite.cases) for task in assignment.tasks.values())
         print(f"{assignment.id}: {cases} cases")
         with tempfile.TemporaryDirectory(prefix="convgrader-") as folder:
-            bench = Benchmark(assignment, Path(folder))
+            bench = Benchmark(assignment, Path(folder), options.training)
             bench.ours(1, 1)  # so that neither pays for compiling what both import
-            if options.runs:
-                report([compare(bench) for _ in range(options.runs)])
             if options.endless:
-                endless(bench)
-            if options.scale and name == options.ids[0]:
-                scale(bench)
+                endless(bench, options.runs)
+            if options.scale:
+                scale(bench, options.runs)
+            if not (options.endless or options.scale):
+                report([compare(bench, options.students) for _ in range(options.runs)])
 
 
 main()

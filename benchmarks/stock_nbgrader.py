@@ -37,6 +37,14 @@ def drop_last_check(released: Path) -> None:
     nbformat.write(notebook, released)
 
 
+def drop_training(released: Path) -> None:
+    """Remove any figure that trains a network for as long as a clock allows."""
+    # nbgrader would run it and we would not, so it would say nothing about grading.
+    notebook = nbformat.read(released, 4)
+    notebook.cells = [cell for cell in notebook.cells if "perf_counter" not in cell.source]
+    nbformat.write(notebook, released)
+
+
 def make_course(assignment: Assignment, root: Path) -> None:
     write_source(assignment, root)
     folder, notebook = root / "source" / assignment.id, source_notebook(assignment)
