@@ -51,6 +51,7 @@ def test_a_second_release_is_byte_identical(course):
         return {path.name: path.read_bytes() for path in (course / "release" / FIRST).iterdir()}
 
     first = release("1")
+    shutil.rmtree(course / "source")  # else the self-check would be kept
     assert release("2") == first
     assert b"HIDDEN" not in first[f"{FIRST}.ipynb"]
 

@@ -19,6 +19,11 @@ from convgrader.wording import speaking
 def build_release(assignment: Assignment, root: Path) -> Path:
     """Write `source/<id>/` and `release/<id>/` under `root`, and give the second."""
     write_source(assignment, root)
+    return release_source(assignment, root)
+
+
+def release_source(assignment: Assignment, root: Path) -> Path:
+    """Write `release/<id>/` from a `source/<id>/` that has just been written, and give it."""
     config = Config(
         GenerateAssignment={"force": True, "no_database": True}, SaveCells={"enabled": False}
     )

@@ -16,7 +16,8 @@ from convgrader.course.set_up import archive_label, finder, literal
 from convgrader.course.task import PUBLIC_SEED, Task
 from convgrader.course.texts import feedback_texts
 from convgrader.course.worksheet import rules_of
-from convgrader.files import zipped
+from convgrader.files import digest_of, short_digest, zipped
+from convgrader.grading.grader import Settings
 from convgrader.judging.compare import as_array, split
 from convgrader.records import Case, Formula, Outcome
 from convgrader.release.practice import frozen_problems
@@ -47,7 +48,34 @@ _MOST_FORMULAS = 100  # for one part of a case's result
 _MOST_ENTRIES = 50  # of the arguments of a case that has formulas
 
 
-def selfcheck_archive(assignment: Assignment) -> bytes:
+class SelfCheck:
+    """One assignment's archive, in the spoken language.
+
+    Its frozen results take seconds to compute. `made_from` is a digest that changes whenever the
+    archive may, so an earlier archive with the same one can be kept.
+    """
+
+    def __init__(self, assignment: Assignment) -> None:
+        self._assignment = assignment
+        self._files = {name: text.encode() for name, text in _code_and_rules(assignment).items()}
+        if not spoken().is_plain_english:
+            # The rest of the catalogue has the model answers.
+            needed = language_of(assignment.course.root, spoken().code, feedback_texts(assignment))
+            self._files[f"selfcheck/wording/{PACKED}"] = needed.compiled
+        # The course's files count as they were when it was loaded, since that is what is frozen.
+        course, engine = assignment._edition, Settings("none").fingerprint
+        files = {name: digest_of(content) for name, content in sorted(self._files.items())}
+        self.made_from = short_digest((course, engine, digest_of(spoken().compiled), files), 64)
+
+    def archive(self) -> bytes:
+        tasks, by_hand = self._assignment.tasks, self._assignment.by_hand
+        data = {name: _Freezer(task).suite() for name, task in tasks.items()}
+        data["-practice"] = {name: frozen_problems(each) for name, each in by_hand.items()}
+        frozen = {name: text.encode() for name, text in _as_files(data).items()}
+        return zipped(self._files | frozen)
+
+
+def _code_and_rules(assignment: Assignment) -> dict[str, str]:
     entry_point = _filled("entry_point.py.txt", TOO_OLD=literal("old-python"))
     members = {"selfcheck/__init__.py": entry_point, archive_label(assignment): ""}
     for path in [*PACKAGE.rglob("*.py"), *PACKAGE.glob("wording/*.txt")]:
@@ -57,17 +85,14 @@ def selfcheck_archive(assignment: Assignment) -> bytes:
         path.name: translated_module(path.read_text("utf-8-sig"))
         for path in assignment.public_modules
     }
-    data = {name: _Freezer(task).suite() for name, task in assignment.tasks.items()}
-    data["-rules"] = asdict(rules_of(assignment))
-    data["-practice"] = {name: frozen_problems(each) for name, each in assignment.by_hand.items()}
-    for name, content in data.items():
-        members[f"selfcheck/data/{name}.json"] = json.dumps(content, separators=(",", ":"))
-    files = {name: source.encode() for name, source in members.items()}
-    if not spoken().is_plain_english:
-        # The rest of the catalogue has the model answers.
-        needed = language_of(assignment.course.root, spoken().code, feedback_texts(assignment))
-        files[f"selfcheck/wording/{PACKED}"] = needed.compiled
-    return zipped(files)
+    return members | _as_files({"-rules": asdict(rules_of(assignment))})
+
+
+def _as_files(data: dict[str, Any]) -> dict[str, str]:
+    return {
+        f"selfcheck/data/{name}.json": json.dumps(content, separators=(",", ":"))
+        for name, content in data.items()
+    }
 
 
 def selfcheck_test(assignment: Assignment) -> str:

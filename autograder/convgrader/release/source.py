@@ -18,26 +18,28 @@ from convgrader.errors import UsageError
 from convgrader.files import digest_of, move_aside, write_atomically
 from convgrader.reading.files import is_clutter
 from convgrader.release.notebook import source_notebook
-from convgrader.release.selfcheck import selfcheck_archive, selfcheck_test
+from convgrader.release.selfcheck import SelfCheck, selfcheck_test
 from convgrader.wording import say, speaking
 
 
 class _Generated(BaseModel):
     format: Literal[1] = 1
     files: dict[str, str]  # each one's digest
+    selfcheck_from: str = ""  # as `SelfCheck.made_from` gave it; earlier releases lack it
 
 
 def write_source(assignment: Assignment, root: Path) -> None:
     refuse_edits(assignment, root)
+    folder = root / "source" / assignment.id
     files = {path.name: path.read_bytes() for path in assignment.public_data}
     with speaking(assignment.course.language):
+        selfcheck = SelfCheck(assignment)
         files |= {
             f"{assignment.id}.ipynb": nbformat.writes(source_notebook(assignment)).encode() + b"\n",
             f"{assignment.id}.py": script_skeleton(assignment).encode(),
             SELF_CHECK_TEST: selfcheck_test(assignment).encode(),
-            SELF_CHECK: selfcheck_archive(assignment),
+            SELF_CHECK: _earlier_archive(folder, selfcheck.made_from) or selfcheck.archive(),
         }
-    folder = root / "source" / assignment.id
     digests = {name: _digest(name, content) for name, content in files.items()}
     if not _listing(folder) and _digests(folder).items() - digests.items():
         # An earlier version made it and kept no list, so nobody can tell whether it was edited.
@@ -45,10 +47,19 @@ def write_source(assignment: Assignment, root: Path) -> None:
         logging.getLogger(__name__).warning(say("source.kept", kept))
     # nbgrader would release anything that is left in it.
     shutil.rmtree(folder, ignore_errors=True)
-    listing = _Generated(files=digests)
+    listing = _Generated(files=digests, selfcheck_from=selfcheck.made_from)
     write_atomically(_listing_file(folder), listing.model_dump_json(indent=1))
     for name, content in files.items():
         write_atomically(folder / name, content)
+
+
+def _earlier_archive(folder: Path, made_from: str) -> bytes | None:
+    """Return the folder's self-check, if it is as we wrote it and was made from the same."""
+    listing, path = _listing(folder), folder / SELF_CHECK
+    if not (listing and listing.selfcheck_from == made_from and path.is_file()):
+        return None
+    archive = path.read_bytes()
+    return archive if digest_of(archive) == listing.files.get(SELF_CHECK) else None
 
 
 def stubs_in(course: Course) -> Config:
