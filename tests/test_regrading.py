@@ -8,6 +8,7 @@ import sys
 
 import pytest
 
+from convgrader.classroom import student_folder
 from convgrader.cli.grade import GradeRun
 from convgrader.errors import UsageError
 from convgrader.grading import grader
@@ -130,6 +131,34 @@ def test_only_what_changed_is_graded_anew(tmp_path, course, capsys, monkeypatch)
     assert "Score moved, a: 66 -> 70.8\nScore moved, b: 100 -> 88" in report()
     monkeypatch.setattr(grader, "_grader_version", lambda: "another")
     assert "2 graded." in report()
+
+
+def test_only_the_pages_that_may_have_changed_are_made_anew(tmp_path, monkeypatch):
+    def pages_made(*marks):
+        made.clear()
+        run = GradeRun(FIRST, [tmp_path / "class"], tmp_path / "out", None)
+        run.use_marks(marks)
+        run.grade(jobs=1, unconfined=bool(UNCONFINED))
+        return made
+
+    def noting(result):
+        made.append(result.student)
+        return feedback_page(result)
+
+    made, feedback_page = [], student_folder.feedback_page
+    monkeypatch.setattr(student_folder, "feedback_page", noting)
+    write_files(tmp_path, {"class/a.py": FLIPPED, "class/b.py": CORRECT})
+    write_files(tmp_path, {"marks.csv": "student,item,points\na,corr1d,3"})
+    assert pages_made() == ["a", "b"]
+    assert pages_made() == []
+    assert pages_made(tmp_path / "marks.csv") == ["a"]
+    whole = everything_in(tmp_path / "out" / "b")
+    for damage in (lambda path: path.write_text("edited"), os.unlink):
+        damage(tmp_path / "out" / "b" / "work.html")
+        assert pages_made() == ["b"]
+        assert everything_in(tmp_path / "out" / "b") == whole
+    monkeypatch.setattr(student_folder, "_digest_of_layout", lambda language: "another")
+    assert pages_made() == ["a", "b"]
 
 
 def test_a_straggler_joins_the_class_and_another_assignment_does_not(tmp_path):

@@ -19,7 +19,7 @@ from convgrader.classroom.outside_work import course_solutions, stored_outside_w
 from convgrader.classroom.people.directory import Directory, Identity
 from convgrader.classroom.standings import Standing
 from convgrader.classroom.store.database import PackedEarned
-from convgrader.classroom.student_folder import write_student
+from convgrader.classroom.student_folder import folder_digest, write_student
 from convgrader.classroom.workers import working_on
 from convgrader.course.assignment import Assignment
 from convgrader.errors import fault_text
@@ -90,6 +90,13 @@ class _StudentJob(NamedTuple):
     writings: Work
     is_in_this_run: bool
     force: bool
+    last_digest: str  # of the folder
+
+
+class _WrittenStudent(NamedTuple):
+    row: Row
+    kept: list[Path]  # files that held edits, and were moved aside
+    digest: str  # of the folder
 
 
 def write_exports(run: ClassRun, in_this_run: Collection[str], workers: int, force: bool) -> None:
@@ -103,44 +110,55 @@ def write_exports(run: ClassRun, in_this_run: Collection[str], workers: int, for
             writings=records.work_of(standing, only_writings=True),
             is_in_this_run=folder in in_this_run,
             force=force and folder in in_this_run,
+            last_digest=output.last_digest(folder),
         )
         for folder, standing in run.standings.items()
     )
     worker = partial(_writer, records.assignment, records.outside, records.language)
     workers = min(workers, len(run.standings) // _STUDENTS_FOR_A_WORKER)
     batches = iter(lambda: list(islice(jobs, _STUDENTS_IN_A_BATCH)), [])
+    digests = {}
     with working_on(batches, worker, workers) as finished:
-        for row, kept in chain.from_iterable(finished):
+        for row, kept, digest in chain.from_iterable(finished):
             run.class_rows.append(row)
+            digests[row.folder] = digest
             output.kept += kept
             records.note_what_was_marked(run.standings[row.folder], row.marks)
     run.class_rows.sort(key=lambda row: (row.student, run.standings[row.folder].number))
     records.store.commit()
     _write_class_files(run)
-    run.score_changes = output.note_scores(run.class_rows)
+    run.score_changes = output.note_written(run.class_rows, digests)
 
 
 def _writer(
     assignment: Assignment, outside: OutsidePolicy | None, language: Language
-) -> nullcontext[Callable[[list[_StudentJob]], list[tuple[Row, list[Path]]]]]:
+) -> nullcontext[Callable[[list[_StudentJob]], list[_WrittenStudent]]]:
     write = partial(_write_student, assignment, outside, language)
     return nullcontext(lambda jobs: [write(job) for job in jobs])
 
 
 def _write_student(
     assignment: Assignment, outside: OutsidePolicy | None, language: Language, job: _StudentJob
-) -> tuple[Row, list[Path]]:
+) -> _WrittenStudent:
     result = result_from_stored(assignment, job.standing, job.earned, outside, language)
     try:
-        kept = write_student(job.folder, result, job.writings, job.force)
+        kept, digest = _bring_up_to_date(job, result)
     except OSError:
         raise
     except Exception as error:  # a fault for this student alone
         voided = nothing_earned(assignment).model_copy(update={"fault": fault_text(error)})
         result = grade_of(job.standing, voided, is_current=True, outside=outside)
         result = result.in_language(language)
-        kept = write_student(job.folder, result, Work(""))
-    return row_of(result, job.folder.name, job.is_in_this_run), kept
+        kept, digest = write_student(job.folder, result, Work("")), ""
+    return _WrittenStudent(row_of(result, job.folder.name, job.is_in_this_run), kept, digest)
+
+
+def _bring_up_to_date(job: _StudentJob, result: Result) -> tuple[list[Path], str]:
+    """Make the student's pages, unless nothing has changed since they were last made."""
+    digest_now = partial(folder_digest, job.folder, result, job.writings)
+    if job.last_digest and not job.force and digest_now() == job.last_digest:
+        return [], job.last_digest
+    return write_student(job.folder, result, job.writings, job.force), digest_now()
 
 
 def _write_class_files(run: ClassRun) -> None:

@@ -9,10 +9,9 @@ from convgrader.classroom.class_files import GRADES, REPORT, ClassFiles
 from convgrader.classroom.folder_names import OUR_NAMES, FolderNames
 from convgrader.classroom.standings import Standing
 from convgrader.classroom.store.database import Store
-from convgrader.classroom.student_folder import FEEDBACK, RESULT, withdraw_student
+from convgrader.classroom.student_folder import RESULT, STUDENT_FILES, withdraw_student
 from convgrader.errors import UsageError
 from convgrader.reports.summary import Row
-from convgrader.reports.work_page import WORK_PAGE
 
 FOLDERS = "folders"
 """The setting with each student's folder."""
@@ -24,6 +23,7 @@ class Listed:
     number: int = 1  # as in a Standing
     score: float | None = None  # when a run last finished
     is_held: bool | None = None
+    digest: str = ""  # as `folder_digest` gave it then
 
 
 def listed_folders(store: Store) -> dict[str, Listed]:
@@ -51,7 +51,7 @@ class OutputFolder:
         if not path.is_relative_to(self.path):
             return False
         first, *rest = path.relative_to(self.path).parts or [GRADES]
-        is_students = rest in ([RESULT], [FEEDBACK], [WORK_PAGE])
+        is_students = len(rest) == 1 and rest[0] in STUDENT_FILES
         return is_students or first in OUR_NAMES or first in self._listed
 
     def assign_folders(self, standings: Sequence[Standing]) -> dict[str, Standing]:
@@ -80,14 +80,18 @@ class OutputFolder:
             entry.score = None
         return withdrawn
 
-    def note_scores(self, rows: Sequence[Row]) -> list[ScoreChange]:
-        """Store the rows' scores, and return those that differ from the last run's."""
+    def last_digest(self, folder: str) -> str:
+        """Return that of a student's folder when a run last finished, if any did."""
+        return self._listed[folder].digest
+
+    def note_written(self, rows: Sequence[Row], digests: Mapping[str, str]) -> list[ScoreChange]:
+        """Store each folder's score and digest. Return the scores that differ from last time."""
         moved = []
         for row in rows:
             entry = self._listed[row.folder]
             if entry.score is not None and entry.score != row.score:
                 moved.append(ScoreChange(row.label, entry.score, row.score))
-            entry.is_held = bool(row.held)
+            entry.is_held, entry.digest = bool(row.held), digests[row.folder]
             if row.score is not None:
                 entry.score = row.score
         self.store.set(FOLDERS, self._listed, is_news=False)

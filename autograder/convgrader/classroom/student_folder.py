@@ -2,17 +2,22 @@
 
 import json
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 from pydantic import ValidationError
 
-from convgrader.files import digest_of, move_aside, write_atomically
+from convgrader.files import digest_of, move_aside, short_digest, write_atomically
+from convgrader.grading.grader import Settings
 from convgrader.intake.work import Work
 from convgrader.reports.student_report import feedback_page
+from convgrader.reports.templating import digest_of_templates
 from convgrader.reports.work_page import WORK_PAGE, work_page
 from convgrader.result import Result, raw_total
+from convgrader.wording import Language
 
 RESULT, FEEDBACK = "result.json", "feedback.html"
+STUDENT_FILES = (RESULT, FEEDBACK, WORK_PAGE)
 
 
 def read_result(folder: Path) -> Result | None:
@@ -28,7 +33,7 @@ def write_student(folder: Path, result: Result, work: Work, force: bool = False)
     page = feedback_page(result).encode()
     content = result.model_copy(update={"page_hash": digest_of(page)}).as_file().encode()
     for_staff = work_page(result, work.in_role("writing")).encode()
-    is_complete = all((folder / name).is_file() for name in (RESULT, FEEDBACK, WORK_PAGE))
+    is_complete = all((folder / name).is_file() for name in STUDENT_FILES)
     if is_complete and not force and (folder / RESULT).read_bytes() == content:
         if (folder / WORK_PAGE).read_bytes() != for_staff:
             write_atomically(folder / WORK_PAGE, for_staff)
@@ -42,10 +47,29 @@ def write_student(folder: Path, result: Result, work: Work, force: bool = False)
     return kept
 
 
+def folder_digest(folder: Path, result: Result, work: Work) -> str:
+    """Return a digest of the folder's files as they are now, and of all that they are made from.
+
+    While it is the same as just after `write_student`, calling that again would change nothing.
+    """
+    paths = [folder / name for name in STUDENT_FILES]
+    files = [path.is_file() and digest_of(path.read_bytes()) for path in paths]
+    times = repr((result.late, result.attempts))  # with their zones' names, which JSON drops
+    content = digest_of(result.model_dump_json().encode()), times, work.id
+    return short_digest((files, content, _digest_of_layout(result.speech)), 32)
+
+
+@cache
+def _digest_of_layout(language: Language) -> str:
+    """Return a digest of the code, the templates and the words that make a result into pages."""
+    engine, templates = Settings("none").fingerprint, digest_of_templates("convgrader.reports")
+    return short_digest((engine, templates, digest_of(language.compiled)), 32)
+
+
 def withdraw_student(folder: Path) -> list[Path]:
     """Remove what we wrote, and the folder if that was all. Return what was moved aside."""
     kept = _keep_edits(folder)
-    for name in (RESULT, FEEDBACK, WORK_PAGE):
+    for name in STUDENT_FILES:
         (folder / name).unlink(missing_ok=True)
     with suppress(OSError):
         folder.rmdir()
