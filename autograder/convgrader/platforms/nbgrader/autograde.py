@@ -9,6 +9,7 @@ from nbgrader.converters import Autograde
 from convgrader.classroom.class_records import ClassRecords
 from convgrader.classroom.earning import grade_works, to_grade
 from convgrader.classroom.standings import Standing
+from convgrader.classroom.workers import all_cores
 from convgrader.course.assignment import Assignment
 from convgrader.course.layout import Course
 from convgrader.errors import GraderError, UsageError
@@ -77,7 +78,8 @@ def _grade(converter: Autograde, assignment: Assignment) -> list[str]:
         ]
         renewed = {each.attempt.id for each in standings}
         pending = to_grade(records, standings, renewed, None if converter.force else settings)
-        grade_works(records, pending, settings)
+        # Formgrader's button is for one student, so its server is never forked.
+        grade_works(records, pending, settings, workers=min(all_cores(), len(standings)))
         students = {each.student for each in standings}
         standings = [each for each in records.standings() if each.student in students]
         failed |= register.record(records, standings)
