@@ -1,6 +1,6 @@
 """One run of `convgrader release`."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
@@ -21,8 +21,8 @@ def run_release(assignments: Sequence[Assignment]) -> None:
     course = assignments[0].course
     root = Path.cwd() if course.is_shipped else course.root
     tune_this_process()
-    worker = partial(nullcontext, partial(_prepare, root))
-    with working_on(assignments, worker, min(all_cores(), len(assignments))) as finished:
+    workers = min(all_cores(), len(assignments))
+    with working_on(assignments, partial(_preparer, root), workers) as finished:
         warnings = dict(finished)
     for assignment in assignments:
         print(say("released", release_source(assignment, root), course.id))
@@ -30,6 +30,10 @@ def run_release(assignments: Sequence[Assignment]) -> None:
             print(warning)
     if guide := write_students_guide(course, root):
         print(say("release.guide", guide))
+
+
+def _preparer(root: Path) -> nullcontext[Callable[[Assignment], tuple[str, list[str]]]]:
+    return nullcontext(partial(_prepare, root))
 
 
 def _prepare(root: Path, assignment: Assignment) -> tuple[str, list[str]]:
