@@ -31,6 +31,7 @@ lint: $(INSTALLED)
 benchmark: $(INSTALLED) $(WITH_TORCH)
 	$(BIN)/python -m benchmarks --scale --endless
 	$(BIN)/python -m benchmarks.tensors
+	$(BIN)/python -m benchmarks.waits
 
 release: $(INSTALLED)
 	$(BIN)/convgrader release
