@@ -4,7 +4,7 @@ import pytest
 
 from convgrader.audit.leaks import refuse_leaks
 from convgrader.audit.mistakes import check_mistakes
-from convgrader.audit.mutation import mutants
+from convgrader.audit.mutants import mutants
 from convgrader.audit.run import run_checks
 from convgrader.course.scaffold import add_assignment
 from convgrader.errors import UsageError
@@ -90,5 +90,7 @@ def test_a_handout_that_quotes_a_solution_is_not_released(course):
 
 
 def test_operators_indices_and_constants_are_mutated():
-    bodies = {each.source.split("return ")[1] for each in mutants("def f(a): return a[i, j] + 2")}
+    bodies = {
+        each.source.split("return ")[1] for each in mutants("def f(a): return a[i, j] + 2", "f")
+    }
     assert bodies == {"a[i, j] - 2", "a[j, i] + 2", "a[i, j] + 3", "a[i, j] + 1"}

@@ -156,11 +156,11 @@ def test_literal_numbers(assignment_id, name, arguments, expected):
 
 
 @pytest.mark.parametrize("assignment_id", IDS)
-def test_each_assignment_has_many_tiny_cases(assignment_id):
+def test_each_assignment_has_few_and_tiny_cases(assignment_id):
     found = [
         case
         for task in assignment(assignment_id).tasks.values()
         for case in task.sample_suite.cases
     ]
-    assert len(found) >= 150
+    assert len(found) <= 200
     assert max(case.size for case in found if case.criterion != "vectorised") <= 2000

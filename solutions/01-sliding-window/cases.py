@@ -37,7 +37,7 @@ def signals(*sizes: tuple[int, int], **storage: Any) -> list[Shape]:
 
 def any_signal(rng: Rng) -> Shape:
     sizes = {"length": between(rng, 6, 9), "taps": between(rng, 2, 5)}
-    return {**sizes, "view": True, "dtype": one_of(rng, "float64", "uint8")}
+    return {**sizes, **one_of(rng, {}, {"view": True, "dtype": "uint8"})}
 
 
 def counts(values: Values, plane: tuple[int, int], depths: tuple[int, int]) -> tuple[int, ...]:

@@ -81,6 +81,8 @@ def of_a_layer(x_shape: Call, w_shape: Call, stride: int, padding: int) -> dict[
 
 
 MIXED = [*PADDED["mixed"].fixed, {"image": 3, "padding": (0, 1)}, {"image": 3, "padding": (2, 0)}]
+# These tell one ring of padding from a padding that is only the same on both sides.
+UNEVEN_MARGINS = [{"image": (5, 6), "kernel": (2, 4)}, {"image": (6, 5), "kernel": (4, 2)}]
 AXES = dict.fromkeys(["x", "k", "result"], PLANE)
 
 EXERCISES = {
@@ -159,6 +161,7 @@ EXERCISES = {
             "kernel-extremes": Shapes(
                 [*UNPADDED["kernel-extremes"].fixed, {"image": 2, "kernel": 3}, {"kernel": 5}]
             ),
+            "mixed": replace(UNPADDED["mixed"], fixed=[*UNPADDED["mixed"].fixed, *UNEVEN_MARGINS]),
         },
     ),
     "corr2d_strided": Exercise(

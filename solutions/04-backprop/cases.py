@@ -98,11 +98,13 @@ EXERCISES = {
             "worked-example": Examples([(STRIPES, EDGES, np.zeros((1, 2)), 0.01, 1)]),
             **UNPADDED,
             # The gradient's own corners belong to corr2d_backward, and each step repeats its work.
-            "baseline": Shapes([{"image": 4}, {"image": 5}]),
+            "baseline": Shapes(UNPADDED["baseline"].fixed[:2]),
             "even-kernel": Shapes([{"image": 3, "kernel": 2}]),
             "kernel-extremes": Shapes([{"image": 3, "kernel": 3}, {"image": 3, "kernel": 1}]),
             "mixed": replace(UNPADDED["mixed"], fixed=UNPADDED["mixed"].fixed[:3]),
-            "step-counts": Shapes([{"steps": 1}, {"steps": 0}, {"steps": 12, "image": 3, "kernel": 2}]),
+            "step-counts": Shapes(
+                [{"steps": 1}, {"steps": 0}, {"steps": 12, "image": 3, "kernel": 2}]
+            ),
         },
     ),
 }

@@ -74,7 +74,9 @@ def routed(values: Values, entries: str = "distinct", **shape: Any) -> tuple[Any
 ONE_EACH = {"batch": 1, "channels": 1, "filters": 1}
 LAYERS = {
     **PADDED,
-    "dilation": Shapes(fixed({"image": 5, "dilation": 2}, {"image": 5, "dilation": 3})),
+    "dilation": Shapes(
+        fixed({"image": 5, "dilation": 2}, {"image": 5, "dilation": 3}, {"image": 4, "dilation": 2})
+    ),
     "per-axis": Shapes(
         [
             *PADDED["per-axis"].fixed,

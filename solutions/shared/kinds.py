@@ -21,7 +21,10 @@ def common(kernel: int, small: int) -> dict[str, Shapes]:
         return Shapes(fixed(*({"image": small, "kernel": kernel, **each} for each in shapes)))
 
     return {
-        "baseline": kind({}, {"image": small + 1}, {"image": small + 2}),
+        # Where the depths are equal, code that mixes them up gives values, and those tell more.
+        "baseline": kind(
+            {"channels": 2}, {"image": small + 1}, {"image": small + 2, "channels": 3}
+        ),
         "non-square": kind({"image": (small, small + 1)}, {"image": (small + 1, small)}),
         # With two of the three at 1, an exercise that lacks one of them still has a single one.
         "single": kind(
@@ -29,9 +32,12 @@ def common(kernel: int, small: int) -> dict[str, Shapes]:
             {"batch": 1, "channels": 1, "filters": 2},
             {"batch": 1, "channels": 2, "filters": 1, "image": small + 1},
         ),
-        "integer-image": kind({"dtype": "int64"}, {"dtype": "uint8", "image": small + 1}),
-        "view": kind({"view": True}),
-        "huge": kind({"scale": 1e12}),
+        "integer-image": kind(
+            {"dtype": "int64", "channels": 2}, {"dtype": "uint8", "image": small + 1}
+        ),
+        # Feedback says that code fails only on such cases once it has seen two of them fail.
+        "view": kind({"view": True}, {"view": True}),
+        "huge": kind({"scale": 1e12}, {"scale": 1e12}),
     }
 
 
@@ -44,9 +50,9 @@ def _anything(rng: Rng) -> Shape:
 # A mistake that fails any other kind must fail "mixed" on these shapes, not on a lucky draw.
 _MIXED: list[Shape] = [
     {"image": (3, 4), "kernel": (2, 3), "dtype": "int64"},
-    {"image": (4, 3), "kernel": (3, 2), "view": True, "channels": 3},
-    {"image": (4, 6), "kernel": (4, 1), "dtype": "uint8", "filters": 3},
-    {"image": (6, 4), "kernel": (1, 4), "batch": 3},
+    {"image": (4, 3), "kernel": (3, 2), "view": True, "channels": 4},
+    {"image": (4, 6), "kernel": (4, 1), "dtype": "uint8", "batch": 3},
+    {"image": (6, 4), "kernel": (1, 4), "filters": 4},
 ]
 
 UNPADDED = {
@@ -72,7 +78,7 @@ POINTWISE = {
         [
             {"image": (1, 3), "dtype": "int64"},
             {"image": (3, 1), "view": True, "channels": 3},
-            {"image": (2, 4), "dtype": "uint8", "channels": 1, "filters": 3},
+            {"image": (2, 4), "dtype": "uint8", "channels": 1, "filters": 4},
             {"image": (4, 3), "filters": 1, "channels": 4},
         ],
         lambda rng: {**_anything(rng), "image": unequal(rng, 2, 4)},
@@ -82,7 +88,14 @@ POINTWISE = {
 
 PADDED = {
     **common(kernel=3, small=2),
-    "baseline": Shapes(fixed({"image": 2}, {"image": 3}, {"image": 4}, {"image": 2, "batch": 3})),
+    "baseline": Shapes(
+        [
+            {"image": 2},
+            {"image": 3, "channels": 3},
+            {"image": 2, "filters": 3},
+            {"image": 4, "batch": 3},
+        ]
+    ),
     "no-padding": Shapes(
         fixed(
             {"image": 4, "padding": 0},

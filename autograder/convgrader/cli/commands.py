@@ -153,19 +153,9 @@ def release(ids: Ids = None, course: CourseFolder = None) -> None:
     For each assignment, release/ID gets the notebook, the same exercises as a .py file, and the
     self-check. The students' guide goes into release/ too.
     """
-    from convgrader.audit.leaks import refuse_leaks
-    from convgrader.cli.languages import untranslated
-    from convgrader.release.build import build_release, write_students_guide
+    from convgrader.cli.release import run_release
 
-    assignments = load_assignments(course, ids)
-    for assignment in assignments:
-        refuse_leaks(assignment)
-        root = Path.cwd() if assignment.course.is_shipped else assignment.course.root
-        print(say("released", build_release(assignment, root), assignment.course.id))
-        for warning in untranslated(assignment):
-            print(warning)
-    if assignments and (guide := write_students_guide(assignments[0].course, root)):
-        print(say("release.guide", guide))
+    run_release(load_assignments(course, ids))
 
 
 @app.command()

@@ -37,7 +37,7 @@ class Assignment:
         self.course, self.id = course, assignment_id
         self.public = course.root / "assignments" / assignment_id
         self.hidden = course.root / "solutions" / assignment_id
-        self._edition = hash_of(course.root, self.files())
+        self.edition = hash_of(course.root, self.files())
         self.spec_file = self.public / "assignment.yaml"
         self.spec = load_yaml(self.spec_file, AssignmentSpec).reweighted()
         self.arrays: Arrays = arrays or self.spec.arrays or course.spec.arrays
@@ -171,7 +171,7 @@ class Assignment:
         return stub_of(name, self._function(self.hidden / "reference.py", name))
 
     def _import(self, path: Path) -> ModuleType:
-        return import_course_file(self.course.root, path, self._edition)
+        return import_course_file(self.course.root, path, self.edition)
 
     def _attribute(self, path: Path, name: str, kind: type) -> Any:
         value = getattr(self._import(path), name, None)

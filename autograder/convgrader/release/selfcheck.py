@@ -63,7 +63,7 @@ class SelfCheck:
             needed = language_of(assignment.course.root, spoken().code, feedback_texts(assignment))
             self._files[f"selfcheck/wording/{PACKED}"] = needed.compiled
         # The course's files count as they were when it was loaded, since that is what is frozen.
-        course, engine = assignment._edition, Settings("none").fingerprint
+        course, engine = assignment.edition, Settings("none").fingerprint
         files = {name: digest_of(content) for name, content in sorted(self._files.items())}
         self.made_from = short_digest((course, engine, digest_of(spoken().compiled), files), 64)
 
