@@ -29,7 +29,9 @@ lint: $(INSTALLED)
 	$(BIN)/lint-imports
 
 benchmark: $(INSTALLED) $(WITH_TORCH)
-	$(BIN)/python -m benchmarks --scale --endless
+	$(BIN)/python -m benchmarks
+	$(BIN)/python -m benchmarks 06-layer-objects --training --students 11
+	$(BIN)/python -m benchmarks 01-sliding-window --scale --endless
 	$(BIN)/python -m benchmarks.tensors
 	$(BIN)/python -m benchmarks.waits
 

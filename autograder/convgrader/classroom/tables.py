@@ -80,12 +80,15 @@ def find_table(path: Path, is_header: Callable[[Sequence[str]], bool]) -> Table 
     # Moodle puts a whole typed answer into one cell.
     csv.field_size_limit(max(csv.field_size_limit(), len(text)))
     lines = io.StringIO(text, newline="").readlines()
+    headers: dict[str, Record] = {}
     for separator in _SEPARATORS:
         top = islice(_rows(path, lines, separator, strict=False), _MOST_ROWS_ABOVE_HEADER)
         if header := next((row for row in top if is_header(row.cells)), None):
-            break
-    else:
+            headers[separator] = header
+    if not headers:
         return None
+    # With the wrong separator, the whole line may pass for one heading.
+    separator, header = max(headers.items(), key=lambda each: len(each[1].cells))
     below = _rows(path, lines, separator, strict=True, first_line=header.line)
     table = table_of(path, list(below))
     line_end = "\r\n" if lines[header.line - 1].endswith("\r\n") else "\n"

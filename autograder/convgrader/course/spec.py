@@ -264,9 +264,15 @@ def _first_problem(error: ValidationError) -> str:
     key = ".".join(str(step) for step in problem["loc"])
     message = problem["msg"].removeprefix("Value error, ")
     if problem["type"] == "extra_forbidden":
-        known = [name for model in _Strict.__subclasses__() for name in model.model_fields]
-        close = difflib.get_close_matches(str(problem["loc"][-1]).lower(), known, 1)
-        message = say("yaml.misspelt", close[0]) if close else say("yaml.unknown")
+        message = _about_unknown_key(str(problem["loc"][-1]))
     elif problem["type"] in ("model_type", "dict_type"):
         message = say("yaml.no-mapping")
     return f"{key}: {message}" if key else message
+
+
+def _about_unknown_key(key: str) -> str:
+    known = [name for model in _Strict.__subclasses__() for name in model.model_fields]
+    if key in known:
+        return say("yaml.misplaced")
+    close = difflib.get_close_matches(key.lower(), known, 1)
+    return say("yaml.misspelt", close[0]) if close else say("yaml.unknown")
