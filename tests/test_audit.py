@@ -1,13 +1,16 @@
 """The audit passes on the shipped course, and finds what is planted in a copy."""
 
+import numpy as np
 import pytest
 
 from convgrader.audit.leaks import refuse_leaks
 from convgrader.audit.mistakes import check_mistakes
-from convgrader.audit.mutants import mutants
+from convgrader.audit.mutants import mix_ups, mutants
 from convgrader.audit.run import run_checks
+from convgrader.audit.spare_cases import spare_cases
 from convgrader.course.scaffold import add_assignment
 from convgrader.errors import UsageError
+from convgrader.records import Case, Outcome
 from support.course import (
     CHANNELS,
     FIRST,
@@ -94,3 +97,55 @@ def test_operators_indices_and_constants_are_mutated():
         each.source.split("return ")[1] for each in mutants("def f(a): return a[i, j] + 2", "f")
     }
     assert bodies == {"a[i, j] - 2", "a[j, i] + 2", "a[i, j] + 3", "a[i, j] + 1"}
+
+
+def test_counters_are_mixed_up_with_counters_and_sizes_with_sizes():
+    source = "def f(a, n, m): return [a[i] * n for i, j in g(m)]"
+    bodies = {each.source.split("return ")[1] for each in mix_ups(source, "f")}
+    assert bodies == {
+        "[a[j] * n for i, j in g(m)]",
+        "[a[i] * m for i, j in g(m)]",
+        "[a[i] * n for i, j in g(n)]",
+    }
+
+
+def test_the_audit_lists_spare_cases_and_leaves_each_criterion_one(course):
+    add_assignment(assignment(FIRST, course).course, "new")
+    cases = """
+from convgrader.authoring import Exercise, Shapes
+
+def make(values, length, width):
+    return values.reals([length]), width
+
+def shapes(*sizes):
+    return Shapes([{"length": length, "width": width} for length, width in sizes])
+
+criteria = {
+    "worked-example": shapes((30, 2)),
+    "baseline": shapes((4, 1), (20, 3), (9, 3)),
+    "extremes": shapes((7, 7), (8, 1)),
+}
+EXERCISES = {"moving_sum": Exercise(make=make, criteria=criteria)}
+"""
+    write_files(course, {"solutions/new/cases.py": cases})
+    *_, check = run_checks(assignment("new", course), 1, finds_spare_cases=True)
+    spare = [each.problem for each in check.findings]
+    assert "Catches nothing more in baseline: {'length': 20, 'width': 3}" in spare
+    assert not any("'length': 30" in each for each in spare)
+    assert not check.binding
+
+
+def test_a_case_is_spare_only_if_the_rest_of_its_criterion_catches_as_much():
+    def case(criterion, size):
+        return Case(criterion, (np.zeros(size),), Outcome())
+
+    losses = {
+        (small := case("a", 1)): {(0, 0)},
+        (other_part := case("a", 2)): {(0, 1)},
+        (large := case("a", 9)): {(0, 0), (0, 1)},
+        (elsewhere := case("b", 9)): {(0, 0)},
+    }
+    cases = [large, small, other_part, elsewhere]
+    assert spare_cases(cases, losses) == [large]
+    losses[large].add((1, 0))
+    assert spare_cases(cases, losses) == [small, other_part]

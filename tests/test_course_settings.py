@@ -42,6 +42,7 @@ def test_a_due_date_is_read_as_it_was_typed(school, due, read):
         ("{due: 2025-02-30}", "is not a date"),
         ("{due: 2025-03-01, late_penalty: 10}", "late_penalty: '10' is not a share"),
         ("{late-penalty: 10%}", "did you mean late_penalty?"),
+        ("{}\nexcused: [1003]", "excused: this key belongs at another level"),
         ("{attempts: first}", "'latest' or 'best'"),
         ("{weight: -1}", "weight"),
         ("{}\n  01-sliding: {weight: 1}", "there is no assignment '01-sliding'"),

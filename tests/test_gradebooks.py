@@ -269,6 +269,13 @@ def test_blackboard(load):
     assert grades(load(BLACKBOARD).filled(ROWS)) == ["17.50"]
 
 
+@pytest.mark.parametrize("separator", [",", ";", "\t"])
+def test_blackboard_without_quotes_and_with_the_grade_last(load, separator):
+    header = ["Last Name", "Username", "01-sliding-window [Total Pts: 20 Score] |71"]
+    text = f"{separator.join(header)}\n{separator.join(['A', '1001', ''])}\n"
+    assert load(text).ids() == {"1001"}
+
+
 def test_moodle_gives_times_and_doubts_what_it_cannot_settle(load):
     a, b, c, absent = load(MOODLE).with_times(
         [Submission(student, ()) for student in ("1001", "1002", "1003", "9999")]

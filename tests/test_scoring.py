@@ -78,6 +78,24 @@ def test_a_slip_that_few_cases_show_costs_the_same_on_every_seed(name, right, wr
     assert score < sum(each.points for each in task.criteria)
 
 
+@pytest.mark.parametrize("name", ["corr1d", "corr2d"])
+def test_a_stray_abs_fails_every_criterion_on_every_seed(name):
+    task = assignment(FIRST).tasks[name]
+    for seed in range(40):
+        cases = [each for each in task.suite(seed).cases if not each.example]
+        caught = {each.criterion for each in cases if (each.expected.value < 0).any()}
+        assert caught == {each.criterion for each in cases}
+
+
+@pytest.mark.parametrize("assignment_id", IDS)
+def test_each_case_for_a_single_image_channel_or_filter_has_one(assignment_id):
+    for task in assignment(assignment_id).tasks.values():
+        for case in [each for each in task.sample_suite.cases if each.criterion == "single"]:
+            values = [*case.arguments, case.expected.value]
+            depths = [n for e in values if isinstance(e, np.ndarray) for n in e.shape[:-2]]
+            assert 1 in depths, (task.name, case.shape)
+
+
 @pytest.mark.parametrize("suffix", [".ipynb", ".py"])
 def test_an_untouched_skeleton_is_not_attempted(grade, suffix):
     result = grade(released(FIRST, suffix))

@@ -59,8 +59,8 @@ def weight_counts(what: str, example: tuple[int, ...], largest: int, problem: By
         conditions=lambda height, width, *depths: {f"{what}-not-square": height != width},
         criteria={
             "worked-example": Examples([example]),
-            "square": Shapes(listed((3, 3), (2, 2), (5, 5), (1, 1)), lambda r: draw(r, True), 1),
-            "non-square": Shapes(listed((2, 3), (5, 3), (1, 7)), lambda r: draw(r, False), 1),
+            "square": Shapes(listed((3, 3), (2, 2), (5, 5), (1, 1)), lambda r: draw(r, True)),
+            "non-square": Shapes(listed((2, 3), (5, 3), (1, 7)), lambda r: draw(r, False)),
         },
     )
 

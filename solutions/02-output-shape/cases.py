@@ -22,7 +22,7 @@ def literal(values: Values, arguments: Call) -> Call:
 def calls(fixed: list[Call], draw: Callable[[Rng], Call]) -> Shapes:
     """For exercises on sizes, where the shape of a case is its arguments."""
     shapes = [{"arguments": arguments} for arguments in fixed]
-    return Shapes(shapes, lambda rng: {"arguments": draw(rng)}, count=1)
+    return Shapes(shapes, lambda rng: {"arguments": draw(rng)})
 
 
 def length(rng: Rng, k: int, total_padding: int, stride: int, remainder: bool = False) -> int:

@@ -120,7 +120,6 @@ EXERCISES = {
                     {"w_shape": (4, 1, 1, 1), "output": (3, 3)},
                 ],
                 any_square,
-                count=1,
             ),
             "non-square": Shapes(
                 [
@@ -129,7 +128,6 @@ EXERCISES = {
                     {"w_shape": (2, 4, 5, 3), "output": (7, 2)},
                 ],
                 any_oblong,
-                count=1,
             ),
         },
     ),

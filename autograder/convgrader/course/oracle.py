@@ -101,7 +101,8 @@ class LiveOracle:
         return describe(*case.arguments, *defaults) if describe else {}
 
     def _call(self, cases: Sequence[tuple[Any, ...]]) -> list[Outcome]:
-        return [call(self._reference, copy_of(arguments)) for arguments in cases]
+        # Nobody asks whether the reference changed its arguments, so `call` is not shown them.
+        return [call(partial(self._reference, *copy_of(arguments)), ()) for arguments in cases]
 
     def _parts(self, arguments: Sequence[Any]) -> list[Any]:
         return split(self._reference(*arguments), self._part_count) or []

@@ -208,11 +208,12 @@ class Task:
                 yield self.case_of(criterion.name, real, kind.draw(rng), drawn=True)
 
     def _signed_case(self, criterion: str, values: Values, shape: Shape) -> Case:
-        """Return a case with a negative entry in its result, if it has one in its arguments."""
+        """Return a case with a negative entry in its result, unless it has only integers."""
         # A few sums can all be positive by chance, and a stray `abs` would then pass on that seed.
         for _ in range(_SIGN_DRAWS):
             case = self.case_of(criterion, values, shape)
-            if _has_a_negative([case.expected.value]) or not _has_a_negative(case.arguments):
+            has_reals = any(getattr(each, "dtype", None) == np.float64 for each in case.arguments)
+            if not has_reals or _has_a_negative(case.expected.value):
                 break
         return case
 
@@ -266,13 +267,10 @@ def _longest(case: Case) -> int:
     return max((n for each in case.arguments for n in getattr(each, "shape", ())), default=0)
 
 
-def _has_a_negative(values: Iterable[Any]) -> bool:
-    for value in values:
-        if isinstance(value, np.ndarray) and value.min(initial=0) < 0:
-            return True
-        if isinstance(value, tuple) and _has_a_negative(value):
-            return True
-    return False
+def _has_a_negative(value: Any) -> bool:
+    if isinstance(value, tuple):
+        return any(map(_has_a_negative, value))
+    return isinstance(value, np.ndarray) and bool(value.min(initial=0) < 0)
 
 
 def _is_finite(values: Iterable[Any]) -> bool:
