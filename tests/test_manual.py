@@ -252,7 +252,7 @@ def test_the_instructors_guide_takes_a_canvas_class_to_its_totals(tmp_path):
     export = f"Student,ID,Section,{FIRST} (501)\n    Points Possible,,,110\n{rows}"
     late = v4.writes(v4.new_notebook(cells=[v4.new_code_cell(answering("The answer of 1004."))]))
     write_files(course, {"late/1004.ipynb": late, "export.csv": export})
-    reader.follow(page, "6. Take a resubmission or a straggler", "7. Upload", "8. See the totals")
+    reader.follow(page, "6. Take a resubmission or late work", "7. Upload", "8. See the totals")
 
     grades = uploaded(course)
     assert (grades["1003"], grades["1004"]) == (110 - 5, (100 + 6) / 2)

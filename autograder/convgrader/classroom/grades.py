@@ -25,8 +25,11 @@ def grade_of(
     is_new = standing.attempt.earlier_digests is None
     if lacks_a_policy and is_new and standing.deadline.may_be_missed_by(work):
         doubts.append(Hold("grading", message("hold.lost-policy")))
-    # A doubt about the time is worth telling only where it could change the penalty.
-    told = replace(work, doubts=tuple(each for each in work.doubts if each in doubts))
+    # A doubt about the time is worth telling only where it could change the penalty, until it
+    # is settled.
+    settled = set(ABOUT_LATENESS).intersection(standing.attempt.accepted)
+    worth_telling = [each for each in work.doubts if each in doubts and each.kind not in settled]
+    told = replace(work, doubts=tuple(worth_telling))
     result = Result.of(earned, told, digests=digests).with_marks(marks)
     late = standing.deadline.lateness(work, result.grade.without_quiz, outside)
     doubts += _doubts_about_the_score(result)

@@ -89,7 +89,7 @@ class Deadline:
         told = [each for each in work.doubts if each.kind == "time"]
         if work.is_time_inherited and (told or not penalty):
             # It came after the earlier work, which is enough only if that was late already.
-            yield from told or [Hold("time", message("hold.no-time"))]
+            yield from told or [Hold("time", message("hold.no-new-time"))]
         elif work.submitted and not self.due:
             yield Hold("time", message("hold.no-due"))
         elif work.submitted:

@@ -233,7 +233,7 @@ class ClassView:
             if known.submitted or known.marked_late:
                 doubts = [*work.doubts, *(each for each in known.doubts if each.kind == "time")]
                 if work.platform:  # which has its real time
-                    doubts.append(Hold("time", message("hold.no-time")))
+                    doubts.append(Hold("time", message("hold.no-new-time")))
                 return replace(
                     work,
                     submitted=known.submitted,

@@ -111,7 +111,7 @@ def opening_blocks(result: Result) -> Iterator[Block]:
         if result.late.penalty and not result.fault:
             before = message("before-penalty", points(result.grade.work, result.max_score))
         spared = message("late-spares-quiz") if before and result.quiz_points else ""
-        yield Paragraph((result.late.reason, spared, before), say("late-lead"))
+        yield Paragraph((result.late.reason, before, spared), say("late-lead"))
     for number, attempt in enumerate(result.attempts[:-1], 1):
         if attempt.counts and not result.held:
             yield Paragraph(message("best-attempt", number, len(result.attempts)), say("note"))
