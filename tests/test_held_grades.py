@@ -165,6 +165,11 @@ def test_moodle_holds_a_draft_and_work_that_is_newer_than_the_download(desk):
     assert worksheet("Submitted", 6) == "" and desk.held() == {"11": ["choice"]}
     desk.write({name: CORRECT})
     assert worksheet("Submitted", 6) == "100.00"
+    desk.write({name: FLIPPED + "\n"})
+    desk.grade(book="w.csv", due=("2026-10-07", "10%"))
+    assert "only the earlier work's time is known" in str(desk.result("11").held[0].reason)
+    assert desk.mark("11,submission,accept,") == {"11": 86}
+    assert desk.result("11").held == desk.result("11").flags == ()
 
 
 def test_what_a_student_typed_into_blackboard_is_no_blank(tmp_path):

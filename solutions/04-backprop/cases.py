@@ -55,6 +55,9 @@ def lesson(values: Values, **shape: Any) -> tuple[Any, ...]:
 
 STRIPES = np.tile([1.0, 1, 0, 0, 0, 0, 1, 1], (6, 1))
 EDGES = correlate(STRIPES, np.array([[1.0, -1]]))
+ONE_STEP = STRIPES, EDGES, np.zeros((1, 2)), 0.01, 1
+# Code that stops once the loss is small fails here.
+NEARLY_CONVERGED = STRIPES[:1], EDGES[:1], np.zeros((1, 2)), 0.18, 18
 WEIGHTS = {"w": FILTERS, "dw": FILTERS, "db": "filter"}
 
 EXERCISES = {
@@ -95,7 +98,7 @@ EXERCISES = {
         smaller=shrinking(small_kernel=True),
         magnitude=lambda x, y, k0, lr, steps: 2 + float(np.abs(k0).max()),
         criteria={
-            "worked-example": Examples([(STRIPES, EDGES, np.zeros((1, 2)), 0.01, 1)]),
+            "worked-example": Examples([ONE_STEP, NEARLY_CONVERGED]),
             **UNPADDED,
             # The gradient's own corners belong to corr2d_backward, and each step repeats its work.
             "baseline": Shapes(UNPADDED["baseline"].fixed[:2]),
@@ -103,7 +106,7 @@ EXERCISES = {
             "kernel-extremes": Shapes([{"image": 3, "kernel": 3}, {"image": 3, "kernel": 1}]),
             "mixed": replace(UNPADDED["mixed"], fixed=UNPADDED["mixed"].fixed[:3]),
             "step-counts": Shapes(
-                [{"steps": 1}, {"steps": 0}, {"steps": 12, "image": 3, "kernel": 2}]
+                [{"steps": 1}, {"steps": 0}, {"steps": 5, "image": 3, "kernel": 2}]
             ),
         },
     ),

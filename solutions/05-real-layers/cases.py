@@ -89,13 +89,14 @@ LAYERS = {
             {"image": 2, "groups": 2, "channels": 1, "filters": 1},
             {"image": 2, "groups": 2, "filters": 3},
             {"image": 2, "groups": 3, "filters": 1},
+            {"image": 2, "groups": 3, "channels": 1},
         ]
     ),
     "mixed": Shapes(
         [
             *PADDED["mixed"].fixed[:4],
             {"image": (5, 6), "kernel": (2, 3), "dilation": (3, 2), "stride": (1, 2), "groups": 2},
-            {"image": (6, 4), "kernel": (3, 2), "dilation": (2, 1), "padding": (0, 2), **ONE_EACH},
+            {"image": (6, 4), "kernel": (3, 1), "dilation": (2, 1), "padding": (0, 2), **ONE_EACH},
             {"image": (4, 6), "kernel": 2, "dilation": 2, "stride": (3, 2), "padding": (2, 0)},
         ],
         lambda rng: {
@@ -143,6 +144,7 @@ POOLING = {
             {"image": (6, 5), "kernel": (3, 2), "stride": (2, 2), "dtype": "uint8"},
             {"image": (5, 6), "kernel": (3, 3), "stride": (1, 2), "view": True},
             {"image": (6, 6), "kernel": (2, 3), "stride": (3, 1), "entries": "ties"},
+            {"image": (2, 4), "kernel": (2, 2), "stride": (2, 1)},
         )
     ),
 }
