@@ -338,7 +338,7 @@ def _dropping_extensions(deadlines, due, *rest, updated=Deadlines.updated):
 
 FAULTS = {
     "old work undoes a resubmission": (arrivals, "_is_the_same", lambda *_: False),
-    "an old file brings a mark back": (class_records, "hear", lambda facts, path, rows: rows),
+    "an old file brings a mark back": (class_records, "note_repeats", lambda _, path, rows: rows),
     "one marker replaces another": (merging, "_has_seen", lambda *_: True),
     "a mark outlives a change": (Mark, "doubt", lambda *_: None),
     "a group shares a deduction": (merging, "_on_the_right_adjustment", _for_the_whole_group),

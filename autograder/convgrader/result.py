@@ -150,7 +150,12 @@ def final_grade(earned: Earned, late: Lateness | None, marks: Mapping[str, float
     kept = round(work * (1 - (late.penalty if late else 0)), 2)
     quiz = marks.get(QUIZ, 0)
     adjusted = round(kept + quiz + sum(marks.get(item, 0) for item in ADJUSTMENTS), 2)
-    return Grade(max(0.0, adjusted), round(work - kept, 2), round(work + quiz, 2), quiz)
+    return Grade(
+        score=max(0.0, adjusted),
+        late_penalty=round(work - kept, 2),
+        work=round(work + quiz, 2),
+        quiz=quiz,
+    )
 
 
 def _doubt_in_words(item: str, mark: Mark, now: Basis | None) -> Message:
@@ -184,7 +189,7 @@ class Result(Earned, frozen=True):
     mark_flags: tuple[Text, ...] = ()  # and those about `marks`, which follow them
     page_hash: str = ""  # of the feedback page as it was written
     language: str = "en"  # of that page, and of all else that the student is sent
-    _speech: Language = PrivateAttr(ENGLISH)
+    _student_language: Language = PrivateAttr(ENGLISH)
 
     @classmethod
     def of(cls, earned: Earned, submission: Submission, **changes: object) -> "Result":
@@ -195,13 +200,13 @@ class Result(Earned, frozen=True):
 
     def in_language(self, language: Language) -> Self:
         copy = self.model_copy(update={"language": language.code})
-        copy._speech = language  # type: ignore[misc]  # only fields are frozen
+        copy._student_language = language  # type: ignore[misc]  # only fields are frozen
         return copy
 
     @property
-    def speech(self) -> Language:
+    def student_language(self) -> Language:
         """That `language` with its translations. A result that was read back has none."""
-        return self._speech
+        return self._student_language
 
     @property
     def submission(self) -> Submission:

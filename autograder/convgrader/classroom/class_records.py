@@ -13,8 +13,8 @@ from convgrader.classroom.history import on_the_marked_attempt, with_history
 from convgrader.classroom.lateness import OutsidePolicy
 from convgrader.classroom.marking.decisions import take_decision
 from convgrader.classroom.marking.entries import EntryReader, MarkEntry, refuse
-from convgrader.classroom.marking.hearing import hear
 from convgrader.classroom.marking.merging import MarkMerger
+from convgrader.classroom.marking.repeats import note_repeats
 from convgrader.classroom.migrations.digests import NOT_KEPT, EarlierWork, with_present_digests
 from convgrader.classroom.people.directory import Directory
 from convgrader.classroom.standings import ClassView, Standing, for_every_attempt
@@ -167,15 +167,15 @@ class ClassRecords:
         if not paths:
             return []
         facts = self.store.facts
-        heard = {row[:2] for each in facts.mark_files.values() for row in each.rows}
-        files = EntryReader(self.assignment, standings, self.directory(), heard).read(paths)
-        entries = [each for path, own in files.items() for each in hear(facts, path, own)]
+        earlier_rows = {row[:2] for each in facts.mark_files.values() for row in each.rows}
+        files = EntryReader(self.assignment, standings, self.directory(), earlier_rows).read(paths)
+        entries = [each for path, own in files.items() for each in note_repeats(facts, path, own)]
         if self.terms.counts_best:
             entries = list(map(on_the_marked_attempt, entries))
         # Staff give all their files each time, and do not mean the old ones to overrule.
-        is_insistent = len(files) == 1 and all(each.heard for each in entries)
+        is_insistent = len(files) == 1 and all(each.repeat for each in entries)
         return [
-            replace(each, overrules=overrule and (is_insistent or each.heard != "before"))
+            replace(each, overrules=overrule and (is_insistent or each.repeat != "as before"))
             for each in entries
         ]
 
@@ -190,9 +190,14 @@ class ClassRecords:
             for e in self._earlier_attempts.values()
             if e.submission.may_be_a_groups
         }
-        unclear = [e for e in entries if e.said[0] in earlier and not (e.mark.basis or e.heard)]
+        unclear = [
+            e for e in entries if e.key.student in earlier and not (e.mark.basis or e.repeat)
+        ]
         refuse(
-            [say("about", each.place, say("marks.id-of-a-group", each.said[0])) for each in unclear]
+            [
+                say("about", each.place, say("marks.id-of-a-group", each.key.student))
+                for each in unclear
+            ]
         )
 
     def is_from_format_1(self, attempt: Attempt) -> bool:

@@ -25,7 +25,7 @@ def with_history(
     if counts_best:
         standings = [_with_shared_marks(*each, standings) for each in zip(standings, results)]
         results = [result_of(each) for each in standings]
-        _, counted = max((_prospects(each), number) for number, each in enumerate(results))
+        _, counted = max((_rank(each), number) for number, each in enumerate(results))
     history = tuple(_past_attempt(each, number == counted) for number, each in enumerate(results))
     others = (*standings[:counted], *standings[counted + 1 :])
     return replace(standings[counted], others=others, history=history)
@@ -50,7 +50,7 @@ def _with_shared_marks(standing: Standing, result: Result, every: Sequence[Stand
     return replace(standing, marks=marks)
 
 
-def _prospects(result: Result) -> tuple[bool, float, bool]:
+def _rank(result: Result) -> tuple[bool, float, bool]:
     """Return what attempts are ranked by: mainly the most that this one may still score.
 
     So a held attempt is passed over only if it cannot turn out to be the best.

@@ -56,7 +56,7 @@ def folder_digest(folder: Path, result: Result, work: Work) -> str:
     files = [path.is_file() and digest_of(path.read_bytes()) for path in paths]
     times = repr((result.late, result.attempts))  # with their zones' names, which JSON drops
     content = digest_of(result.model_dump_json().encode()), times, work.id
-    return short_digest((files, content, _digest_of_layout(result.speech)), 32)
+    return short_digest((files, content, _digest_of_layout(result.student_language)), 32)
 
 
 @cache

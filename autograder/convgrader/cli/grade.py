@@ -52,7 +52,7 @@ class GradeRun:
         self.console = open_console()
         found = course if isinstance(course, Course) else find_course(course, paths)
         self.assignment = Assignment(found, assignment_id)
-        self._again = command_to_grade(assignment_id, out, found.root if course else None)
+        self._command = command_to_grade(assignment_id, out, found.root if course else None)
         self._paths, self._out = paths, results_folder(self.assignment, out)
         self._inputs = [path.resolve() for path in paths]
         self._require_a_place_for_results()
@@ -159,7 +159,7 @@ class GradeRun:
         for warning in self._warnings:
             show(self.console, say("warning", warning), "yellow")
         report_uploads(self.console, uploads)
-        if step := next_step(run, self._again, self._export, bool(self._register)):
+        if step := next_step(run, self._command, self._export, bool(self._register)):
             show(self.console, step, "bold")
         return self._exit_code(run, fail_under)
 

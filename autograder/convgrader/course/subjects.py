@@ -49,8 +49,8 @@ def subject_of(
     uses = [p.name for p in takewhile(lambda p: callable(references.get(p.name)), parameters)]
     if name not in uses:
         raise UsageError("scenario.uses", file, exercise.scenario, name)
-    for each in set(uses) - set(assigned):
-        raise UsageError("scenario.unassigned", file, exercise.scenario, each)
+    if unassigned := [each for each in uses if each not in assigned]:
+        raise UsageError("scenario.unassigned", file, exercise.scenario, unassigned[0])
     driver = Driver(exercise.scenario, uses, list(spec.parts), counted)
     signature = inspect.Signature(parameters[len(uses) :])
 
@@ -89,7 +89,8 @@ def stub_of(name: str, reference: Callable[..., Any]) -> str | None:
     methods = [_function_stub(*each) for each in _methods(reference).items()]
     body = "\n\n".join([_docstring(description), *methods])
     bases = ", ".join(each.__name__ for each in reference.__bases__ if each is not object)
-    return f"class {name}{f'({bases})' * bool(bases)}:\n{textwrap.indent(body, '    ')}"
+    header = f"class {name}({bases})" if bases else f"class {name}"
+    return f"{header}:\n{textwrap.indent(body, '    ')}"
 
 
 def _function_stub(name: str, function: Callable[..., Any]) -> str:

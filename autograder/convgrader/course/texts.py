@@ -90,7 +90,8 @@ def course_texts(course: Course) -> dict[Entry, CourseText]:
         for entry, kept in texts.items():
             if entry in found or entry not in derived:
                 files = found.setdefault(entry, CourseText(kept, [])).files
-                files += [] if file in files else [file]
+                if file not in files:
+                    files.append(file)
 
     for name in course.assignment_ids():
         for arrays in ("numpy", "torch"):

@@ -31,7 +31,7 @@ class Cause:
         return bool(self.samples[0].trial.outcome.errors)
 
 
-def manner(sample: TrialPart) -> tuple[Hashable, ...]:
+def symptom(sample: TrialPart) -> tuple[Hashable, ...]:
     """Return what is equal for failures that look alike."""
     outcome, mismatch = sample.trial.outcome, sample.trial.mismatches[sample.part]
     if outcome.ending != "returned" or not mismatch:
@@ -74,28 +74,29 @@ def _has_a_drawn_lookalike(cause: Cause, trials: Sequence[Trial]) -> bool:
     if not cause.condition:
         return False
     drawn = [TrialPart(trial, cause.part) for trial in trials if trial.case.drawn]
-    alike = [each.trial for each in drawn if manner(each) == manner(cause.samples[0])]
+    alike = [each.trial for each in drawn if symptom(each) == symptom(cause.samples[0])]
     return any(cause.condition not in conditions_of(trial.suite, trial.case) for trial in alike)
 
 
 def _alike(samples: Sequence[TrialPart]) -> list[list[TrialPart]]:
     groups = defaultdict(list)
     for sample in samples:
-        groups[manner(sample)].append(sample)
+        groups[symptom(sample)].append(sample)
     return list(groups.values())
 
 
 def _by_condition(samples: list[TrialPart], diagnosis: Diagnosis) -> Iterator[Cause]:
     """Yield one cause, or one for each of several conditions that together cover the failures."""
     agreement, first = diagnosis.agreement, samples[0]
-    suite, kind = agreement.suite, manner(first)[0]
+    suite, kind = agreement.suite, symptom(first)[0]
 
     def gets_past_it(sample: TrialPart) -> bool:
         if agreement.agrees(diagnosis.made, sample):
             return True
         # Any result is past an error, and wrong values are past a wrong shape.
         is_returned = sample.trial.outcome.ending == "returned"
-        return is_returned and (kind == "raised" or manner(sample)[0] == "values" != kind)
+        has_its_shape = kind != "values" and symptom(sample)[0] == "values"
+        return is_returned and (kind == "raised" or has_its_shape)
 
     failing = list(dict.fromkeys(each.trial.case for each in samples))
     own = [each for each in agreement.samples if each.part == first.part and each not in samples]
@@ -105,7 +106,7 @@ def _by_condition(samples: list[TrialPart], diagnosis: Diagnosis) -> Iterator[Ca
         failures = [each for each in own if each.trial.mismatches[each.part]]
         # An error or another failure may hide it on the cases that do not meet the condition.
         hidden = [each.trial.case for each in failures if not gets_past_it(each)]
-        has_lookalikes = manner(first) in map(manner, failures) or any(
+        has_lookalikes = symptom(first) in map(symptom, failures) or any(
             condition not in conditions_of(suite, case) for case in hidden
         )
         yield Cause(samples, condition=condition, has_lookalikes=has_lookalikes)

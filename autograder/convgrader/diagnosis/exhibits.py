@@ -6,7 +6,7 @@ from ..judging.agreement import NO_VARIANTS, TrialPart
 from ..judging.naming import Diagnosis
 from ..judging.scoring import trials_of
 from ..records import Case, Index
-from .causes import Cause, manner
+from .causes import Cause, symptom
 from .conditions import conditions_of
 from .read_back import Caller
 from .wrong_entry import differing_entries
@@ -32,10 +32,11 @@ def exhibit_for(cause: Cause, diagnosis: Diagnosis, call: Caller) -> Exhibit:
     chooser = _Chooser(cause, diagnosis)
     original = min(cause.samples, key=lambda each: not chooser.shows(each))
     sample = chooser.shrunk(original, call)
-    if chooser.rank(clearest := min(cause.samples, key=chooser.rank)) < chooser.rank(sample):
+    clearest = min(cause.samples, key=chooser.rank)
+    if chooser.rank(clearest) < chooser.rank(sample):
         original, sample = clearest, chooser.shrunk(clearest, call)
     criterion = original.trial.case.criterion
-    alike = [s for s in cause.samples if manner(s) == manner(sample) and s != sample]
+    alike = [s for s in cause.samples if symptom(s) == symptom(sample) and s != sample]
     alike = [s for s in alike if s.trial.case.criterion == criterion] or alike
     witness = max(alike, key=lambda each: each.trial.case.size, default=None)
     return Exhibit(sample, witness, chooser.entries(sample))
@@ -72,7 +73,7 @@ class _Chooser:
         for batch in (cases[:1], cases[1:]):
             for trial in trials_of(suite, batch, call([case.arguments for case in batch])):
                 sample = TrialPart(trial, original.part)
-                is_alike = manner(sample) == manner(original) and self.shows(sample)
+                is_alike = symptom(sample) == symptom(original) and self.shows(sample)
                 if is_alike and self.rank(sample) <= self.rank(original):
                     return sample
         return original

@@ -57,7 +57,7 @@ class Inquiry:
         self._examined: list[ExaminedCause] = []
         self._failure: Exception | None = None
 
-    def name(self) -> None:
+    def name_mistakes(self) -> None:
         """Find the causes of the failures, and grant the share that a named mistake keeps."""
         judged, suite = self._judged, self._judged.suite
         if judged.is_right or not (judged.has_result or self._is_written_and_runs):
@@ -122,7 +122,8 @@ class Inquiry:
         has_share = judged.judgement.has_named_share
         if judged.has_result or self._examined:
             run_on = partial(traced, trace=self._calls.trace, program=program)
-            criteria = criteria if judged.has_result or has_share else judged.judgement.criteria
+            if not (judged.has_result or has_share):
+                criteria = judged.judgement.criteria
             verdict = explain_trials(
                 judged.judgement, criteria, self._examined, self._calls, run_on
             )

@@ -16,7 +16,7 @@ from ..running.tracing.recorder import TooManySteps
 from ..running.tracing.remarks import Focus
 from ..running.tracing.report import RunReport
 from ..wording import Text, message, quoted_line
-from .causes import manner
+from .causes import symptom
 
 _MOST_LINES = 150
 _DOCSTRING = re.compile(r"""\A([^'"]*:\s*\n)[ \t]*r?((\"\"\"|''').*?\3)""", re.DOTALL)
@@ -82,7 +82,7 @@ def _is_the_same(sample: TrialPart, outcome: Outcome) -> bool:
     if TooManySteps.__name__ in outcome.errors:
         return shown.ending == "out-of-time"
     again = TrialPart(Trial(sample.trial.suite, sample.trial.case, outcome), sample.part)
-    if manner(again) != manner(sample) or list(outcome.errors) != list(shown.errors):
+    if symptom(again) != symptom(sample) or list(outcome.errors) != list(shown.errors):
         return False
     first, second = sample.array_in(shown), sample.array_in(outcome)
     if first is None or second is None:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from ..judging.credit import Judgement
-from ..judging.scoring import has_loops
+from ..judging.scoring import loops_found
 from ..places import where
 from ..records import Case, Frame
 from ..wording import Message, message
@@ -15,7 +15,7 @@ def loop_notes(judgement: Judgement) -> Iterator[tuple[Message, Frame | None]]:
     """Yield a note for each criterion that is lost to loops, with the line that it is about."""
     suite = judgement.suite
     for criterion in suite.criteria:
-        if not (growth := has_loops(criterion, judgement.trials)):
+        if not (growth := loops_found(criterion, judgement.trials)):
             continue
         if not growth.line:
             yield message("loops.uncounted", suite.name), None

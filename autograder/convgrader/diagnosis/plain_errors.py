@@ -24,6 +24,6 @@ _MEANINGS = {
 
 
 def meaning_of(outcome: Outcome) -> list[Message]:
-    """Return a sentence for its error, if that is one which beginners cannot read."""
+    """Return a list of one sentence if the error is one that beginners cannot read, or of none."""
     text = outcome.error_text if outcome.errors else ""
     return [message(key) for key, words in _MEANINGS.items() if re.search(words, text)][:1]

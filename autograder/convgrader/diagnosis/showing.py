@@ -9,7 +9,7 @@ from ..judging.credit import Judgement
 from ..judging.scoring import changed_arguments
 from ..records import ARGUMENTS_UNCHANGED, MUTATES_INPUT
 from ..running.tracing.remarks import Focus
-from .causes import manner
+from .causes import symptom
 from .evidence import brief, pictured
 from .exhibits import effort
 from .inquiry import ExaminedCause
@@ -74,7 +74,7 @@ def _with_evidence(
         failed = [each for each in every if each.trial.mismatches[each.part]]
         failed = [each for each in failed if each.trial.outcome.ending != "skipped"]
         if failed:
-            ways = frozenset(manner(each)[0] for each in failed)
+            ways = frozenset(symptom(each)[0] for each in failed)
             first = first_with.setdefault(ways, criterion.name)
             sample = min(failed, key=lambda s: (not s.trial.outcome.errors, effort(s.trial.case)))
             same_as = "" if first == criterion.name else first

@@ -130,8 +130,10 @@ def _case(cause: ShownCause, draw: bool, listing: Sequence[Block] = ()) -> Itera
         yield Code("\n".join(map(str.rstrip, lines)))
     if run and run.remarks:
         yield Paragraph(run.remarks, tone="pointer")
-    if draw:
-        yield from [Listing(message("listing.traced"), run.lines)] if run else listing
+    if draw and run:
+        yield Listing(message("listing.traced"), run.lines)
+    elif draw:
+        yield from listing
     elif marked:
         yield Code("\n".join(each.code for each in marked))
     if shown.variables:

@@ -21,7 +21,7 @@ class ChargeOnce:
         """`earlier` fills up as the exercises are graded, in order."""
         self._tasks, self._runner, self._earlier = tasks, runner, earlier
         self.waits_for: dict[str, str] = {}
-        self._weighed: dict[str, bool] = {}
+        self._is_real: dict[str, bool] = {}
         self._owed: list[tuple[float, set[str]]] = []  # points, and to which references
 
     def run(self, suite: Suite) -> JudgedRun:
@@ -80,7 +80,7 @@ class ChargeOnce:
 
     def _blank_callee(self, name: str) -> str:
         """The first of those that is a skeleton or a placeholder."""
-        return next((each for each in self._calls(name) if not self._is_work(each)), "")
+        return next((each for each in self._calls(name) if not self._is_real_attempt(each)), "")
 
     def _callees(self, name: str) -> dict[str, Callee]:
         return {
@@ -92,11 +92,11 @@ class ChargeOnce:
             and self._carries_forward(callee)
         }
 
-    def _is_work(self, name: str) -> bool:
-        if name not in self._weighed:
+    def _is_real_attempt(self, name: str) -> bool:
+        if name not in self._is_real:
             suite = self._tasks[name].sample_suite
-            self._weighed[name] = self._is_half_right(name) or self._runner.is_attempt(suite)
-        return self._weighed[name]
+            self._is_real[name] = self._is_half_right(name) or self._runner.is_attempt(suite)
+        return self._is_real[name]
 
     def _is_half_right(self, name: str) -> bool:
         result = self._earlier[name].result
@@ -104,7 +104,9 @@ class ChargeOnce:
 
     def _carries_forward(self, name: str) -> bool:
         """It is a real attempt, and so is each earlier exercise that it leaves the work to."""
-        return self._is_half_right(name) or (self._is_work(name) and not self._blank_callee(name))
+        return self._is_half_right(name) or (
+            self._is_real_attempt(name) and not self._blank_callee(name)
+        )
 
     def _callee(self, name: str) -> Callee:
         task, answer = self._tasks[name], self._runner.program.answers[name]

@@ -95,7 +95,7 @@ class SubmissionGrader:
                     judged = charge_once.run(task.suite(seed))  # 3. run
                     right = [each for each in verdicts if verdicts[each].is_right]
                     inquiry = Inquiry(runner, judged, right)
-                    inquiry.name()
+                    inquiry.name_mistakes()
                     criteria = self.judge(judged)  # 4. judge
                     verdicts[name] = inquiry.explain(criteria)  # 5. explain
                     verdicts[name].note(*charge_once.notes(judged))
@@ -146,7 +146,8 @@ class SubmissionGrader:
         # No other file could have earned more than full marks.
         is_full = raw_total(exercises) == self.assignment.spec.total_points
         flags = [*program.doubts, *doubts, *flags]
-        doubts = doubts if is_full else [*program.doubts, *doubts]
+        if not is_full:
+            doubts = [*program.doubts, *doubts]
         return self._record(
             work,
             exercises,

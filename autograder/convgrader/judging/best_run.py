@@ -91,7 +91,8 @@ def best_run(
     runner: Runner, suite: Suite, callees: Mapping[str, Callee] | None = None
 ) -> JudgedRun:
     first, *others = runner.program.answers[suite.name].plans
-    tried = [best := JudgedRun(suite, runner.run(suite.name, first, suite.cases, callees))]
+    best = JudgedRun(suite, runner.run(suite.name, first, suite.cases, callees))
+    tried = [best]
     for plan in others:
         if best.is_right or sum(each.run.time_used for each in tried) >= time_limits.ALL_PLANS:
             break
@@ -99,5 +100,6 @@ def best_run(
             runner.restart()
             tried.append(JudgedRun(suite, runner.run(suite.name, plan, suite.cases, callees)))
             runner.restart()
-            best = tried[-1] if tried[-1].beats(best) else best
+            if tried[-1].beats(best):
+                best = tried[-1]
     return best

@@ -218,6 +218,5 @@ def judge_case(suite: Suite, case: Case, outcome: Outcome) -> Mismatches:
     if not (verdict := behaviour(outcome.value, *case.arguments)):
         return (None,) * len(suite.parts)
     complaint, _, *complaint_id = verdict
-    return (Mismatch("behaviour", complaint, "".join(complaint_id) or complaint),) * len(
-        suite.parts
-    )
+    mismatch = Mismatch("behaviour", complaint, "".join(complaint_id) or complaint)
+    return (mismatch,) * len(suite.parts)

@@ -7,7 +7,7 @@ from functools import cached_property
 from ..explained import CriterionResult
 from ..records import ARGUMENTS_UNCHANGED, Criterion, Suite
 from .naming import Diagnosis, diagnose
-from .scoring import Trial, has_loops, score_criterion, total, with_points
+from .scoring import Trial, loops_found, score_criterion, total, trials_with_points
 
 
 class Judgement:
@@ -41,7 +41,7 @@ class Judgement:
     @cached_property
     def slip_share(self) -> float:
         """The share that it keeps because known slips reproduce all that it does, or 0."""
-        suite, trials = self.suite, with_points(self.suite, self.trials)
+        suite, trials = self.suite, trials_with_points(self.suite, self.trials)
         if not (suite.shares and any(trial.failed for trial in trials)):
             return 0
         diagnosis = self.diagnosis if len(trials) == len(self.trials) else diagnose(suite, trials)
@@ -55,7 +55,7 @@ class Judgement:
 
     @property
     def _changes_an_argument(self) -> bool:
-        return any(trial.outcome.changed for trial in with_points(self.suite, self.trials))
+        return any(trial.outcome.changed for trial in trials_with_points(self.suite, self.trials))
 
     @property
     def _has_criterion_for_that(self) -> bool:
@@ -71,7 +71,7 @@ class Judgement:
             unchanged = results[ARGUMENTS_UNCHANGED]
             kept = replace(unchanged, score=unchanged.max_score, status="correct", summary="")
             results[ARGUMENTS_UNCHANGED] = kept
-        with_loops = [each.name for each in self.suite.criteria if has_loops(each, self.trials)]
+        with_loops = [each.name for each in self.suite.criteria if loops_found(each, self.trials)]
         own = [e for e in results.values() if e.name not in (ARGUMENTS_UNCHANGED, *with_loops)]
         return results | {each.name: each for each in _raised_to(share, own)}
 

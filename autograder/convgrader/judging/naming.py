@@ -21,7 +21,7 @@ _FEWEST_PLAIN_HITS = 3  # where other failures remain unexplained
 @dataclass
 class Diagnosis:
     agreement: Agreement
-    made: Variants
+    made: Variants  # those that the answer is found to make
     shown_in: Mapping[str, Set[TrialPart]]  # for each mistake that is named, the costliest first
     unexplained: list[TrialPart]
     slips: int  # how many named mistakes account for all that it does; 0 if they do not
@@ -50,9 +50,8 @@ def diagnose(suite: Suite, trials: Sequence[Trial]) -> Diagnosis:
         made = frozenset(variant for variant in made if proofs[variant])
     for variant, samples in proofs.items():
         if sum(map(is_unmistakable, samples)) >= _FEWEST_UNMISTAKABLE_HITS:
-            samples += (
-                undone := [s for s in leftover if _loses_its_result(agreement, variant, made, s)]
-            )
+            undone = [s for s in leftover if _loses_its_result(agreement, variant, made, s)]
+            samples.extend(undone)
             leftover.difference_update(undone)
     named = made - guess.ambiguous
     slips = len({*shown_in, *(suite.mistake_of[variant] for variant in named)})
@@ -67,11 +66,11 @@ def diagnose(suite: Suite, trials: Sequence[Trial]) -> Diagnosis:
     is_known = all(agreement.agrees(made, sample) is not None for sample in agreement.samples)
     is_accounted_for = named and is_known and not leftover and len(ran) == len(trials)
     return Diagnosis(
-        agreement,
-        named,
-        dict(sorted(shown_in.items(), key=lambda each: -len(each[1]))),
-        [sample for sample in agreement.samples if sample in leftover],
-        slips if is_accounted_for else 0,
+        agreement=agreement,
+        made=named,
+        shown_in=dict(sorted(shown_in.items(), key=lambda each: -len(each[1]))),
+        unexplained=[sample for sample in agreement.samples if sample in leftover],
+        slips=slips if is_accounted_for else 0,
     )
 
 

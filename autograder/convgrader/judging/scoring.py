@@ -50,7 +50,7 @@ def gives_a_result(trials: Sequence[Trial]) -> bool:
     return any(each.ending != "returned" or each.value is not None for each in outcomes)
 
 
-def with_points(suite: Suite, trials: Sequence[Trial]) -> Sequence[Trial]:
+def trials_with_points(suite: Suite, trials: Sequence[Trial]) -> Sequence[Trial]:
     """A criterion without points gives feedback, and has no say in those of the others."""
     free = {criterion.name for criterion in suite.criteria if not criterion.points}
     return [each for each in trials if each.case.criterion not in free] if free else trials
@@ -71,9 +71,9 @@ def status_of(trials: Sequence[Trial]) -> Status:
 
 def score_criterion(suite: Suite, criterion: Criterion, trials: Sequence[Trial]) -> CriterionResult:
     if criterion.name == ARGUMENTS_UNCHANGED:
-        return _arguments_unchanged(criterion, with_points(suite, trials) or trials)
+        return _arguments_unchanged(criterion, trials_with_points(suite, trials) or trials)
     own = [trial for trial in trials if trial.case.criterion == criterion.name]
-    if growth := has_loops(criterion, trials):
+    if growth := loops_found(criterion, trials):
         return CriterionResult.of(
             criterion, 0, "wrong", message("cases.loops" if growth.line else "cases.uncounted")
         )
@@ -102,7 +102,7 @@ def _summary(trials: Sequence[Trial], wrong_parts: Sequence[str], is_partly_righ
     return message("cases.failed", failed, len(trials))
 
 
-def has_loops(criterion: Criterion, trials: Sequence[Trial]) -> Growth | None:
+def loops_found(criterion: Criterion, trials: Sequence[Trial]) -> Growth | None:
     if not criterion.counts_lines:
         return None
     own = [trial.outcome for trial in trials if trial.case.criterion == criterion.name]

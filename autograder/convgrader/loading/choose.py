@@ -59,7 +59,9 @@ def choose(files: Files, rules: Rules, as_main: Callable[[Document], Modules]) -
         except Unreadable as problem:
             problems.insert(0, PassedOver(message("in-file", document.name, problem.message), True))
     if not any(each.attempted for each in candidates) and (problems or not candidates):
-        raise Unreadable("cause", problems[0].cause) if problems else Unreadable("no-code")
+        if problems:
+            raise Unreadable("cause", problems[0].cause)
+        raise Unreadable("no-code")
     for importer in [each for each in candidates if each.written or each.document.is_notebook]:
         helpers = [d.name for name, d in importer.modules.documents.items() if name != MAIN]
         for candidate in candidates:
@@ -90,10 +92,14 @@ def _tell_of_other_answers(choice: Choice, answer: _Candidate, others: list[_Can
     # What a helper file defines under an exercise's name matters only if the answer has none.
     differing = {}
     for other in others:
-        extra = sorted(other.attempted - answer.attempted)
-        if names := extra if other.is_imported else answer.differences(other):
+        if other.is_imported:
+            names = sorted(other.attempted - answer.attempted)
+        else:
+            names = answer.differences(other)
+        if names:
             differing[other.document.name] = names
-            choice.rivals += [] if other.is_imported else [other.document]
+            if not other.is_imported:
+                choice.rivals.append(other.document)
     if differing:
         graded, rest = answer.document.name, list(differing)[:5]
         exercises = list(dict.fromkeys(n for names in differing.values() for n in names))

@@ -26,8 +26,8 @@ def written_files(document: Document) -> dict[str, str]:
         magic, *words = header[:500].split() or [""]
         if cell.is_code and magic in ("%%writefile", "%%file") and words:
             name = str(PurePosixPath(words[-1].strip("'\"")))
-            appends = words[0] in ("-a", "--append")
-            files[name] = files.get(name, "") * appends + content + "\n"
+            before = files.get(name, "") if words[0] in ("-a", "--append") else ""
+            files[name] = before + content + "\n"
     return files
 
 
@@ -88,9 +88,10 @@ class Modules:
     def _absolute(self, importer: str, name: str) -> str:
         if not (dots := len(name) - len(name.lstrip("."))):
             return name
-        is_package = self.documents[importer].name.endswith("__init__.py")
-        path = [*importer.split("."), *[""] * is_package][:-dots]
-        return ".".join(filter(None, [*path, name[dots:]]))
+        path = importer.split(".")
+        if self.documents[importer].name.endswith("__init__.py"):
+            path.append("")  # one dot is the package itself
+        return ".".join(filter(None, [*path[:-dots], name[dots:]]))
 
     def _helper(self, importer: str, name: str) -> Dependencies | None:
         """None for a library, and for a module that is still being read."""

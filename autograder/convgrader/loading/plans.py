@@ -105,11 +105,11 @@ class _Planner:
             steps = [_with_wanted_names(step, steps, self._names) for step in steps]
         last = max(chosen.intersection(self._definitions), default=None)
         return Plan(
-            tuple(steps),
-            tuple(name for name in parts if name != MAIN),
-            breadth,
-            None if last is None else self._main.statements[last],
-            last == max(self._definitions, default=None),
+            steps=tuple(steps),
+            helpers=tuple(name for name in parts if name != MAIN),
+            breadth=breadth,
+            definition=None if last is None else self._main.statements[last],
+            is_last_definition=last == max(self._definitions, default=None),
         )
 
     def _add_helpers(self, parts: dict[str, tuple[set[int], set[int]]], breadth: Breadth) -> None:

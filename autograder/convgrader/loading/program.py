@@ -89,17 +89,20 @@ class ProgramLoader:
             for name, answer in answers.items():
                 plans = plans_for(name, theirs, only_last_check, rules.driver(name).uses)
                 _keep_what_both_sides_have(name, answer, plans)
+        given_texts = {cell.place: cell.text for cell in self._given}
         return Program(
-            modules.document,
-            answers,
-            [each for name in modules.documents for each in _unparsed(modules[name].statements)],
-            _data(files, modules.document),
-            modules.texts | {c.place: c.text for c in self._given} | {SCENARIOS: rules.scenarios},
-            choice.notes,
-            choice.flags,
-            choice.doubts,
-            choice.rivals,
-            [cell for cells in modules.helper_cells.values() for cell in cells],
+            document=modules.document,
+            answers=answers,
+            unparsed=[
+                each for name in modules.documents for each in _unparsed(modules[name].statements)
+            ],
+            data=_data(files, modules.document),
+            texts=modules.texts | given_texts | {SCENARIOS: rules.scenarios},
+            notes=choice.notes,
+            flags=choice.flags,
+            doubts=choice.doubts,
+            rivals=choice.rivals,
+            helper_cells=[cell for cells in modules.helper_cells.values() for cell in cells],
         )
 
 

@@ -17,7 +17,7 @@ from convgrader.platforms.common.engine_wheel import engine_wheel
 from convgrader.platforms.interface import Destinations, Platform
 from convgrader.records import Advice
 from convgrader.reports.marks import marked_exercise_blocks, question_and_quiz_blocks
-from convgrader.reports.speech import in_the_students_language
+from convgrader.reports.student_language import in_the_students_language
 from convgrader.reports.student_report import opening_blocks
 from convgrader.result import Result
 from convgrader.wording import ENGLISH, say, speaking

@@ -218,7 +218,8 @@ class _Scope:
                 if alias.name == "*":
                     self.names["stars"].add(module)
                     continue
-                self.names["modules"].add(f"{module}{'.' * bool(node.module)}{alias.name}")
+                prefix = f"{module}." if node.module else module
+                self.names["modules"].add(prefix + alias.name)
                 self.names["attributes"].add(alias.name)
             else:
                 self.names["modules"].add(alias.name)

@@ -14,7 +14,7 @@ from convgrader.feedback.blocks import Block, Code, Heading, Paragraph
 from convgrader.files import zipped
 from convgrader.records import Advice
 from convgrader.reports.marks import marked_exercise_blocks, question_and_quiz_blocks
-from convgrader.reports.speech import in_the_students_language
+from convgrader.reports.student_language import in_the_students_language
 from convgrader.reports.student_report import feedback_blocks, identity_of, opening_blocks
 from convgrader.reports.summary import outline_of_exercise
 from convgrader.result import Result

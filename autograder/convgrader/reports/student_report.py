@@ -15,7 +15,7 @@ from convgrader.reports.marks import (
     marked_exercise_blocks,
     question_and_quiz_blocks,
 )
-from convgrader.reports.speech import in_the_students_language
+from convgrader.reports.student_language import in_the_students_language
 from convgrader.result import Result
 from convgrader.wording import Message, Text, message, points, printable, say, spoken, translated
 

@@ -84,8 +84,9 @@ def child_settings(rules: Rules, python: list[Path]) -> dict[str, Any]:
 
 def start_python(module: str, settings: dict[str, Any], **options: Any) -> subprocess.Popen[bytes]:
     """Run `main` of `module` in a new interpreter, and send it `settings`."""
-    # On Windows, conda's NumPy finds its libraries through PATH.
-    needed = [*_NEEDED_TO_START, *["PATH"] * (sys.platform == "win32")]
+    needed = list(_NEEDED_TO_START)
+    if sys.platform == "win32":
+        needed.append("PATH")  # conda's NumPy finds its libraries through it
     environment = {name: os.environ[name] for name in needed if name in os.environ}
     environment |= dict.fromkeys(_ONE_THREAD, "1") | {"PYTHONHASHSEED": "0"}
     search = [*map(str, python_folders()), os.path.abspath(Path(__file__).parents[2])]

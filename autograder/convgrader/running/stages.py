@@ -40,7 +40,8 @@ class Parsing:
                         channel.send({"do": "outline", "cells": texts}, *budgets)
                     found.append([*map(Outline.from_json, channel.receive(*budgets)["outlines"])])
             except Stopped as stop:
-                found += [reason] if allowance.charge_or_refund(stop) else []
+                if allowance.charge_or_refund(stop):
+                    found.append(reason)
         return found + [reason] * (len(cells) - len(found))
 
 
@@ -130,9 +131,10 @@ def call_cases(
     request["focus"] = [*run.tracing.focus] if run.tracing else None
     request["is_watched"] = bool(run.watched)
     for number, case in enumerate(cases):
-        budgets = allowance.begin(case, share := patience.share(run))
+        share = patience.share(run)
+        budgets = allowance.begin(case, share)
         try:
-            if not number:
+            if number == 0:
                 channel.send(request, *budgets)
             reply = run.receive(channel, budgets, program, len(case.arguments))
         except Stopped as stop:

@@ -83,7 +83,7 @@ def try_exercise(runner: Runner, name: str) -> Verdict:
         called = [each for each in runner.rules.exercises if each in used]
     right = [each for each in called if best_run(runner, public_suite(each)).is_right]
     inquiry = Inquiry(runner, judged, right)
-    inquiry.name()
+    inquiry.name_mistakes()
     verdict = inquiry.explain([judged.judge(criterion) for criterion in suite.criteria])
     wrong = [each for each in called if each not in right and each in runner.rules.may_call[name]]
     if wrong and verdict.result.status in ("wrong", "crashed", "out-of-time"):

@@ -74,7 +74,9 @@ def lasting_mistakes(rows: Sequence[TermRow]) -> list[LastingMistake]:
     for row in rows:
         places = defaultdict(list)
         for name, cell in row.cells.items():
-            for mistake, title in cell.grade.mistakes.items() if cell.grade else ():
+            if not cell.grade:
+                continue
+            for mistake, title in cell.grade.mistakes.items():
                 titles.setdefault(mistake, title)
                 counts[mistake][name] += 1
                 places[mistake].append(name)

@@ -5,7 +5,6 @@ import pkgutil
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import reduce
 from typing import Any, TypeVar, Union, cast
 
 from .language import spoken
@@ -143,7 +142,8 @@ def translated(text: Words, context: str = "") -> Words:
     found = spoken().passage(skeleton, kept, context) if has_words(skeleton) else None
     if found is None:
         return text
-    return cast(Words, unmasked(found, kept, say("thousands")[1:-3]))
+    separator = say("thousands")[1:-3]  # the message is how the language writes 1,000
+    return cast(Words, unmasked(found, kept, separator))
 
 
 def list_in_words(items: Sequence[str]) -> str:
@@ -154,5 +154,7 @@ def list_in_words(items: Sequence[str]) -> str:
 
 def series(items: Iterable[str]) -> str:
     """Return the items with the language's comma between them, such as "a, b, c"."""
-    first, *rest = [*items] or [""]
-    return reduce(lambda start, item: say("list.more", start, item), rest, first)
+    text, *rest = list(items) or [""]
+    for item in rest:
+        text = say("list.more", text, item)
+    return text

@@ -31,7 +31,8 @@ def wrapped(text: str, width: int) -> list[str]:
         return textwrap.wrap(text, width, break_on_hyphens=False)
     lines, end = [""], 0
     for piece in UNBREAKABLE.finditer(text):
-        longer = lines[-1] + " " * (piece.start() > end and bool(lines[-1])) + piece[0]
+        gap = " " if lines[-1] and piece.start() > end else ""
+        longer = lines[-1] + gap + piece[0]
         if lines[-1] and width_of(longer) > width:
             lines.append(piece[0])
         else:

@@ -20,9 +20,9 @@ def take_decision(
     about = say("marks.about", standing.student, entry.item)
     kinds: set[HoldKind] = {each.kind for each in result.held if each.kind in ACCEPTABLE}
     time = None if decision in (ACCEPT, REMOVE) else datetime.fromisoformat(decision)
-    if entry.heard and not entry.overrules:
+    if entry.repeat and not entry.overrules:
         is_in_force = time == attempt.given_time if time else decision == ACCEPT and not kinds
-        if entry.heard == "put back" and not is_in_force:
+        if entry.repeat == "put back" and not is_in_force:
             refuse([say("about", entry.place, say("marks.decided-before", standing.student))])
         if not is_in_force:
             yield say("marks.heard-before", about, entry.place)

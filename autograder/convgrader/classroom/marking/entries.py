@@ -7,11 +7,11 @@ from collections import Counter, defaultdict
 from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from convgrader.classroom.dates import parse_option
 from convgrader.classroom.groups.naming import GROUP_ID
-from convgrader.classroom.marking.versions import Version, identity
+from convgrader.classroom.marking.versions import Version, mark_digest
 from convgrader.classroom.people.directory import Directory, names_of
 from convgrader.classroom.standings import Standing
 from convgrader.classroom.tables import (
@@ -46,8 +46,20 @@ _LONGEST_COMMENT = 10_000
 _MOST_PROBLEMS = 20
 
 
-Heard = Literal["", "before", "put back"]
-"""Whether a row is new, was heard before, or is an old one in a file that did not last have it."""
+Repeat = Literal["", "as before", "put back"]
+"""How a row repeats one that an earlier run read. It is "" for a new row.
+
+"as before" is a row of a file that is given again. "put back" is an old row in a file that did not
+have it last time, so it may be an old copy or be meant anew.
+"""
+
+
+class RowKey(NamedTuple):
+    """What a row is recognised by in a later run. `MarkFile.rows` stores these."""
+
+    student: str = ""
+    item: str = ""
+    digest: str = ""  # from `digest_of_row`
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,20 +69,20 @@ class MarkEntry:
     standing: Standing
     item: str
     mark: Mark  # for the item `submission`, its comment is the decision
-    source: str
-    place: str  # for people
-    said: tuple[str, str, str] = ("", "", "")  # as a MarkFile keeps it
-    started_from: str = ""  # the identity of the mark that its author had before them
+    source: str  # for a file, a digest of its path
+    place: str  # where it was typed, in words for staff
+    key: RowKey = RowKey()
+    started_from: str = ""  # the digest of the mark that its author had before them
     replaces_all: bool = False  # what it leaves empty is taken away, and not left as it is
     is_removal: bool = False
     overrules: bool = False  # it is meant to stand whatever is stored
-    heard: Heard = ""
-    corrects: bool = False  # its file is a corrected copy of what its source said last
+    repeat: Repeat = ""
+    corrects: bool = False  # its file is a corrected version of the last one at that path
 
 
 def digest_of_row(mark: Mark, started_from: str) -> str:
     given_on = mark.basis and (mark.basis.work, mark.basis.out_of)
-    return short_digest((identity(mark), started_from, given_on))
+    return short_digest((mark_digest(mark), started_from, given_on))
 
 
 def refuse(problems: Sequence[str]) -> None:
@@ -103,10 +115,10 @@ class EntryReader:
         assignment: Assignment,
         standings: Mapping[str, Standing],
         directory: Directory,
-        heard: Container[tuple[str, str]] = (),
+        earlier_rows: Container[tuple[str, str]] = (),
     ) -> None:
         """`standings` are by folder. `heard` has the student and item of each earlier row."""
-        self._assignment, self._standings, self._heard = assignment, standings, heard
+        self._assignment, self._standings, self._earlier_rows = assignment, standings, earlier_rows
         self._directory, self._labels = directory, student_labels(standings)
         self._exact, self._loose = defaultdict(list), defaultdict(list)
         self._groups: dict[str, dict[int, str]] = defaultdict(dict)  # a folder for each work
@@ -149,7 +161,7 @@ class EntryReader:
             raise UsageError("marks.other-assignment", self._assignment.id)
         _require_plain_cells(table, typed, comment)
         item, name = self._item(cells["item"]), cells["student"].strip()
-        if (name, item) in self._heard and not self._is_known(name):
+        if (name, item) in self._earlier_rows and not self._is_known(name):
             return  # the row is old, and its work has since been taken off the list
         folder, is_for_the_group = self._folder(self._own_id(name, item, version), item, version)
         if item == QUIZ and is_for_the_group:
@@ -169,17 +181,20 @@ class EntryReader:
         else:
             points, out_of = _points(typed) if typed else (None, None)
             mark = Mark(points=points, comment=prose(comment), basis=basis)
-            if shown == identity(mark):
+            if shown == mark_digest(mark):
                 return
             self._require_in_range(mark, out_of, typed, item, folder)
-        named = standing.submission.group if is_for_the_group else self._labels[folder]
+        if name in self._exact:
+            named = name
+        else:
+            named = standing.submission.group if is_for_the_group else self._labels[folder]
         yield MarkEntry(
-            standing,
-            GROUP_ADJUSTMENT if item == ADJUSTMENT and is_for_the_group else item,
-            mark,
-            source,
+            standing=standing,
+            item=GROUP_ADJUSTMENT if item == ADJUSTMENT and is_for_the_group else item,
+            mark=mark,
+            source=source,
             place=say("line-of", table.path, record.line),
-            said=(name if name in self._exact else named, item, digest_of_row(mark, shown + turn)),
+            key=RowKey(named, item, digest_of_row(mark, shown + turn)),
             started_from=shown,
             replaces_all=is_removal,
             is_removal=is_removal and item != SUBMISSION,
@@ -200,7 +215,9 @@ class EntryReader:
         return Version.of(self._assignment.id, folder, item, None, None)
 
     def _item(self, text: str) -> str:
-        if item := text.strip() if text.strip() in self._most else self._items.get(plain(text)):
+        if text.strip() in self._most:
+            return text.strip()
+        if item := self._items.get(plain(text)):
             return item
         raise UsageError("marks.unknown-item", text, ", ".join([*self._most, SUBMISSION]))
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 from convgrader.classroom.marking.entries import MarkEntry, refuse
-from convgrader.classroom.marking.versions import identity
+from convgrader.classroom.marking.versions import mark_digest
 from convgrader.classroom.standings import Standing
 from convgrader.classroom.store.facts import Facts, GivenMark
 from convgrader.marks import ADJUSTMENT, GROUP_ADJUSTMENT, PERSONAL, Basis, Mark, points_in_words
@@ -47,14 +47,14 @@ class MarkMerger:
         if len(views) > 1:
             return [say("marks.disagree", about, _describe_points(views))]
         if stored and is_unseen and views.keys() - {stored.mark.points}:
-            is_undone = any(each.heard == "put back" for each in news)
+            is_undone = any(each.repeat == "put back" for each in news)
             if stored.mark.points is not None or is_undone:
                 both = {stored.mark.points: stored.place} | views
                 return [say("marks.disagree-earlier", about, _describe_points(both))]
         scored = scoring[0].mark if scoring else old or news[0].mark
         comments = [old.comment if old and is_unseen else "", *(each.mark.comment for each in news)]
         new = Mark(points=scored.points, comment=_joined(comments), basis=scored.basis or now)
-        if identity(new) != identity(old) or (old and old.doubt(now) and not new.doubt(now)):
+        if mark_digest(new) != mark_digest(old) or (old and old.doubt(now) and not new.doubt(now)):
             self._store((scoring or news)[0], new, old, about)
         return []
 
@@ -65,8 +65,8 @@ class MarkMerger:
         doubt, news = old.doubt(now) if old else None, []
         is_standing = any(_agrees(each.mark, old) for each in entries)
         for each in entries:
-            is_a_repeat = not each.mark.basis and identity(each.mark) == identity(old)
-            if each.heard == "before" and not (each.overrules and (doubt or not is_standing)):
+            is_a_repeat = not each.mark.basis and mark_digest(each.mark) == mark_digest(old)
+            if each.repeat == "as before" and not (each.overrules and (doubt or not is_standing)):
                 if doubt and is_a_repeat:
                     self.notes.append(say("marks.repeated", about, each.place))
                 elif not is_standing:
@@ -94,7 +94,7 @@ class MarkMerger:
                 student=standing.student if entry.item in PERSONAL else "",
                 item=entry.item,
                 mark=new,
-                replaces=identity(old),
+                replaces=mark_digest(old),
                 source=entry.source,
                 place=entry.place,
             )
@@ -107,11 +107,11 @@ def _on_the_right_adjustment(entry: MarkEntry) -> MarkEntry:
     if entry.item != ADJUSTMENT or ADJUSTMENT in marks or GROUP_ADJUSTMENT not in marks:
         return entry
     group, theirs = entry.standing.submission.group, marks[GROUP_ADJUSTMENT]
-    if entry.heard:
+    if entry.repeat:
         is_about_it = _agrees(entry.mark, theirs)
     else:
-        is_about_it = not group or entry.started_from == identity(theirs)
-    if entry.is_removal and not (is_about_it or entry.heard):
+        is_about_it = not group or entry.started_from == mark_digest(theirs)
+    if entry.is_removal and not (is_about_it or entry.repeat):
         refuse([say("about", entry.place, say("marks.groups-adjustment", group))])
     return replace(entry, item=GROUP_ADJUSTMENT) if is_about_it else entry
 
@@ -124,11 +124,11 @@ def _agrees(mark: Mark, stored: Mark | None) -> bool:
 
 def _has_seen(entry: MarkEntry, stored: GivenMark, now: Basis) -> bool:
     """Return True if the entry's author knew the stored mark, or it has lapsed."""
-    if entry.heard == "put back" and not entry.overrules:
+    if entry.repeat == "put back" and not entry.overrules:
         return False
     has_lapsed = stored.mark.doubt(now) and entry.mark.doubt(now) != "changed"
     is_their_own = entry.corrects and stored.source == entry.source
-    is_typed_over = entry.started_from == identity(stored.mark)
+    is_typed_over = entry.started_from == mark_digest(stored.mark)
     return bool(entry.overrules or entry.is_removal or has_lapsed or is_their_own or is_typed_over)
 
 

@@ -11,7 +11,7 @@ _FORM = re.compile(
 )
 
 
-def identity(mark: Mark | None) -> str:
+def mark_digest(mark: Mark | None) -> str:
     """Return a digest of the mark's points and comment, however a spreadsheet has wrapped that."""
     return short_digest((mark.points, mark.comment.split()) if mark else (None, []))
 
@@ -19,7 +19,7 @@ def identity(mark: Mark | None) -> str:
 class Version(NamedTuple):
     assignment: str
     row: str
-    shown: str  # the identity of the mark that the row held
+    shown: str  # the digest of the mark that the row held
     basis: Basis | None
     turn: str = ""  # tells a row from an earlier one that showed the same
 
@@ -28,7 +28,7 @@ class Version(NamedTuple):
         cls, assignment: str, folder: str, item: str, shown: Mark | None, basis: Basis | None
     ) -> "Version":
         row = short_digest((folder, item), 6)
-        return cls(short_digest((assignment,), 6), row, identity(shown), basis)
+        return cls(short_digest((assignment,), 6), row, mark_digest(shown), basis)
 
     @classmethod
     def read(cls, text: str) -> "Version | None":
@@ -40,6 +40,6 @@ class Version(NamedTuple):
         )
 
     def __str__(self) -> str:
-        on = self.basis and f"{self.basis.files}-{self.basis.work}-{self.basis.out_of:f}"
-        turn = self.turn and f"-n{self.turn}"
-        return f"v2-{self.assignment}-{self.row}-{self.shown}-{on or ''}{turn}"
+        on = f"{self.basis.files}-{self.basis.work}-{self.basis.out_of:f}" if self.basis else ""
+        turn = f"-n{self.turn}" if self.turn else ""
+        return f"v2-{self.assignment}-{self.row}-{self.shown}-{on}{turn}"

@@ -13,7 +13,7 @@ from convgrader.classroom.class_files import GRADES, REPORT, WRITTEN
 from convgrader.classroom.deadlines import Deadlines, parse_extension
 from convgrader.classroom.groups.naming import GROUP_ID
 from convgrader.classroom.marking.entries import digest_of_row
-from convgrader.classroom.marking.versions import identity
+from convgrader.classroom.marking.versions import mark_digest
 from convgrader.classroom.migrations.digests import REPLACED_RUN, earlier_versions
 from convgrader.classroom.migrations.results import ResultImporter, submission_of
 from convgrader.classroom.output import FOLDERS, Listed
@@ -230,9 +230,9 @@ class _FolderImporter:
                 each.led_to for key, each in item.sources.items() if key.startswith("nbgrader ")
             ]
             files = [
-                path for path in item.sources if item.sources[path].led_to == identity(item.mark)
+                path for path in item.sources if item.sources[path].led_to == mark_digest(item.mark)
             ]
-            if identity(item.mark) in synced:
+            if mark_digest(item.mark) in synced:
                 source = IN_NBGRADER_TOO
             else:
                 source = short_digest(files[-1] if files else "")

@@ -54,7 +54,7 @@ class Filled:
 class _Change:
     entry: GradebookEntry
     row: Row
-    held: str  # what the cell holds
+    cell: str  # what the export has in place of the grade
     grade: str
 
     @property
@@ -64,7 +64,7 @@ class _Change:
     @property
     def replaced(self) -> float | None:
         """The grade that the cell holds, if it differs from the new one."""
-        old = to_number(self.held) if is_number(self.held) else None
+        old = to_number(self.cell) if is_number(self.cell) else None
         return None if old == to_number(self.grade) else old
 
 
@@ -118,9 +118,9 @@ class ExportedGradebook:
             for entry in entries
             for each in filter(None, entry.ids)
         }
-        for work in [
-            work for work, entries in pairs if not (entries or work.platform or work.group)
-        ]:
+        for work, entries in pairs:
+            if entries or work.platform or work.group:
+                continue
             name = work.student  # such as a login, `1001 (1)` or `hw_1001`
             starts = [name[: gap.start()] for gap in re.finditer(r"[\W_]", name)]
             words = [word for word in re.split(r"[\W_]", name) if len(word) > _LONGEST_COUNTER]
@@ -178,7 +178,7 @@ class ExportedGradebook:
         # It was, unless several cells that the last file changed are all as before.
         changed = [each for each in self.layout.entries if len(entered.get(each.id, ())) > 1]
         cells = [(each.record.cells[self.layout.grade_column], each.id) for each in changed]
-        arrived = [is_number(held) and to_number(held) == entered[key][-1] for held, key in cells]
+        arrived = [is_number(cell) and to_number(cell) == entered[key][-1] for cell, key in cells]
         return any(arrived) or len(changed) < 2
 
     def filled(
@@ -239,23 +239,23 @@ class ExportedGradebook:
         changes, decimal_mark = [], self._decimal_mark()
         for entry in layout.entries:
             student = student_label(entry.id, entry.name)
-            held = entry.record.cells[layout.grade_column].strip()
-            if why := self._obstacle(entry, held, claims[entry], entry in contested):
+            cell = entry.record.cells[layout.grade_column].strip()
+            if why := self._obstacle(entry, cell, claims[entry], entry in contested):
                 filled.left_alone.append((student, why))
             elif not claims[entry]:
                 key = "gradebook.no-work" if entry.shows_a_submission else "gradebook.no-submission"
                 filled.warned[key].append(student)
             else:
                 [row] = claims[entry]
-                changes.append(_Change(entry, row, held, _scaled(row, layout, decimal_mark)))
+                changes.append(_Change(entry, row, cell, _scaled(row, layout, decimal_mark)))
         return changes
 
-    def _obstacle(self, entry: GradebookEntry, held: str, rows: list[Row], contested: bool) -> str:
+    def _obstacle(self, entry: GradebookEntry, cell: str, rows: list[Row], contested: bool) -> str:
         """Return why the entry's grade must stay as it is, or "" if it may change."""
         if entry.is_locked:
             return say("held.locked")
-        if self.layout.protected.search(held):
-            return say("held.word", held)
+        if self.layout.protected.search(cell):
+            return say("held.word", cell)
         if contested or len(rows) > 1:
             if all(self.layout.is_matched_by_name(row.submission) for row in rows):
                 return say("held.namesakes", listed([row.student for row in rows]))
@@ -267,7 +267,7 @@ class ExportedGradebook:
     def _warn_of(self, change: _Change, filled: Filled) -> None:
         row, layout = change.row, self.layout
         if change.replaced is not None:
-            moved = say("grade-change", change.student, change.held, change.grade)
+            moved = say("grade-change", change.student, change.cell, change.grade)
             filled.warned["gradebook.replaced"].append(moved)
         if (row.score or 0) > row.max_score and not layout.takes_more_than_the_maximum:
             filled.warned["gradebook.capped"].append(change.student)
@@ -306,7 +306,7 @@ def _allowed_changes(
     """
     histories = [entered.setdefault(each.entry.id, []) for each in changes]
     for each, ours in zip(changes, histories):
-        if is_number(each.held) and (old := to_number(each.held)) in ours:
+        if is_number(each.cell) and (old := to_number(each.cell)) in ours:
             del ours[: ours.index(old)]  # if one of those comes back, a person put it there
     replaceable = {None, *(grade for ours in histories for grade in ours)}
     if not whoever_entered_it and any(each.replaced not in replaceable for each in changes):
@@ -314,7 +314,7 @@ def _allowed_changes(
             if each.replaced in replaceable:
                 filled.left_alone.append((each.student, say("held.teammate")))
             else:
-                kept = say("grade-kept", each.student, each.held, each.grade)
+                kept = say("grade-kept", each.student, each.cell, each.grade)
                 filled.warned["gradebook.theirs"].append(kept)
         return []
     for each, ours in zip(changes, histories):

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from convgrader.classroom.marking.entries import ACCEPT, MarkEntry
-from convgrader.classroom.marking.versions import identity
+from convgrader.classroom.marking.versions import mark_digest
 from convgrader.classroom.standings import Standing
 from convgrader.classroom.store.facts import GivenMark
 from convgrader.course import worksheet
@@ -49,14 +49,14 @@ def typed_entries(
         mark, taken = now.get(item, _NO_MARK), last.get((source, item))
         before = taken.mark if taken else shown.get(item, _NO_MARK)
         is_confirmed = not taken and mark.basis != before.basis
-        if identity(mark) != identity(before) or is_confirmed:
+        if mark_digest(mark) != mark_digest(before) or is_confirmed:
             yield MarkEntry(
                 standing,
                 item,
                 mark,
                 source,
                 place,
-                started_from=identity(before),
+                started_from=mark_digest(before),
                 replaces_all=True,
             )
     if recorded and not notebook.flagged and any(each.kind in ACCEPTABLE for each in recorded.held):

@@ -39,7 +39,7 @@ class GradedNotebooks:
         self._question = [cell.source for cell in worksheet(assignment) if cell.kind == "question"]
 
     def make(self, result: Result, writings: Sequence[WorkFile] = ()) -> NotebookNode:
-        with speaking(result.speech):
+        with speaking(result.student_language):
             return self._notebook(result, writings)
 
     def _notebook(self, result: Result, writings: Sequence[WorkFile]) -> NotebookNode:

@@ -133,7 +133,8 @@ def _mark_list(history: History, items: list[Any], axes: Sequence[int]) -> LineM
         add_origins(mark, history, step)
         return mark
     mark = LineMark(step, [message("trace.filled", step.site.named(), write.label, len(items))])
-    for loop in step.site.loops[:1]:
+    if step.site.loops:
+        loop = step.site.loops[0]
         mark.add(loop, message("trace.in-loop", loop.named()))
         mark.origins += steering_lines(history, loop)
     return mark

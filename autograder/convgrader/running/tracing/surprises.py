@@ -112,7 +112,9 @@ def mark_hidden_method(history: History) -> LineMark | None:
 def mark_nested_method(history: History, error_text: str) -> LineMark | None:
     """Mark the `def` of a missing method, where it is indented into another method."""
     for method in history.sites_run:
-        for site in method.descendants() if method.is_function else ():
+        if not method.is_function:
+            continue
+        for site in method.descendants():
             if site.is_function and f"object has no attribute '{site.name}'" in error_text:
                 remark = message("trace.nested", site.named(), site.name, method.name)
                 return LineMark(TracedStep(site, 0), [remark])

@@ -18,7 +18,7 @@ def in_the_students_language(
 
     @wraps(render)
     def speak(result: Result, /, *arguments: Others.args, **options: Others.kwargs) -> Made:
-        with speaking(result.speech):
+        with speaking(result.student_language):
             return render(result, *arguments, **options)
 
     return speak
