@@ -51,7 +51,7 @@ def digest_of(content: bytes) -> str:
 
 
 def short_digest(value: object, length: int = 12) -> str:
-    """Of plain data, by how Python writes it."""
+    """Return a digest of plain data, taken from its `ascii` form."""
     return digest_of(ascii(value).encode())[:length]
 
 
@@ -60,7 +60,7 @@ def digest_of_path(path: Path) -> str:
 
 
 def move_aside(path: Path) -> Path:
-    """To a free name beside it, which is given."""
+    """Rename the file to a free name such as `a-kept-1.csv`, and return the new path."""
     names = (path.with_stem(f"{path.stem}-kept-{number}") for number in itertools.count(1))
     return path.rename(next(name for name in names if not os.path.lexists(name)))
 
@@ -73,7 +73,7 @@ def claim_folder(folder: Path) -> None:
 
 
 def zipped(files: Mapping[str, bytes] | Iterable[tuple[str, bytes]]) -> bytes:
-    """The same files always give the same zip. Those that start with #! are executable."""
+    """Return a zip that is the same for the same files. One that starts with #! is executable."""
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
         for name, content in sorted(files.items()) if isinstance(files, Mapping) else files:

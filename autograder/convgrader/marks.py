@@ -29,13 +29,18 @@ Doubt = Literal["changed", "rescaled", "overtaken"]
 
 
 class Basis(BaseModel, frozen=True):
+    """The work that a mark was given on, and what the item was worth then."""
+
     files: str  # a digest of all that was handed in
     work: str  # a digest of the item alone
     out_of: float
     automatic: float | None = None  # what the grader gave for an exercise
 
     def is_same_work(self, other: "Basis") -> bool:
-        """The same files are the same work, even if a later grader divides them differently."""
+        """Return True if all the files are the same, or the item's work and its score are.
+
+        The files are enough by themselves, since a later grader may divide them differently.
+        """
         if self.files == other.files:
             return True
         # What the code reads, such as a data file, can change its score too.
@@ -57,7 +62,11 @@ class Mark(BaseModel, frozen=True):
         return self.points is not None or bool(self.comment)
 
     def doubt(self, now: Basis | None) -> Doubt | None:
-        """Why it needs another look, now that the work or the rubric is as `now` says."""
+        """Return why the mark needs another look, or None. `now` is the item's present basis.
+
+        It is "changed" if the work differs, "rescaled" if the item is worth other points, and
+        "overtaken" if the automatic score has since risen above the mark.
+        """
         then = self.basis
         if not (self and then and now):
             return None

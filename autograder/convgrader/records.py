@@ -147,19 +147,19 @@ class Oracle(Protocol):
     """What only the solutions know. The grader computes it; the self-check looks it up."""
 
     def magnitudes(self, case: Case) -> Sequence[float]:
-        """For each part of the result, the size of the terms behind it."""
+        """Return, for each part of the result, the size of the terms behind it."""
 
     def mistaken(self, variants: frozenset[int], case: Case) -> Outcome | None:
-        """What code that makes all these mistakes does, or None if that is not known."""
+        """Return what code that makes all these mistakes does, or None if that is not known."""
 
     def formula(self, case: Case, part: int, entry: Index) -> Formula | None:
-        """How the reference computes one entry, or None if that is not known."""
+        """Return how the reference computes one entry, or None if that is not known."""
 
     def conditions(self, case: Case) -> Sequence[str]:
         """Return the ids of the course's conditions that the case meets."""
 
     def padding(self, case: Case) -> Mapping[str, Margins]:
-        """For each argument that is padded."""
+        """Return the margins of each argument that is padded, by its name."""
 
 
 @dataclass

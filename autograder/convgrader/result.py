@@ -107,7 +107,7 @@ class Earned(BaseModel, frozen=True):
         return compared_texts(self.answer_code, self.written_answer)
 
     def basis(self, item: str) -> Basis | None:
-        """What a mark that is given now is given on."""
+        """Return the basis of a mark that is given on the item now, or None for an unknown item."""
         if item == QUIZ:
             return quiz_basis(self.quiz_points)
         item = ADJUSTMENT if item == GROUP_ADJUSTMENT else item
@@ -141,7 +141,11 @@ class Grade(NamedTuple):
 
 
 def final_grade(earned: Earned, late: Lateness | None, marks: Mapping[str, float]) -> Grade:
-    """A mark on an exercise replaces its score. Lateness spares the quiz and any adjustment."""
+    """Return the grade from the automatic scores, the marks' points by item, and the lateness.
+
+    A mark on an exercise replaces its score. The late penalty does not apply to the quiz or to an
+    adjustment.
+    """
     if earned.raw_score is None:
         return Grade(None)
     automatic = {each.name: each.score or 0 for each in earned.exercises}
@@ -199,18 +203,19 @@ class Result(Earned, frozen=True):
         return cls.model_validate(fields | {key: getattr(submission, key) for key in _HANDING_IN})
 
     def in_language(self, language: Language) -> Self:
+        """Return a copy whose pages are written in that language."""
         copy = self.model_copy(update={"language": language.code})
         copy._student_language = language  # type: ignore[misc]  # only fields are frozen
         return copy
 
     @property
     def student_language(self) -> Language:
-        """That `language` with its translations. A result that was read back has none."""
+        """The translations for `language`. A result that was read from a file has none."""
         return self._student_language
 
     @property
     def submission(self) -> Submission:
-        """Without its files."""
+        """The submission that this is the result of, without its files."""
         work = Submission(locations=(), **{key: getattr(self, key) for key in _HANDING_IN})
         return work if self.lms_name is None else replace(work, name=self.lms_name)
 
@@ -219,7 +224,10 @@ class Result(Earned, frozen=True):
         return student_label(self.student, self.name)
 
     def with_marks(self, marks: Mapping[str, Mark]) -> Self:
-        """In place of those that it has. One that is in no doubt is now a mark on this work."""
+        """Return a copy with these marks in place of its own, and a flag for each one in doubt.
+
+        A mark that is in no doubt takes the present work as its basis.
+        """
         kept, flags = dict(marks), list[Text]()
         for item, mark in marks.items():
             now = self.basis(item)
@@ -247,6 +255,7 @@ class Result(Earned, frozen=True):
         return Earned.model_validate(vars(self) | {"flags": self._own_flags})
 
     def doubt(self, item: str) -> Doubt | None:
+        """Return why the item's mark needs another look, or None."""
         return self.marks[item].doubt(self.basis(item)) if item in self.marks else None
 
     def doubt_in_words(self, item: str) -> Message:
@@ -278,12 +287,13 @@ class Result(Earned, frozen=True):
         return items + [item for item in to_read if worth[item] and item not in marked]
 
     def for_the_whole_group(self) -> Self:
-        """Return it without the marks that are one member's own, and the quiz's points."""
+        """Return a copy without the quiz, and without the marks that are one member's own."""
         shared = self.with_marks({i: mark for i, mark in self.marks.items() if i not in PERSONAL})
         max_score = round(self.max_score - self.quiz_points, 6)
         return shared.model_copy(update={"max_score": max_score, "quiz_points": 0})
 
     def score_of(self, exercise: ExerciseResult) -> float | None:
+        """Return the exercise's mark if it has one, or else its automatic score."""
         return exercise.score if self.fault else self.counted.get(exercise.name, exercise.score)
 
     @property

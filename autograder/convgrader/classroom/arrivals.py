@@ -96,6 +96,7 @@ def _find_or_add_attempt(
 
 
 def choose(facts: Facts, attempt_id: int, rivals: Collection[int]) -> None:
+    """Record that staff chose this attempt from among the tied `rivals`."""
     run = max(facts.attempts[number].run for number in rivals)
     for number in rivals:
         facts.amend(number, chosen_in=run if number == attempt_id else 0)

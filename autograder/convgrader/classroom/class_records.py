@@ -77,7 +77,10 @@ class ClassRecords:
 
     @cached_property
     def language(self) -> Language:
-        """That of the feedback. One chosen for this folder lasts until the course's changes."""
+        """The language of the feedback.
+
+        One that `--language` chose for this folder lasts until the course's language changes.
+        """
         course = self.assignment.course
         chosen, instead_of = self.store.setting(_LANGUAGE, tuple[str, str]) or ("", "")
         is_chosen = instead_of == course.spec.language
@@ -147,6 +150,7 @@ class ClassRecords:
         return [ids[each] for each in last_ones]
 
     def _stored(self, submission: Submission, rules: Rules, earlier: EarlierWork) -> Arrival:
+        """Read the submission's files into the store, and return a summary of them."""
         work, documents = gather(submission, rules)
         self.store.add_work(work)
         arrival = Arrival(
@@ -224,6 +228,7 @@ class ClassRecords:
 
     @cached_property
     def _earlier_standings(self) -> dict[tuple[str, int], Standing]:
+        """The standings from before this run's work arrived, by student and number."""
         now, then, attempts = self.store.facts, self._earlier_terms, self._earlier_attempts
         marks = {n: each for n, each in now.marks.items() if each.attempt in attempts}
         terms = now.terms
@@ -247,6 +252,7 @@ class ClassRecords:
         return self._earlier_standings.get((standing.student, standing.number), standing)
 
     def _basis_as_seen(self, standing: Standing, item: str) -> Basis:
+        """Return the work behind the item, as staff could have seen it before this run."""
         out_of = self.assignment.points_of(item)
         if item == QUIZ:
             return quiz_basis(out_of)
@@ -256,7 +262,7 @@ class ClassRecords:
         return Basis(files=seen.digest, work=seen.digest, out_of=out_of)
 
     def note_what_was_marked(self, standing: Standing, marks: Mapping[str, Mark]) -> None:
-        """Keep what grading has shown of the work behind each mark. `marks` are its result's."""
+        """Update the basis of each stored mark from `marks`, which are those of its result."""
         stored = self.store.facts.marks
         for item, mark in marks.items():
             given = standing.marks[item]

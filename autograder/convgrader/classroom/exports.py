@@ -133,6 +133,7 @@ def write_exports(run: ClassRun, in_this_run: Collection[str], workers: int, for
 def _writer(
     assignment: Assignment, outside: OutsidePolicy | None, language: Language
 ) -> nullcontext[Callable[[list[_StudentJob]], list[_WrittenStudent]]]:
+    """Return what a worker runs: a function that writes the folders of a batch of students."""
     write = partial(_write_student, assignment, outside, language)
     return nullcontext(lambda jobs: [write(job) for job in jobs])
 
@@ -140,6 +141,7 @@ def _writer(
 def _write_student(
     assignment: Assignment, outside: OutsidePolicy | None, language: Language, job: _StudentJob
 ) -> _WrittenStudent:
+    """Compute one student's result, and bring their folder up to date."""
     result = result_from_stored(assignment, job.standing, job.earned, outside, language)
     try:
         kept, digest = _bring_up_to_date(job, result)
@@ -162,6 +164,7 @@ def _bring_up_to_date(job: _StudentJob, result: Result) -> tuple[list[Path], str
 
 
 def _write_class_files(run: ClassRun) -> None:
+    """Write the grades, the list of similar work, the class report and the marking sheet."""
     rows, files, assignment = run.class_rows, run.output.files, run.records.assignment
     _write_grades(run)
     works = one_for_each_work(rows)

@@ -15,7 +15,11 @@ from convgrader.wording import message
 def grade_of(
     standing: Standing, earned: Earned, is_current: bool, outside: OutsidePolicy | None = None
 ) -> Result:
-    """Return the student's result. `is_current` if it was earned by the present rubric."""
+    """Return the student's result: what the code earned, with marks, lateness and holds.
+
+    `is_current` is False if the course has changed since the code was graded. `outside` is a late
+    policy from a platform's own configuration.
+    """
     work = standing.submission
     marks = {item: given.mark for item, given in standing.marks.items() if given.mark}
     digests = {**earned.digests, "": standing.digest, ADJUSTMENT: standing.digest}
@@ -46,6 +50,7 @@ def grade_of(
 
 
 def _doubts_about_the_score(result: Result) -> Iterator[Hold]:
+    """Yield a hold for each reason why the automatic score may be wrong."""
     if result.fault or all(each.name in result.counted for each in result.exercises):
         return  # none of the grader's points count
     if result.problem:
@@ -54,6 +59,7 @@ def _doubts_about_the_score(result: Result) -> Iterator[Hold]:
 
 
 def _unfinished(result: Result, is_current: bool) -> Iterator[Hold]:
+    """Yield a hold if the work has not been graded, or for each item that needs a mark."""
     if result.fault:
         yield Hold("ungraded", message("fault", result.fault))
     elif result.raw_score is None:

@@ -32,7 +32,7 @@ def with_history(
 
 
 def on_the_marked_attempt(entry: MarkEntry) -> MarkEntry:
-    """Return the entry for the attempt that its marking sheet showed, which may count again."""
+    """Return the entry, moved to the attempt that its marking sheet showed if that is another."""
     basis, standing = entry.mark.basis, entry.standing
     if not basis or basis.files == standing.digest or entry.item in _NOT_FOR_THE_WORK:
         return entry

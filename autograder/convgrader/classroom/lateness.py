@@ -46,7 +46,10 @@ class Deadline:
     has_lost_policy: bool = False  # that release charged someone, and no policy has been set since
 
     def require_comparable(self, submitted: datetime | None) -> None:
-        """The machine's own zone would make a grade depend on where it was computed."""
+        """Raise UsageError if the submission's time has a zone and the deadline has none.
+
+        To assume the machine's own zone would make a grade depend on where it was computed.
+        """
         if submitted and submitted.tzinfo and self.due and not self.due.tzinfo:
             raise UsageError("due-needs-zone", show_time(self.due))
 

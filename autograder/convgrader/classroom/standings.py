@@ -108,9 +108,11 @@ class ClassView:
         return attempt if work is attempt.submission else replace(attempt, submission=work)
 
     def sender_of(self, work: Submission) -> str:
+        """Return the one id that the work's student or group has in this assignment."""
         return self._under_its_sender(work).student
 
     def owner_of(self, work: Submission) -> Owner:
+        """Return the group that the work belongs to, or the student if they are in none."""
         work = self._under_its_sender(work)
         group = self.groups.of(work)
         return group, "" if group else work.student
@@ -119,11 +121,15 @@ class ClassView:
         return self._owned.get(owner, [])
 
     def standings(self) -> list[Standing]:
-        """Return the latest attempt's, for each student who has work or whose group has."""
+        """Return a standing for each student who has work or whose group has.
+
+        Each is by the latest attempt. `history.py` then picks another, if the best one counts.
+        """
         every = [each for owner in self._owned for each in self.standings_of(owner)]
         return sorted(every, key=lambda each: (each.student, each.number))
 
     def standings_of(self, owner: Owner) -> Iterator[Standing]:
+        """Yield the standings of one student, or of each member of one group."""
         attempts, team = self.attempts_of(owner), self._team_of(owner)
         picks = picks_among(attempts, replaces_others=not self._terms.counts_best)
         earlier = list(picks_before(picks[0], attempts)) if len(picks) == 1 else []
@@ -191,6 +197,7 @@ class ClassView:
             yield from self._with_removed_successors(later)
 
     def _doubts_about(self, pick: Pick) -> Iterator[Hold]:
+        """Yield a hold for each reason why this may be the wrong attempt to grade."""
         attempt = pick.attempt
         theirs = self.attempts_of(self.owner_of(attempt.submission))
         own = [each.id for each in theirs if each.submission.student == attempt.submission.student]
@@ -210,6 +217,7 @@ class ClassView:
                 yield Hold("grading", message("hold.twins-differ", listed(differing)))
 
     def _counted_submission(self, pick: Pick, team: Sequence[Identity]) -> Submission:
+        """Return the pick's submission, with the time that counts and every doubt about it."""
         attempt, work = pick.attempt, self._with_its_time(pick.attempt)
         doubts = [*self._doubts_about(pick), *self._allowances.doubts_about(team)]
         later = [each.time for each in pick.added if each.time and work.submitted]

@@ -21,7 +21,7 @@ STUDENT_FILES = (RESULT, FEEDBACK, WORK_PAGE)
 
 
 def read_result(folder: Path) -> Result | None:
-    """Return None where there is none that can be read."""
+    """Return the folder's `result.json`, or None if it is missing or damaged."""
     try:
         return Result.model_validate_json((folder / RESULT).read_bytes())
     except (OSError, ValidationError):
@@ -77,6 +77,7 @@ def withdraw_student(folder: Path) -> list[Path]:
 
 
 def _keep_edits(folder: Path) -> list[Path]:
+    """Move aside each file that someone has edited by hand, and return the new paths."""
     if not (earlier := read_result(folder)):
         return []
     edited, page = [], folder / FEEDBACK
@@ -90,5 +91,6 @@ def _keep_edits(folder: Path) -> list[Path]:
 
 
 def has_typed_score(result: Result, folder: Path) -> bool:
+    """Return True if someone has changed a score in `result.json` by hand."""
     score = json.loads((folder / RESULT).read_bytes()).get("score")
     return result.raw_score not in (None, raw_total(result.exercises)) or score != result.score

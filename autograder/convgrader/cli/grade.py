@@ -42,6 +42,8 @@ _UPLOADS_FROM = "uploads from"  # the setting with the revision and rubric behin
 
 
 class GradeRun:
+    """One run. Give it the options through the `use_` methods, and then call `grade`."""
+
     def __init__(
         self,
         assignment_id: str,
@@ -165,6 +167,7 @@ class GradeRun:
 
     @contextmanager
     def _opened(self) -> Iterator[tuple[OutputFolder, ClassRecords]]:
+        """Open and lock the results folder, and yield it with the class's records."""
         tell = partial(show, self.console)
         with open_folder(self._out, self.assignment, tell, self._paths, self._gradebook) as opened:
             store, records, self._register = opened
@@ -174,6 +177,7 @@ class GradeRun:
             yield OutputFolder(self._out, store), records
 
     def _take_inputs(self, output: OutputFolder, records: ClassRecords) -> ClassRun:
+        """Add the given deadlines, work and marks to the facts. Nothing is committed yet."""
         gradebook, before = self._gradebook, records.terms
         class_list = gradebook if isinstance(gradebook, ClassList) else None
         if gradebook and gradebook.upload:
@@ -205,6 +209,7 @@ class GradeRun:
         return run
 
     def _take_deadlines(self, records: ClassRecords) -> None:
+        """Update the deadline, penalty and extensions from the options, and say which apply."""
         due, penalty, _ = self._deadlines
         deadlines = records.terms.deadlines.updated(*self._deadlines)
         records.terms = replace(records.terms, deadlines=deadlines)
@@ -233,6 +238,7 @@ class GradeRun:
     def _claim_destinations(
         self, run: ClassRun, in_this_run: set[str], outputs: CiOutputs
     ) -> Destinations:
+        """Return where feedback will go. Raises UsageError if it cannot be written there."""
         inputs = [*self._inputs, *self._tables]
         if clashes := [path for path in inputs if run.output.owns(path)]:
             raise UsageError("out.is-input", clashes[0])
@@ -246,7 +252,10 @@ class GradeRun:
     def _plan_grading(
         self, run: ClassRun, in_this_run: set[str], seed: int | None, unconfined: bool, force: bool
     ) -> tuple[Settings, list[Standing]]:
-        """Return the work to grade. Marks and uploads go ahead where no code can be run."""
+        """Return the grader's settings, and the standings whose work must be graded.
+
+        A run for marks or for an upload goes ahead even on a machine that has no sandbox.
+        """
         records, course = run.records, self.assignment.course
         standings = list(run.standings.values())
         is_for_marks_or_upload = bool(self._marks or self._gradebook) and not force
@@ -273,6 +282,7 @@ class GradeRun:
         return Settings("none" if unconfined else available(), (*self._inputs, self._out), seed)
 
     def _take_outside_work(self, run: ClassRun, unconfined: bool) -> None:
+        """Store the work from `--compare-with`, which is compared and never graded."""
         if self._compared is None:
             return
         works, empty = read_outside_work(run.records, self._settings(unconfined), self._compared)
@@ -299,6 +309,7 @@ class GradeRun:
         return removed
 
     def _state_of(self, records: ClassRecords) -> str:
+        """Return a text that changes whenever the files to upload go out of date."""
         state = f"{records.store.revision} {self.assignment.version}"
         words = records.language.compiled
         return f"{state} {digest_of(words)}" if words else state
@@ -315,6 +326,7 @@ class GradeRun:
         return [each.line for each in receipts if each.line]
 
     def _exit_code(self, run: ClassRun, fail_under: float | None) -> int:
+        """Return 3 after a fault of the grader's, 1 for a score under `fail_under`, or else 0."""
         if faults := [row.label for row in run.class_rows if row.fault]:
             show(self.console, say("run.faults", listed(faults)), "red")
             return 3

@@ -161,7 +161,10 @@ class Assignment:
         return hash_of(self.course.root, files, *settings)
 
     def _load_exercises(self) -> dict[str, Any]:
-        """`reference.py` may hold cases too, so that one more exercise is an edit in two files."""
+        """Return the `EXERCISES` of `cases.py` and of `reference.py`.
+
+        The latter may hold cases too, so that one more exercise is an edit in two files.
+        """
         beside = getattr(self._import(self.hidden / "reference.py"), "EXERCISES", {})
         if beside and not (self.hidden / "cases.py").exists():
             return dict(beside)

@@ -32,9 +32,9 @@ def known_code(root: Path, typed: str) -> str:
 
 
 def language_of(root: Path, typed: str, only: Collection[Entry] | None = None) -> Language:
-    """Return convgrader's messages in that language, with the course's own text and changes.
+    """Return the language with that code: our translations, and the course's on top of them.
 
-    With `only`, it has no other text of the course's.
+    With `only`, it holds no other pieces of the course's text than those.
     """
     code = known_code(root, typed)
     paths = [each for each in (OURS / f"{code}.po", catalogue_file(root, code)) if each.exists()]
@@ -46,7 +46,7 @@ def language_of(root: Path, typed: str, only: Collection[Entry] | None = None) -
 def _compiled(
     code: str, states: tuple[tuple[Path, bytes], ...], only: frozenset[Entry] | None
 ) -> Language:
-    """Each file comes with its content, so that an edit is noticed."""
+    """Compile the catalogues. `states` has each file's content, so an edit misses the cache."""
     return compiled(code, [path for path, _ in states], _for_tensors, only)
 
 

@@ -45,7 +45,7 @@ class LiveOracle:
         return frozenset(number for number, names in named if not set(names).isdisjoint(labels))
 
     def function(self, variants: frozenset[int]) -> Callable[..., Any]:
-        """The exercise, written with these mistakes."""
+        """Return the exercise's function, written with these mistakes."""
         slips = frozenset(self._slips[v] for v in variants if v < len(self._slips))
         wrong = partial(self._modelled, slips) if slips else self._reference
         for variant in sorted(variants):

@@ -23,7 +23,7 @@ def sealed(text: str, is_question: bool) -> str:
 
 @lru_cache(maxsize=128)  # a class hands the same cells back
 def beside_the_sealed(text: str, checksum: str) -> str | None:
-    """What stands after or before the sealed lines in `text`. None if those were edited."""
+    """Return the text after or before the sealed lines, or None if those were edited."""
     lines = text.split("\n", _MOST_LINES)
     letters, wanted = list(map(_letters, lines)), int(checksum, 16)
     for at in reversed(range(len(lines) + 1)):

@@ -57,12 +57,15 @@ from selfcheck import show_figure"""
 
 
 def stamp(assignment: Assignment) -> str:
-    """A comment, because it has to survive editors and exports that drop metadata."""
+    """Return the line that names the course and assignment in a released file.
+
+    It is a comment, because it has to survive editors and exports that drop metadata.
+    """
     return f"# convgrader: course {assignment.course.id}, assignment {assignment.id}"
 
 
 def archive_label(assignment: Assignment) -> str:
-    """An empty file in the self-check's archive, by which a notebook knows its own."""
+    """Return the name of the empty file by which a notebook knows its own self-check."""
     return f"{LABEL_PREFIX}{assignment.course.id}-{assignment.id}"
 
 

@@ -35,7 +35,7 @@ def subject_of(
     assigned: Collection[str],
     file: Path,
 ) -> Subject:
-    """`file` is the assignment's scenarios."""
+    """Return how the exercise is called: directly, or through a scenario in `file`."""
     counted = [k for k in spec.criteria if isinstance(exercise.criteria.get(k), Vectorised)]
     own = references[name]
     if not exercise.scenario:
@@ -81,7 +81,7 @@ def read_scenarios(file: Path) -> str:
 
 
 def stub_of(name: str, reference: Callable[..., Any]) -> str | None:
-    """A skeleton made of the reference's signatures and docstrings, if it has a docstring."""
+    """Return a skeleton from the reference's signatures and docstrings, or None if it has none."""
     if not (description := inspect.getdoc(reference)):
         return None
     if not inspect.isclass(reference):

@@ -111,7 +111,7 @@ def known_cells(assignment: Assignment) -> list[WorksheetCell]:
 
 
 def scenario_of(assignment: Assignment, exercise: str) -> str:
-    """Its source, if it has one."""
+    """Return the source of the exercise's scenario for a student to read, or "" if it has none."""
     source, name = (
         read_scenarios(assignment.scenarios_file),
         assignment.tasks[exercise].driver.scenario,

@@ -32,7 +32,7 @@ class Cause:
 
 
 def symptom(sample: TrialPart) -> tuple[Hashable, ...]:
-    """Return what is equal for failures that look alike."""
+    """Return a key that is equal for failures that look alike. It starts with their kind."""
     outcome, mismatch = sample.trial.outcome, sample.trial.mismatches[sample.part]
     if outcome.ending != "returned" or not mismatch:
         return outcome.ending, *outcome.traceback[-1:], bool(mismatch)
@@ -43,7 +43,7 @@ def symptom(sample: TrialPart) -> tuple[Hashable, ...]:
 
 
 def causes_of(diagnosis: Diagnosis, trials: Sequence[Trial]) -> list[Cause]:
-    """Return them in the order of the criteria and their cases, which are listed plainest first."""
+    """Return the causes of the failures, starting with the one that has the plainest case."""
     agreement = diagnosis.agreement
     order = [criterion.name for criterion in agreement.suite.criteria]
     position = {trial.case: number for number, trial in enumerate(trials)}

@@ -48,7 +48,7 @@ class Comparison:
         return bool(np.allclose(first, second))
 
     def _kind(self, term: Term) -> Index:
-        """The arguments that it multiplies."""
+        """Return the positions of the arguments that the term multiplies."""
         return tuple(self._entries.owners[factor] for factor in term.factors)
 
     def _name(self, position: int) -> str:

@@ -29,6 +29,7 @@ def _dtypes(case: Case) -> list[object]:
 
 
 def exhibit_for(cause: Cause, diagnosis: Diagnosis, call: Caller) -> Exhibit:
+    """Return the easiest case that shows the cause, with a second case to check findings on."""
     chooser = _Chooser(cause, diagnosis)
     original = min(cause.samples, key=lambda each: not chooser.shows(each))
     sample = chooser.shrunk(original, call)

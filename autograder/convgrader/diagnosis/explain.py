@@ -35,6 +35,8 @@ LOW_SCORE = 1 / 3
 
 @dataclass
 class Verdict:
+    """One exercise's result, with what the grader needs to know beside it."""
+
     result: ExerciseResult
     flags: list[Text] = field(default_factory=list)  # for staff
     doubts: list[Text] = field(default_factory=list)  # why its score may be unfair
@@ -48,7 +50,10 @@ class Verdict:
 
 
 class Inquiry:
-    """Looks into one answer's failures. A name can earn points, so `name` comes before judging."""
+    """Looks into one answer's failures.
+
+    Call `name_mistakes` before the answer is judged, since a named mistake can earn points.
+    """
 
     def __init__(self, runner: Runner, judged: JudgedRun, right: Collection[str]) -> None:
         """`right` are the other exercises that are known to be right."""
@@ -103,7 +108,7 @@ class Inquiry:
 
     @property
     def _is_written_out(self) -> bool:
-        """True unless it works on arrays, and is far too short to do an exercise's work."""
+        """False if the exercise works on arrays and the answer is far too short to do it."""
         texts = [each.text for each in self._judged.run.plan.own_statements()]
         words = re.findall(r"\w+", without_prose("\n".join(texts)))
         return len(words) >= _FEWEST_WORDS or not any(
@@ -118,6 +123,7 @@ class Inquiry:
         return called <= {*self._right, *run.callees} and self._is_attempt
 
     def explain(self, criteria: Sequence[CriterionResult]) -> Verdict:
+        """Return the verdict: the judged criteria, with each cause's case, code and notes."""
         judged, run, program = self._judged, self._judged.run, self._runner.program
         has_share = judged.judgement.has_named_share
         if judged.has_result or self._examined:
@@ -181,6 +187,7 @@ def explain_trials(
     call: Caller,
     run_on: RunOn,
 ) -> Verdict:
+    """Return the verdict on an answer that ran, with its mistakes and their advice."""
     suite, trials = judgement.suite, judgement.trials
     verdict = Verdict(_result(suite.name, criteria, "correct"))
     if all(criterion.status == "correct" for criterion in criteria):
@@ -210,6 +217,7 @@ def explain_trials(
 
 @contextmanager
 def _unless_it_fails(verdict: Verdict) -> Iterator[None]:
+    """Turn an error in the block into a note and a flag on the verdict."""
     try:
         yield
     except Exception as error:  # the score is known, so this must not void it

@@ -55,7 +55,7 @@ class Entries:
 
 
 def term_values(terms: Sequence[Term], points: Points) -> Points:
-    """A column for each term."""
+    """Return the terms' values, with a row for each point and a column for each term."""
     values = np.empty((len(points), len(terms)))
     for column, term in enumerate(terms):
         value: Any = term.coefficient
@@ -81,7 +81,7 @@ def names_in(formula: Formula, names: Sequence[str]) -> list[str]:
 
 
 def evaluate(formula: Formula, points: Points) -> tuple[Points, Points]:
-    """At each point, its value and the size of the terms behind that."""
+    """Return the formula's value at each point, and the size of the terms behind each value."""
     values = term_values(formula.terms, as_read(formula, points))
     combined = getattr(values, formula.combine)(1)
     sizes = np.abs(values).sum(1) if formula.combine == "sum" else np.abs(combined)
@@ -89,7 +89,7 @@ def evaluate(formula: Formula, points: Points) -> tuple[Points, Points]:
 
 
 def tidy(coefficient: float) -> float:
-    """The simple fraction that it was meant to be, if there is one."""
+    """Return the simple fraction that the coefficient is close to, or else round it."""
     if abs(coefficient - round(coefficient)) < 1e-4 * max(1, abs(coefficient)):
         return float(round(coefficient))
     near = float(Fraction(coefficient).limit_denominator(_LARGEST_DENOMINATOR // 4))

@@ -77,14 +77,14 @@ class Picture:
 
 
 def _span(length: int, focus: Collection[int]) -> range:
-    """The lines to draw: all that are in focus, and their neighbours up to the limit."""
+    """Return the lines to draw: all that are in focus, and their neighbours up to the limit."""
     count = min(length, max(_MOST_LINES, max(focus) - min(focus) + 1))
     start = max(0, max(focus) + 1 - count)
     return range(start, start + count)
 
 
 def side_by_side(expected: Picture, actual: Picture) -> list[Grid]:
-    """Each plane of the one next to the same plane of the other, where there is such a plane."""
+    """Return the grids of both pictures, in pairs of the same plane if their planes match."""
     depths = [[each.array.shape[axis] for axis in each.axes.depth] for each in (expected, actual)]
     if depths[0] != depths[1] or not (expected.array.size and actual.array.size):
         return [*expected.grids(), *actual.grids()]

@@ -137,7 +137,10 @@ def _sum_of(terms: Sequence[Term]) -> Formula:
 
 
 def _extremes(probe: _Probe) -> Iterator[Formula]:
-    """A maximum follows each of its inputs as that becomes the largest."""
+    """Yield guesses that the entry is a maximum or a minimum of some inputs.
+
+    A maximum follows each of its inputs as that becomes the largest.
+    """
     if len(set(probe.owners)) > 1:
         return
     terms = tuple(Term(1, (each,)) for each in probe.inputs)
@@ -150,7 +153,10 @@ def _extremes(probe: _Probe) -> Iterator[Formula]:
 
 
 def _products_by_units(probe: _Probe) -> Iterator[Formula]:
-    """Where terms share a factor: zeros, then each single 1, each pair of 1s, and so on."""
+    """Yield guesses at a sum whose terms share factors.
+
+    They come from calls on zeros, then on each single 1, each pair of 1s, and so on.
+    """
     arrays = [[(), *zip(own)] for _, own in groupby(probe.inputs, probe.owners.__getitem__)]
     if math.prod(map(len, arrays)) > _MOST_CALLS or _is_curved(probe):
         return
@@ -179,7 +185,7 @@ def _is_curved(probe: _Probe) -> bool:
 
 
 def _contests(probe: _Probe) -> Iterator[Formula]:
-    """One array is passed on, but only where an entry of the other is the largest of some."""
+    """Yield guesses that one array is passed on only where the other wins its window."""
     arrays = defaultdict(list)
     for each, owner in enumerate(probe.owners):
         arrays[owner].append(each)

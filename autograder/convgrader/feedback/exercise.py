@@ -96,6 +96,7 @@ def _notes(exercise: ExerciseResult) -> list[Block]:
 
 
 def _advice(exercise: ExerciseResult, mistake: str, explained: dict[Advice, str]) -> Paragraph:
+    """Return the advice on a mistake, or a pointer to the exercise that already gave it."""
     advice = exercise.advice[exercise.mistakes.index(mistake)]
     title, first_at = message("title", advice.title), explained.setdefault(advice, exercise.name)
     if first_at != exercise.name:
@@ -117,7 +118,10 @@ def _plain_listing(exercise: ExerciseResult) -> list[Block]:
 
 
 def _case(cause: ShownCause, draw: bool, listing: Sequence[Block] = ()) -> Iterator[Block]:
-    """`listing` stands in for the run, where that could not be traced."""
+    """Yield the blocks for one failing case: the call, the results and the code.
+
+    `listing` stands in for the run, where that could not be traced.
+    """
     shown, run = cause.evidence, cause.run
     yield Paragraph((message("case.call", shown.call), translated(shown.message), *shown.remarks))
     if draw and shown.outputs:
@@ -170,6 +174,7 @@ def _points(criteria: Sequence[CriterionResult]) -> Iterator[Block]:
 
 
 def _row(group: Sequence[CriterionResult]) -> tuple[bool | None, Text, str, Text]:
+    """Return a checklist's row: whether it passed (None if unproven), title, points and summary."""
     first, more = group[0], len(group) - 1
     score = points(sum(each.score for each in group), sum(each.max_score for each in group))
     if first.status == "correct":

@@ -193,7 +193,7 @@ def _terms(terms: Terms) -> str:
 
 
 def _term(text: str) -> str:
-    """On a narrow page it breaks between its factors, and not inside an index."""
+    """Return a term as HTML that breaks between its factors, and never inside an index."""
     pieces = re.split(r"(?<=\]\*)|(?<= )(?== )", text) if "]" in text and " = " in text else [text]
     return "".join(f"<span>{escape(each)}</span>" for each in pieces) if text else "\N{EN DASH}"
 

@@ -15,6 +15,8 @@ from convgrader.wording import Message, message
 
 
 class ChargeOnce:
+    """Runs each answer of one submission. A *callee* is an earlier exercise that it calls."""
+
     def __init__(
         self, tasks: Mapping[str, Task], runner: Runner, earlier: Mapping[str, Verdict]
     ) -> None:
@@ -25,6 +27,7 @@ class ChargeOnce:
         self._owed: list[tuple[float, set[str]]] = []  # points, and to which references
 
     def run(self, suite: Suite) -> JudgedRun:
+        """Return the run that counts: the answer's own, or one with references for its callees."""
         callees = self._callees(suite.name)
         if not callees:
             return best_run(self._runner, suite)
@@ -42,6 +45,7 @@ class ChargeOnce:
         return helped
 
     def notes(self, judged: JudgedRun) -> Iterator[Message]:
+        """Yield the student's notes: which callees were replaced, or which one is still blank."""
         name, run = judged.suite.name, judged.run
         if names := [each for each in self._tasks if each in run.answered]:
             yield message("charged-once", name, len(names), names)
@@ -52,7 +56,10 @@ class ChargeOnce:
             yield message("waits-for", name, blank)
 
     def doubts(self) -> Iterator[Message]:
-        """Whether a function that got nothing right is real work is for a person to say."""
+        """Yield a doubt if over half of the score comes from replacing doubtful callees.
+
+        Only a person can say whether a function that got nothing right is real work.
+        """
         results = {name: verdict.result for name, verdict in self._earlier.items()}
         doubtful = self._doubtful()
         debts = [(points, names & doubtful) for points, names in self._owed]
@@ -63,7 +70,7 @@ class ChargeOnce:
             yield message("flag.unearned", round(owed, 2), round(score, 2), names)
 
     def _doubtful(self) -> set[str]:
-        """The exercises that got nothing right, and show no known mistake."""
+        """Return the exercises that got nothing right, and show no known mistake."""
         return {
             name
             for name, each in self._earlier.items()
@@ -71,18 +78,20 @@ class ChargeOnce:
         }
 
     def _uses(self, name: str) -> set[str]:
+        """Return every name that the exercise's answer reads."""
         plans = [p for p in self._runner.program.answers[name].plans if p.breadth == "needed"]
         return {used for plan in plans for used in plan.names_used}
 
     def _calls(self, name: str) -> list[str]:
-        """The earlier exercises that it may build on, and does."""
+        """Return the earlier exercises that this one may call, and does call."""
         return [each for each in self._runner.rules.may_call[name] if each in self._uses(name)]
 
     def _blank_callee(self, name: str) -> str:
-        """The first of those that is a skeleton or a placeholder."""
+        """Return the first callee that is a skeleton or a placeholder, or "" if none is."""
         return next((each for each in self._calls(name) if not self._is_real_attempt(each)), "")
 
     def _callees(self, name: str) -> dict[str, Callee]:
+        """Return the wrong callees that the reference may replace, by name."""
         return {
             callee: self._callee(callee)
             for callee in self._calls(name)
@@ -103,12 +112,16 @@ class ChargeOnce:
         return 2 * (result.score or 0) >= result.max_score
 
     def _carries_forward(self, name: str) -> bool:
-        """It is a real attempt, and so is each earlier exercise that it leaves the work to."""
+        """Return True if the reference may replace this exercise where a later one calls it.
+
+        It must be half right, or a real attempt that calls no blank exercise.
+        """
         return self._is_half_right(name) or (
             self._is_real_attempt(name) and not self._blank_callee(name)
         )
 
     def _callee(self, name: str) -> Callee:
+        """Return the reference that stands in for this exercise, with the student's parameters."""
         task, answer = self._tasks[name], self._runner.program.answers[name]
         written = answer.obstacle or answer.plans[0].definition
         header = written and re.search(r"(?i:def) +\w+ *\((.*)\)", written.text[:500])

@@ -70,7 +70,7 @@ def _grader_version() -> str:
 
 
 class SubmissionGrader:
-    """It is set up once, and serves every submission that one process grades."""
+    """Grades the submissions of one assignment. Each process sets up one, and reuses it."""
 
     def __init__(self, assignment: Assignment, settings: Settings) -> None:
         self.assignment, self.settings = assignment, settings
@@ -83,6 +83,7 @@ class SubmissionGrader:
         return gather(submission, self.sandbox.rules).work  # 1. read
 
     def grade(self, work: Work) -> Earned:
+        """Return what the work earns. A fault of the grader's gives a result with no score."""
         if work.fault:
             return self.voided(work, work.fault)
         verdicts: dict[str, Verdict] = {}
@@ -124,7 +125,7 @@ class SubmissionGrader:
         return compared_texts(code, self._finder.find(work, program.document).answer)
 
     def voided(self, work: Work, fault: str) -> Earned:
-        """A fault of the grader's: no score, and nothing that came from student code."""
+        """Return the result after a fault: no score, and nothing that came from student code."""
         return self._unscored(work, "grader-fault", fault=fault)
 
     def close(self) -> None:
@@ -137,6 +138,7 @@ class SubmissionGrader:
     def _earned(
         self, work: Work, runner: Runner, verdicts: Collection[Verdict], charge_once: ChargeOnce
     ) -> Earned:
+        """Return the result of the whole work, from the verdict on each exercise."""
         program, document = runner.program, runner.program.document
         exercises = [verdict.result for verdict in verdicts]
         flags = [*program.flags, *(flag for each in verdicts for flag in each.flags)]
@@ -164,6 +166,7 @@ class SubmissionGrader:
         )
 
     def _unscored(self, work: Work, status: Status, **cause: Text) -> Earned:
+        """Return a result in which every exercise has that status and no points."""
         tasks = self.assignment.tasks.values()
         exercises = [unscored(task.name, task.criteria, status) for task in tasks]
         return self._record(work, exercises, None, **cause)
@@ -191,6 +194,7 @@ class SubmissionGrader:
         program: Program | None,
         **fields: Any,
     ) -> Earned:
+        """Return an Earned with these `fields`, and with those that every result has."""
         if "fault" not in fields:
             fields |= self._for_marking(work, program)
         return Earned(
@@ -210,7 +214,10 @@ class SubmissionGrader:
 
 
 def _doubts_on_system_errors(judged: JudgedRun, rules: Rules) -> Iterator[Text]:
-    """Raises OSError if the disk has no room for what an answer may write."""
+    """Yield a doubt if a wrong answer met an OSError, which may be the machine's fault.
+
+    Raises OSError if the disk has no room for what an answer may write.
+    """
     if not judged.is_right and (error := judged.errors.get("OSError")):
         with tempfile.TemporaryFile() as file:
             file.write(bytes(int(rules.scratch_mb * 2**20)))

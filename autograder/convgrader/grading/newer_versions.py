@@ -144,7 +144,10 @@ class _Lookup:
         self._standard = [each for each in imported if _top(each) in sys.stdlib_module_names]
 
     def of(self, outcome: Outcome, own: Collection[str]) -> Iterator[Newness | None]:
-        """`own` are the student's functions and classes."""
+        """Yield what is known of each name that the error says is missing.
+
+        `own` are the student's functions and classes, which are not looked up.
+        """
         text, line = outcome.error_text, outcome.traceback[-1].code if outcome.traceback else ""
         if isinstance(outcome.message, Message) and outcome.message.id == "refused.import":
             module = str(outcome.message.values["top"])

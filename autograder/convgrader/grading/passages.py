@@ -63,7 +63,10 @@ class Passage:
 
 
 def passages_of(document: Document, released: Collection[str]) -> Iterator[Passage]:
-    """`released` are the handout's cells of code, in which nothing is the student's."""
+    """Yield the document's passages of text and code, in order.
+
+    `released` are the handout's cells of code, in which nothing is the student's.
+    """
     for cell in document.cells:
         if cell.label == QUESTION:
             yield Passage("slot", _uncommented(cell.text) if cell.is_code else cell.text)

@@ -22,7 +22,7 @@ _UNUSED_PLUGINS = """
 
 
 class LostPoints(Exception):
-    pass
+    """Raised by an item that earned less than full points, so that pytest shows it as failed."""
 
 
 class CriterionItem(pytest.Item):
@@ -40,7 +40,7 @@ class CriterionItem(pytest.Item):
 
     @property
     def ihook(self) -> Any:
-        """No folder has plug-ins of its own, and looking for some takes longer than judging."""
+        """The session's hooks. pytest's search for a folder's own takes longer than judging."""
         return self.config.hook
 
     def runtest(self) -> None:
@@ -54,6 +54,7 @@ class CriterionItem(pytest.Item):
 
 
 def judge_under_pytest(run: JudgedRun) -> list[CriterionResult]:
+    """Run one pytest item for each criterion, and return what each awarded."""
     awarded: list[CriterionResult] = []
     for criterion in run.suite.criteria:
         item = _private_item(run.suite.name, criterion)
@@ -79,7 +80,7 @@ def _private_item(exercise: str, criterion: Criterion) -> CriterionItem:
 
 @cache
 def _private_session() -> pytest.Session:
-    """No file or variable can configure it, and it collects nothing from disk."""
+    """Return a pytest session that no file or variable configures, and that collects nothing."""
     arguments = ["-c", os.devnull, "--rootdir", str(PACKAGE), "--noconftest"]
     arguments += ["--disable-plugin-autoload", *(f"-pno:{n}" for n in _UNUSED_PLUGINS.split())]
     with mock.patch.dict(os.environ, PYTEST_ADDOPTS="", PYTEST_PLUGINS=""):

@@ -148,7 +148,10 @@ def _joined(pieces: Sequence[_Piece]) -> str:
 
 
 def _split_at_seals(passage: Passage) -> Iterator[Passage]:
-    """An export joins neighbouring text cells, and a student may type below a seal."""
+    """Yield the passage in pieces, cut after each seal.
+
+    An export joins neighbouring text cells, and a student may type below a seal.
+    """
     start = 0
     for seal in SEAL.finditer(passage.text):
         yield Passage("text", passage.text[start : seal.end()], passage.label)

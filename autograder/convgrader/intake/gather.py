@@ -83,6 +83,8 @@ class _FileKeeper:
                 yield entry
 
     def _recorded(self, entry: Entry) -> Entry:
+        """Return the entry with a `read` that keeps the content for the Work."""
+
         def read() -> bytes:
             if entry.name not in self._read:
                 content = entry.read()
@@ -95,6 +97,7 @@ class _FileKeeper:
         return replace(entry, read=read)
 
     def _keep_if_writing(self, entry: Entry) -> None:
+        """Keep the file if it is a *writing*: one that may hold the written answer."""
         name = entry.name
         if name in self._writings or is_code_file(name) or _FOR_MACHINES.search(name):
             return
@@ -124,6 +127,7 @@ class _FileKeeper:
         )
 
     def _digest(self, files: Files, writings: list[WorkFile]) -> str:
+        """Return a digest of the work's content, which ignores a notebook's outputs."""
         texts, is_alone = [], len(files.documents) == 1
         for document in files.documents:
             # Among several files, one may import another by its name.

@@ -24,7 +24,7 @@ class TrialPart(NamedTuple):
     part: int
 
     def array_in(self, outcome: Outcome | None) -> NDArray[Any] | None:
-        """This part of what a call returned, if it is an array."""
+        """Return this part of what a call returned, or None if it is no array."""
         parts = outcome and split(outcome.value, len(self.trial.suite.parts))
         return as_array(parts[self.part]) if parts else None
 
@@ -61,7 +61,7 @@ class Agreement:
         return [sample for sample in reversed(self.samples) if self.agrees(made, sample)]
 
     def residue(self, made: Variants) -> list[TrialPart]:
-        """The failures that these variants do not reproduce."""
+        """Return the failures that these variants do not reproduce."""
         failures = [sample for sample in self.samples if not self.agrees(NO_VARIANTS, sample)]
         return [sample for sample in failures if self.agrees(made, sample) is False]
 

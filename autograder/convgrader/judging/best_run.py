@@ -25,7 +25,7 @@ _SIGNS_OF_A_GAP = {
 
 
 class JudgedRun:
-    """One run of an answer on all the cases. Each is compared when it is first asked about."""
+    """One run of an answer on all the cases. A case is compared only when that is needed."""
 
     def __init__(self, suite: Suite, run: Run) -> None:
         self.suite, self.run, self.trials = suite, run, trials_of(suite, suite.cases, run.outcomes)
@@ -54,7 +54,7 @@ class JudgedRun:
 
     @property
     def errors(self) -> dict[str, str]:
-        """What was raised in loading or in a call: an example for each class and base class."""
+        """An example of each class of error that was raised in loading or in a call, by class."""
         outcomes = [*self.run.outcomes, *self.run.failures.values()]
         return {error: error_of(outcome) for outcome in outcomes for error in outcome.errors}
 
@@ -67,7 +67,7 @@ class JudgedRun:
 
     @cached_property
     def _merit(self) -> tuple[float, ...]:
-        """After the score, what makes feedback true of the code that the student meant."""
+        """What runs are ranked by: the score, then signs that it ran the code that was meant."""
         return (
             self.score,
             self.run.plan.is_last_definition,
@@ -77,6 +77,7 @@ class JudgedRun:
         )
 
     def beats(self, other: "JudgedRun") -> bool:
+        """Return True if this run should count in place of `other`."""
         if self.run.forbidden:
             return False  # a library's namesake is no ground for an accusation
         if self._merit != other._merit:
@@ -90,6 +91,7 @@ class JudgedRun:
 def best_run(
     runner: Runner, suite: Suite, callees: Mapping[str, Callee] | None = None
 ) -> JudgedRun:
+    """Run the answer by each of its plans until one is right, and return the best run."""
     first, *others = runner.program.answers[suite.name].plans
     best = JudgedRun(suite, runner.run(suite.name, first, suite.cases, callees))
     tried = [best]

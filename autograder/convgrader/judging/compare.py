@@ -48,7 +48,7 @@ def describe(value: Any) -> Text:
 
 
 def as_array(value: Any) -> NDArray[Any] | None:
-    """`value` as an array of real numbers, if it is one or is a nested list of them."""
+    """Return an array or a nested list of real numbers as an array, and anything else as None."""
     if isinstance(value, (list, tuple)):
         try:
             value = np.array(value)
@@ -62,7 +62,7 @@ def has_fractions(array: NDArray[Any] | None) -> bool:
 
 
 def split(value: Any, count: int) -> list[Any] | None:
-    """The separately scored parts of a result."""
+    """Return the `count` separately scored parts of a result, or None if it lacks them."""
     if count == 1:
         return [value]
     return _items(value, count)
@@ -155,13 +155,16 @@ def _compare_arrays(
 
 
 def parts_asked_for(suite: Suite, case: Case) -> list[bool]:
-    """A case may leave some out, as a scenario does that stops before the backward pass."""
+    """Return, for each part of the result, whether the case asks for it.
+
+    A scenario that stops before the backward pass, for example, asks for no gradient.
+    """
     values = split(case.expected.value, len(suite.parts)) if len(suite.parts) > 1 else None
     return [each is not None for each in values or suite.parts]
 
 
 def mismatches(suite: Suite, case: Case, outcome: Outcome, expected: Outcome) -> Mismatches:
-    """How `outcome` departs from `expected`: the reference's outcome, or a mistake's."""
+    """Return how each part of `outcome` differs from the reference's or a mistake's `expected`."""
     found = _mismatches(suite, case, outcome, expected)
     if len(found) == 1 or not any(found):
         return found
@@ -211,7 +214,7 @@ def error_of(outcome: Outcome) -> str:
 
 
 def judge_case(suite: Suite, case: Case, outcome: Outcome) -> Mismatches:
-    """What is wrong with `outcome` as an answer to `case`."""
+    """Return what is wrong with each part of `outcome`, with None for a part that is right."""
     behaviour = suite.judges.get(case.criterion)
     if behaviour is None or outcome.ending != "returned":
         return mismatches(suite, case, outcome, case.expected)

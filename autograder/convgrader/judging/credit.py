@@ -11,7 +11,7 @@ from .scoring import Trial, loops_found, score_criterion, total, trials_with_poi
 
 
 class Judgement:
-    """Each part of it is worked out when it is first asked for."""
+    """The points and the diagnosis of one answer. Each is computed when it is first needed."""
 
     def __init__(self, suite: Suite, trials: Sequence[Trial]) -> None:
         self.suite, self.trials = suite, trials
@@ -40,7 +40,7 @@ class Judgement:
 
     @cached_property
     def slip_share(self) -> float:
-        """The share that it keeps because known slips reproduce all that it does, or 0."""
+        """The share of the points that is kept because known slips explain every failure, or 0."""
         suite, trials = self.suite, trials_with_points(self.suite, self.trials)
         if not (suite.shares and any(trial.failed for trial in trials)):
             return 0

@@ -103,7 +103,10 @@ def _loses_its_result(
 def match_patterns(
     agreement: Agreement, made: Variants
 ) -> tuple[dict[str, set[TrialPart]], set[TrialPart]]:
-    """The patterns that fit what `made` leaves, each with its samples; and what still remains."""
+    """Match the patterns against the failures that the variants in `made` do not explain.
+
+    Return the samples of each mistake that fits, and the samples that are still unexplained.
+    """
     suite, residue = agreement.suite, agreement.residue(made)
     known = {suite.mistake_of[variant] for variant in made}
     named: dict[str, set[TrialPart]] = {}
@@ -141,7 +144,7 @@ def _raises(agreement: Agreement, made: Variants, sample: TrialPart) -> bool:
 
 
 def _loses_fractions(agreement: Agreement, pattern: Pattern) -> bool:
-    """On a case that it fails, the function raises or gives whole numbers in place of fractions."""
+    """Return True if, on a failed case, the function raises or gives only whole numbers."""
 
     def loses_them(sample: TrialPart) -> bool:
         own, right = map(sample.array_in, (sample.trial.outcome, sample.trial.case.expected))
@@ -154,7 +157,7 @@ def _loses_fractions(agreement: Agreement, pattern: Pattern) -> bool:
 def _in_another_form(
     agreement: Agreement, made: Variants, pattern: Pattern, residue: Sequence[TrialPart]
 ) -> list[TrialPart]:
-    """The mixed cases that a variant of this mistake spoils too, if no other failure is left."""
+    """Return all the failures left, if they are mixed cases that this mistake spoils too."""
     others = frozenset(v for v in made if agreement.suite.mistake_of[v] != pattern.mistake)
     is_all = all(
         each.trial.case.criterion in pattern.spoils and agreement.would_differ(others, made, each)
@@ -173,7 +176,7 @@ def _is_a_slip(trial: Trial) -> bool:
 def proof(
     agreement: Agreement, variant: int, made: Variants, leftover: set[TrialPart]
 ) -> list[TrialPart]:
-    """The samples that show `variant`; none if the evidence for it is too thin."""
+    """Return the samples that show `variant`, or none if the evidence for it is too thin."""
     without = made - {variant}
     shared = agreement.reproduced(made)
     if not (hits := [sample for sample in shared if agreement.agrees(without, sample) is False]):

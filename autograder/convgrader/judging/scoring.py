@@ -45,13 +45,13 @@ def changed_arguments(suite: Suite, outcome: Outcome) -> Mismatch:
 
 
 def gives_a_result(trials: Sequence[Trial]) -> bool:
-    """False for a skeleton, whether it still raises or does nothing at all."""
+    """Return False for a skeleton: it only raises NotImplementedError or returns None."""
     outcomes = [each.outcome for each in trials if "NotImplementedError" not in each.outcome.errors]
     return any(each.ending != "returned" or each.value is not None for each in outcomes)
 
 
 def trials_with_points(suite: Suite, trials: Sequence[Trial]) -> Sequence[Trial]:
-    """A criterion without points gives feedback, and has no say in those of the others."""
+    """Return the trials of the criteria that have points. The others only give feedback."""
     free = {criterion.name for criterion in suite.criteria if not criterion.points}
     return [each for each in trials if each.case.criterion not in free] if free else trials
 
@@ -70,6 +70,7 @@ def status_of(trials: Sequence[Trial]) -> Status:
 
 
 def score_criterion(suite: Suite, criterion: Criterion, trials: Sequence[Trial]) -> CriterionResult:
+    """Return the criterion's points before any share. A part must be right in every case."""
     if criterion.name == ARGUMENTS_UNCHANGED:
         return _arguments_unchanged(criterion, trials_with_points(suite, trials) or trials)
     own = [trial for trial in trials if trial.case.criterion == criterion.name]
@@ -103,6 +104,7 @@ def _summary(trials: Sequence[Trial], wrong_parts: Sequence[str], is_partly_righ
 
 
 def loops_found(criterion: Criterion, trials: Sequence[Trial]) -> Growth | None:
+    """Return how the count of executed lines grows, if that fails this criterion, or else None."""
     if not criterion.counts_lines:
         return None
     own = [trial.outcome for trial in trials if trial.case.criterion == criterion.name]

@@ -83,7 +83,7 @@ def _candidates(agreement: Agreement) -> list[int]:
 
 
 def _probes(residue: Sequence[TrialPart]) -> list[TrialPart]:
-    """One telling sample for each failing criterion and part, to reject most variants early."""
+    """Return one sample for each failing criterion and part, to reject most variants early."""
     chosen: dict[object, TrialPart] = {}
     for sample in residue:
         case = sample.trial.case
@@ -107,7 +107,7 @@ def _best(
     additions: Iterable[Variants],
     probes: Sequence[TrialPart],
 ) -> Guess | None:
-    """`guess` with the addition that reproduces most of what it leaves unexplained."""
+    """Return `guess` with the addition that explains most further failures, or None."""
     made, mistakes = guess.made, agreement.suite.mistake_of
     residue, reproduced = agreement.residue(made), agreement.reproduced(made)
     # One baseline case that is right, if only in part, refutes most variants.

@@ -30,7 +30,7 @@ class _Candidate:
         return plans_for(name, self.modules)[0].gist(without=self.attempted - {name})
 
     def differences(self, other: "_Candidate") -> list[str]:
-        """The exercises to which `other` has an answer that this one has not."""
+        """Return the exercises to which `other` has an answer that this file does not have."""
         shared = self.attempted & other.attempted
         return sorted(other.attempted - {n for n in shared if other._gist(n) == self._gist(n)})
 
@@ -45,6 +45,7 @@ class Choice:
 
 
 def choose(files: Files, rules: Rules, as_main: Callable[[Document], Modules]) -> Choice:
+    """Return the file that holds the answers, with notes on the others. Raises Unreadable."""
     if files.chosen:
         return Choice(as_main(files.chosen))
     documents = [each for each in files.documents if may_hold_answers(each, rules)]
@@ -76,7 +77,10 @@ def choose(files: Files, rules: Rules, as_main: Callable[[Document], Modules]) -
 
 
 def _stamp_flags(answer: _Candidate, rules: Rules) -> list[Text]:
-    """Raises Unreadable if the file is no answer to this assignment at all."""
+    """Return a flag if the file comes from another release.
+
+    Raises Unreadable if the file is no answer to this assignment at all.
+    """
     name, stamp = answer.document.name, answer.document.stamp
     # A later notebook may hold a few of this one's functions, brought along as helpers.
     if stamp and stamp[1] != rules.assignment and 2 * len(answer.mentioned) <= len(rules.exercises):
@@ -89,6 +93,7 @@ def _stamp_flags(answer: _Candidate, rules: Rules) -> list[Text]:
 
 
 def _tell_of_other_answers(choice: Choice, answer: _Candidate, others: list[_Candidate]) -> None:
+    """Add a note and a doubt to `choice` if other files hold different answers."""
     # What a helper file defines under an exercise's name matters only if the answer has none.
     differing = {}
     for other in others:
@@ -108,6 +113,7 @@ def _tell_of_other_answers(choice: Choice, answer: _Candidate, others: list[_Can
 
 
 def _rank(candidate: _Candidate, rules: Rules) -> tuple[object, ...]:
+    """Return a key that sorts the file most likely to hold the answers first."""
     document = candidate.document
     copy = re.search(r"(?:\(|-Copy)(\d{1,6})\)?\.", PurePosixPath(document.name).name)
     return (

@@ -76,7 +76,7 @@ class Dependencies:
         return [i for i in self._binders.get(exercise, []) if self._is_definition(i, exercise)]
 
     def checks(self, exercise: str) -> list[int]:
-        """The positions at which the self-check was asked about `exercise`."""
+        """Return the positions at which the self-check was asked about `exercise`."""
         return [
             i + 1
             for i, effects in enumerate(self._effects)
@@ -87,13 +87,19 @@ class Dependencies:
         ]
 
     def needed_for(self, names: Iterable[str], at: int, exercises_at: int = 0) -> set[int]:
-        """The statements behind `names` at position `at`, with only the rightful binders."""
+        """Return the statements that `names` depend on at position `at`.
+
+        A statement counts only for the names that it has a right to bind.
+        """
         return self._closure([(n, at) for n in names], at, max(at, exercises_at), self._writers)
 
     def as_kernel_ran(
         self, names: Iterable[str], at: int, exercises_at: int = 0
     ) -> tuple[set[int], set[int]]:
-        """The same where every binder counts; and the statements that may have changed its data."""
+        """Return the statements that `names` depend on, and those that may have changed their data.
+
+        Unlike in `needed_for`, every statement that binds a name counts, as in a kernel.
+        """
         roots = [(name, at) for name in names]
         chosen = self._closure(roots, at, max(at, exercises_at), self._kernels_writers)
         used = [self._binds[i] | self._outlines[i].later_reads for i in chosen]
@@ -119,7 +125,7 @@ class Dependencies:
         return own | {i for i in range(at) if self._outlines[i].kind == "import"}
 
     def _is_a_setting(self, i: int) -> bool:
-        """True for a statement that makes one, or imports a file of the student's that does."""
+        """Return True if statement `i` changes a setting, or imports a student's file that does."""
         outline = self._outlines[i]
         if outline.kind == "import":
             return bool((helper := self._from_helper(i)) and helper._settings)
@@ -133,7 +139,7 @@ class Dependencies:
         return not self._exercises.isdisjoint(self._effects[i].reads)
 
     def protected_from(self, i: int, chosen: Collection[int]) -> frozenset[str]:
-        """The names that statement `i` would bind, though it has no right to."""
+        """Return the names that statement `i` would bind, though it has no right to."""
         if self._outlines[i].stars and not self._from_helper(i):
             self._links.add(len(chosen))
             return self._exercises.union(*(self._outlines[j].defines for j in chosen if j < i))
@@ -177,7 +183,10 @@ class Dependencies:
         return [i for i in binders[:2] if i != at][:1]  # its cell may have been moved down
 
     def _kernels_writers(self, name: str, at: int) -> list[int]:
-        """A statement that failed there left the name its earlier value."""
+        """Return the statements that may have given `name` its value at `at`, in a kernel.
+
+        Earlier ones count too, since a statement that failed left the name its earlier value.
+        """
         binders = self._binders.get(name, [])
         found = self._since_last_binding(name, at, binders)
         for _ in range(_MOST_FAILURES):
@@ -247,7 +256,7 @@ class Dependencies:
         return kept
 
     def _is_data(self, name: str) -> bool:
-        """False for a plain function or a library, which calling their methods does not change."""
+        """Return False for a plain function or a library, which no call of a method changes."""
         return any(
             self._from_helper(i)
             if self._is_imported(i, name)

@@ -19,7 +19,7 @@ _DEEPEST_IMPORT = 8
 
 
 def written_files(document: Document) -> dict[str, str]:
-    """What its `%%writefile` cells leave beside it."""
+    """Return the text of each file that the document's `%%writefile` cells write."""
     files: dict[str, str] = {}
     for cell in document.cells:
         header, _, content = cell.text.lstrip().partition("\n")
@@ -63,7 +63,7 @@ class Modules:
         return self._loaded[name]
 
     def imported_by(self, importer: str, imports: Iterable[str]) -> list[str]:
-        """The student's own modules among `imports`, and the packages that hold them."""
+        """Return the student's own modules among `imports`, and the packages that hold them."""
         paths = [self._absolute(importer, n).split(".", _DEEPEST_IMPORT) for n in sorted(imports)]
         names = [".".join(path[:count]) for path in paths for count in range(1, len(path) + 1)]
         return [name for name in names if name != MAIN and self._helper(MAIN, name)]
@@ -94,7 +94,7 @@ class Modules:
         return ".".join(filter(None, [*path[:-dots], name[dots:]]))
 
     def _helper(self, importer: str, name: str) -> Dependencies | None:
-        """None for a library, and for a module that is still being read."""
+        """Return the student's module of that name, or None for a library or one being read."""
         name = self._absolute(importer, name)
         is_new = name not in self.documents and len(self.documents) <= _MOST_HELPERS
         if is_new and (document := self._importable.get(name)):

@@ -55,7 +55,7 @@ def _usual_form(typed: str) -> str:
 
 
 def obstacle_to(name: str, modules: Modules) -> Obstacle | None:
-    """What would explain an exercise that gives no result."""
+    """Return what keeps a written answer from running, such as a syntax error, or None."""
     if cut_short := _cut_short(name, modules.main.statements):
         return cut_short
     if modules.main.definitions(name):
@@ -98,7 +98,7 @@ def _spelling(name: str) -> str:
 
 
 def _cut_short(name: str, statements: Sequence[Statement]) -> Obstacle | None:
-    """Its last `def` has no `return`, and one follows that has lost its indentation."""
+    """Return an obstacle if the answer's `return` has lost its indentation, or else None."""
     kinds = ("function", "skeleton", "unparsed")
     starts = [
         i for i, s in enumerate(statements) if name in s.outline.binds and s.outline.kind in kinds
@@ -133,7 +133,7 @@ def _misplaced(name: str, cell: Cell, at: Frame, text: str, around: list[Stateme
 
 
 def _block(text: str) -> str:
-    """The first line, and all that is indented further."""
+    """Return the first line, and all that is indented further."""
     first, *rest = text[:20_000].split("\n")
     deeper = re.compile(rf"[ \t]{{{len(first) - len(first.lstrip())}}}[ \t)]|\s*(#|$)")
     count = next((i for i, line in enumerate(rest) if not deeper.match(line)), len(rest))

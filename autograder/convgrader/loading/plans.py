@@ -41,12 +41,12 @@ class Plan:
         return {name for o in outlines for name in o.reads | o.later_reads | o.attributes}
 
     def own_statements(self, without: Collection[str] = ()) -> list[Statement]:
-        """What the student wrote for it, but for the definitions of the names in `without`."""
+        """Return the statements that the student wrote, except those that define `without`."""
         own = [each for each in self.needed if each.outline.kind not in ("import", "skeleton")]
         return [each for each in own if each.outline.defines.isdisjoint(without)]
 
     def gist(self, without: Collection[str] = ()) -> frozenset[str]:
-        """Equal for the same answer in two files, whatever their comments and layout."""
+        """Return the answer's statements without comments and spaces, to compare two files by."""
         kept = self.own_statements(without)
         return frozenset("".join(without_prose(each.text).split()) for each in kept)
 
@@ -54,7 +54,10 @@ class Plan:
 def plans_for(
     exercise: str, modules: Modules, only_last_check: bool = False, others: Collection[str] = ()
 ) -> list[Plan]:
-    """`others` are the exercises that its scenario uses."""
+    """Return the ways to load the exercise's answer, the likeliest first.
+
+    `others` are the exercises that its scenario uses.
+    """
     distinct: dict[tuple[Step, ...], Plan] = {}
     for plan in _Planner(exercise, modules, others).plans(only_last_check):
         distinct.setdefault(plan.steps, plan)
@@ -68,7 +71,11 @@ class _Planner:
         self._definitions = self._main.definitions(exercise)
 
     def plans(self, only_last_check: bool) -> Iterator[Plan]:
-        """An answer sees its globals as they were at a check, at its definition or at the end."""
+        """Yield a plan for each point in the file at which the answer may have been tried.
+
+        Those are each self-check of it, its definition, and the end. Its globals may differ at
+        each.
+        """
         main, names = self._main, self._names
         first = min(self._definitions, default=0)
         checks = [at for at in main.checks(self._exercise) if at > first]
@@ -113,7 +120,7 @@ class _Planner:
         )
 
     def _add_helpers(self, parts: dict[str, tuple[set[int], set[int]]], breadth: Breadth) -> None:
-        """Of each imported file, what gives a value to any name that the chosen code mentions."""
+        """Add to `parts` the statements of imported files that the chosen code may need."""
         words = set(self._names)
         visited: set[tuple[str, int]] = set()
         while new := {(n, i) for n, part in parts.items() for i in part[0] | part[1]} - visited:

@@ -61,7 +61,10 @@ class ProgramLoader:
         self._given = [Cell(given_place(n), text) for n, text in enumerate(rules.given_cells, 1)]
 
     def load(self, files: Files, outliner: Outliner, only_last_check: bool = False) -> Program:
-        """Raises Unreadable. `only_last_check` is for a kernel's history, which holds old tries."""
+        """Choose the file with the answers, and plan how to load each. Raises Unreadable.
+
+        `only_last_check` is for a kernel's history, which holds old tries.
+        """
         rules, links = self.rules, LinkCounter()
         read = cache(lambda cells: self._statements.read(cells, outliner))
 
@@ -107,7 +110,7 @@ class ProgramLoader:
 
 
 def _unparsed(statements: Sequence[Statement]) -> list[tuple[Statement, set[str]]]:
-    """Return those that Python cannot read, with the names that no later statement binds."""
+    """Return each statement that does not parse, with its names that no later one binds."""
     found, bound_later = [], set[str]()
     for each in reversed(statements):
         # A kernel's history still holds each cell as it was before its syntax was mended.
@@ -119,7 +122,10 @@ def _unparsed(statements: Sequence[Statement]) -> list[tuple[Statement, set[str]
 
 
 def _keep_what_both_sides_have(name: str, answer: Answer, theirs: list[Plan]) -> None:
-    """A merge conflict costs only an answer that its two sides disagree on."""
+    """Keep the answer's plans that both sides of a merge conflict share.
+
+    If they share none, give the answer an obstacle. The other answers lose nothing.
+    """
     gists = {plan.gist() for plan in theirs if plan.breadth == "needed"}
     if agreed := [
         plan for plan in answer.plans if plan.breadth == "needed" and plan.gist() in gists
@@ -133,7 +139,10 @@ def _keep_what_both_sides_have(name: str, answer: Answer, theirs: list[Plan]) ->
 
 
 def _data(files: Files, document: Document) -> dict[str, bytes]:
-    """Each file also goes by its name alone, in case its folder was not kept."""
+    """Return the data files, by their paths from the document's folder.
+
+    Each also goes by its name alone, in case its folder was not kept.
+    """
     home, data = PurePosixPath(document.name).parent, {}
     paths = {PurePosixPath(name): content for name, content in files.data.items()}
     for path, content in paths.items():

@@ -175,7 +175,7 @@ class Platform:
         return None
 
     def claim_feedback(self, submissions: Sequence[Submission], to: Destinations) -> None:
-        """Before anyone is graded, raise UsageError if their feedback could not be returned."""
+        """Raise UsageError if the feedback could not be returned. This runs before any grading."""
 
     def return_feedback(self, run: ClassRun, to: Destinations) -> Receipt | None:
         """Write the feedback for this platform. Return a receipt if there is a file to upload."""

@@ -22,6 +22,7 @@ from convgrader.wording import printable, say
 
 @cache
 def all_platforms() -> list[Platform]:
+    """Return the `PLATFORM` of each module in this package that sets one."""
     names = [each.name for each in pkgutil.iter_modules(sys.modules[__package__].__path__)]
     modules = [import_module(f"{__package__}.{name}") for name in names]
     return [module.PLATFORM for module in modules if hasattr(module, "PLATFORM")]
@@ -58,6 +59,7 @@ def source_of(path: Path) -> str:
 
 
 def open_gradebook(path: Path, assignment: Assignment, column: str | None) -> Gradebook:
+    """Return the gradebook of the first platform that knows the file. Raises UsageError."""
     platforms = [each for each in all_platforms() if each.gradebook_name]
     platforms.sort(key=lambda each: each.gradebook_suffix != path.suffix.lower())
     for platform in platforms:

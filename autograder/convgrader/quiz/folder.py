@@ -42,7 +42,7 @@ def write_quiz(
     pages: Sequence[QuizPage],
     language: Language,
 ) -> WrittenQuiz:
-    """The students' sheets are in `language`, and the keys in English."""
+    """Write the students' sheets in `language`, and the keys in English."""
     name = f"{QUIZ_FOLDER}/resit-{resit}" if resit else QUIZ_FOLDER
     with speaking(language):
         sheets = printed(SHEETS, assignment, resit, pages)

@@ -68,7 +68,10 @@ def is_notebook_file(name: str) -> bool:
 
 
 def read_document(name: str, data: bytes, limit_mb: float) -> Document:
-    """`limit_mb` does not count a notebook's outputs."""
+    """Return a notebook or script as cells. Raises Unreadable.
+
+    `limit_mb` does not count a notebook's outputs.
+    """
     short = printable(PurePosixPath(name).name)
     if (encoding := json.detect_encoding(data)) != "utf-8":
         data = data.decode(encoding, "replace").encode()
@@ -97,7 +100,7 @@ def read_document(name: str, data: bytes, limit_mb: float) -> Document:
 
 
 def _sides_of_conflict(data: bytes) -> list[bytes]:
-    """The file as each branch had it, or itself alone. Lines keep their numbers."""
+    """Return both sides of a merge conflict, or the file alone. Lines keep their numbers."""
     if b"<<<<<<<" not in data:
         return [data]
     pieces = _CONFLICT_MARKER.split(b"\n" + data, 100_000)
@@ -156,7 +159,10 @@ def _notebook(name: str, short: str, data: bytes) -> Document:
 
 
 def notebook_of(name: str, cells: Iterable[Cell]) -> Document:
-    """A notebook-aware merge leaves its conflict markers inside the cells."""
+    """Return a document of these cells, with `other_side` set if they hold a merge conflict.
+
+    A notebook-aware merge leaves its conflict markers inside the cells.
+    """
     ours = Document(name, True, [cell for cell in cells if cell.text.strip()])
     theirs = Document(name, True, list(ours.cells))
     for number, cell in enumerate(ours.cells):
@@ -201,9 +207,10 @@ def _get(value: Any, *keys: str) -> Any:
 
 
 def without_outputs(notebook: bytes) -> bytes:
-    """They are dropped unparsed, since as objects they would take twenty times the memory.
+    """Return the notebook's JSON with each list of outputs emptied.
 
-    From any damage on, the text is left as it is for the JSON parser to refuse.
+    They are dropped unparsed, since as objects they would take twenty times the memory. From any
+    damage on, the text is left as it is for the JSON parser to refuse.
     """
     kept, start, at, depth, in_string = [], 0, 0, 0, False
     for _ in range(_MOST_STEPS):

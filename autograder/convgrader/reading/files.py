@@ -49,7 +49,7 @@ class Files:
 
 
 def is_clutter(name: str) -> bool:
-    """What editors and operating systems leave around: never anyone's work."""
+    """Return True for what editors and operating systems leave around, such as hidden files."""
     steps = name.replace("\\", "/").split("/")
     return any(s in _CLUTTER or (s.startswith(".") and s not in (".", "..")) for s in steps)
 
@@ -71,7 +71,7 @@ def outside_link(name: str) -> PassedOver:
 def walk_folder(
     root: Path, enters: Callable[[str], bool] = lambda name: True
 ) -> Iterator[tuple[str, Path] | PassedOver]:
-    """Its files, the shallowest first, so that a limit is met in what lies deeper."""
+    """Yield the files, the shallowest first, so that a limit is met in what lies deeper."""
     pending, real_root = deque([root]), root.resolve()
     while pending:
         for path in sorted(pending.popleft().iterdir()):
@@ -91,7 +91,10 @@ def entry_on_disk(name: str, path: Path) -> Entry:
 
 
 def collect(walk: Walk, rules: Rules, chosen: Document | None = None) -> Files:
-    """`chosen` is no file of the walk, which is repeated for any data."""
+    """Read the code that `walk` yields, then walk again for the data that the code may need.
+
+    `chosen` is the answer's document, if that is known. The walk must not yield it.
+    """
     files, sizes, reader = Files([chosen] if chosen else [], chosen=chosen), {}, _CodeReader(rules)
     for entry in islice(walk(), MOST_FILES):
         if isinstance(entry, PassedOver):
@@ -144,7 +147,7 @@ class _CodeReader:
 
 
 def _data_among(sizes: dict[str, int], documents: list[Document], rules: Rules) -> set[str]:
-    """The files that the code names, then some that it may find by other means; smallest first."""
+    """Return the data files to keep: those that the code names, then others while there is room."""
     answers = [each for each in documents if may_hold_answers(each, rules)]
     if all(map(is_notebook_file, sizes)):
         return set()

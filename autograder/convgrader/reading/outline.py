@@ -105,7 +105,7 @@ def outline_of(parsed: Parsed) -> Outline:
 
 
 def _root(node: ast.AST) -> str:
-    """The name at the start of `name.a[i].b`."""
+    """Return the name at the start of `name.a[i].b`, or "" if there is none."""
     while isinstance(node, (ast.Attribute, ast.Subscript, ast.Call)):
         if isinstance(node, ast.Call) and isinstance(node.func, ast.Name):
             return ""  # what a function gives is not that function
@@ -261,7 +261,7 @@ class _Scope:
                 self.names["forwarded_slots"].add(f"{own_slot} {function} {slot}")
 
     def _nested(self, nodes: Iterable[ast.AST], own: set[str]) -> None:
-        """A scope that runs at once: a class's body, or a comprehension."""
+        """Add the names of a scope that runs at once: a class's body, or a comprehension."""
         inner = _Scope()
         inner.visit(*nodes)
         for key, names in inner.names.items():

@@ -98,7 +98,7 @@ class StatementReader:
 
 
 def _pieces(cell: Cell, length: int) -> Iterator[Cell]:
-    """The cell, cut between statements into pieces of up to `length` characters where it can be."""
+    """Yield the cell in pieces of up to `length` characters, cut only between statements."""
     if len(cell.text) <= length or cell.text.lstrip().startswith("%%writefile"):
         yield cell
         return

@@ -115,7 +115,7 @@ def _next_start(text: str, at: int) -> int:
 
 
 def _statement(text: str, at: int, limit: int) -> tuple[str, int]:
-    """The top-level statement that starts at `at`, without magics, and where it ends."""
+    """Return the top-level statement that starts at `at`, without magics, and where it ends."""
     lines: list[str] = []
     while at < limit:
         if lines and not lines[-1].startswith("@") and _STATEMENT_START.match(text, at):
@@ -210,12 +210,12 @@ def _marimo(mark: ast.expr) -> str:
 
 
 def without_prose(text: str) -> str:
-    """Without comments and docstrings. It also works on code that does not parse."""
+    """Return the code without comments and docstrings, even if it does not parse."""
     return re.sub(r"(?s)(\"\"\"|''').*?\1|#[^\n]*", "", text)
 
 
 def is_empty(function: ast.FunctionDef | ast.ClassDef) -> bool:
-    """A skeleton: at most it, or each of its methods, raises NotImplementedError."""
+    """Return True for a skeleton, which does nothing but perhaps raise NotImplementedError."""
     is_class = isinstance(function, ast.ClassDef)
     if is_class and not any(isinstance(each, ast.FunctionDef) for each in function.body):
         return False  # it may have inherited everything

@@ -159,7 +159,11 @@ class _Freezer:
         }
 
     def _simpler(self) -> list[Case]:
-        """All that the first case of a criterion shrinks to, and the smallest of each other's."""
+        """Return the small cases to freeze.
+
+        Those are all that a criterion's first case shrinks to, and the smallest for each other
+        case.
+        """
         found: dict[str, Case] = {}
         fixed = [case for case in self._suite.cases if case.size and not case.drawn]
         for _, cases in groupby(fixed, lambda case: case.criterion):

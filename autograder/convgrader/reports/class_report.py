@@ -61,7 +61,7 @@ def class_report(
 
 
 def pass_rates(rows: Sequence[Row]) -> Iterator[tuple[str, Counter[Status], list[Any]]]:
-    """For each exercise, how many have each status, and how many pass each criterion."""
+    """Yield, for each exercise, how many have each status and how many pass each criterion."""
     # An unreadable file or a fault of the grader says nothing about what a student can do.
     judged = _grouped(rows, lambda each: [each.name] if each.score is not None else [])
     for name, pairs in judged.items():

@@ -27,7 +27,7 @@ _PAGE = "feedback.html"
 
 @in_the_students_language
 def feedback_paragraphs(result: Result) -> list[str]:
-    """Without pictures and tables. If it is long, the cases go, but no score or comment."""
+    """Return the feedback as plain paragraphs. If it is too long, the cases are left out."""
     score = say("page-title", points(result.score, result.max_score))
     paragraphs = [score, *_paragraphs(feedback_blocks(result, pictures=0))]
     if sum(map(len, paragraphs)) > _LONGEST_COMMENT:
@@ -56,7 +56,7 @@ def _paragraphs(blocks: Iterable[Block]) -> Iterator[str]:
 
 @in_the_students_language
 def feedback_file(result: Result, name: str, page: bytes) -> bytes | None:
-    """One that opens under `name`. None for a kind that cannot be made, such as PDF."""
+    """Return the feedback as a file of the kind that `name` has, or None for one such as PDF."""
     match name.lower().split(".")[1:]:
         case [*_, "ipynb"] | [*_, "ipynb", "json"]:
             return _notebook(result)
@@ -91,7 +91,7 @@ def _lines(result: Result) -> list[str]:
 
 
 def _notebook(result: Result) -> bytes:
-    """The feedback is a cell's output, which is never read as Markdown."""
+    """Return a notebook with the feedback as a cell's output, which is never read as Markdown."""
     blocks = [*_opening(result), *feedback_blocks(result)]
     data = {"text/html": markup.fragment(blocks), "text/plain": text.render(blocks)}
     cell: dict[str, object] = {

@@ -14,7 +14,10 @@ Made = TypeVar("Made")
 def in_the_students_language(
     render: Callable[Concatenate[Result, Others], Made],
 ) -> Callable[Concatenate[Result, Others], Made]:
-    """Decorates a function whose first argument is a result, and which returns finished text."""
+    """Make `render` run in the language of its first argument, which is a result.
+
+    It must return finished text. A message that is worded after it returns is in English again.
+    """
 
     @wraps(render)
     def speak(result: Result, /, *arguments: Others.args, **options: Others.kwargs) -> Made:

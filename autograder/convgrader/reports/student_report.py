@@ -71,12 +71,13 @@ def _page_of(result: Result, title: str, body: str) -> str:
 
 
 def identity_of(result: Result) -> str:
-    """Return whose page it is. A group's names no member, since they all get the same page."""
+    """Return whose page it is. A group's page names no member, since all get the same one."""
     owner = [say("group", result.group)] if result.group else [result.student, result.name]
     return " \N{MIDDLE DOT} ".join(filter(None, [*owner, result.file]))
 
 
 def feedback_blocks(result: Result, pictures: int = 2) -> list[Block]:
+    """Return all that the student is told. `pictures` is as in `exercise_blocks`."""
     blocks = list(opening_blocks(result))
     explained: dict[Advice, str] = {}
     for exercise in result.exercises:
@@ -120,7 +121,10 @@ def opening_blocks(result: Result) -> Iterator[Block]:
 
 
 def _first_fix(lost: Sequence[ExerciseResult], waits_for: Mapping[str, str]) -> Paragraph:
-    """Return the cause that costs most. Work that was begun comes before work that was not."""
+    """Return the paragraph on what to fix first: the cause that costs most points.
+
+    Exercises that were begun come before those that were not.
+    """
     free = [each for each in lost if each.name not in waits_for]
     begun = [e for e in free if e.status != "not-attempted" or e.name in waits_for.values()]
     causes: dict[str, list[ExerciseResult]] = defaultdict(list)
@@ -139,6 +143,7 @@ def _first_fix(lost: Sequence[ExerciseResult], waits_for: Mapping[str, str]) -> 
 
 
 def _instruction(exercise: ExerciseResult) -> list[Text]:
+    """Return the most specific sentences on how to mend the exercise."""
     remarks = [each for cause in exercise.causes[:1] if cause.run for each in cause.run.remarks]
     if plain := [e for e in remarks if isinstance(e, Message) and e.id in _SAY_WHAT_TO_DO]:
         return [plain[0]]

@@ -65,7 +65,7 @@ def row_of(result: Result, folder: str, is_in_this_run: bool = True) -> Row:
 
 
 def one_for_each_work(rows: Iterable[Row]) -> list[Row]:
-    """A group is there by one member: the one who handed it in, where that is known."""
+    """Return the rows with one for each group's work: its sender's, where that is known."""
     works: dict[object, Row] = {}
     for number, row in enumerate(rows):
         key = (row.group, row.digests.get("")) if row.group else number
@@ -124,5 +124,5 @@ def outline_of_exercise(exercise: ExerciseResult) -> ExerciseResult:
 
 @lru_cache(maxsize=4096)
 def _shared(exercise: ExerciseResult) -> ExerciseResult:
-    """One copy of each, since most of a class has the same few outcomes."""
+    """Return a cached equal result, since most of a class has the same few outcomes."""
     return exercise

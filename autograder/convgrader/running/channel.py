@@ -100,7 +100,7 @@ class Channel:
         return reply
 
     def _charge(self, budgets: tuple[Budget, ...], received: int = 0) -> None:
-        """Only the time in which the child computed or slept is its own."""
+        """Take the time in which the child computed or slept from the budgets. Raises Stopped."""
         cpu, wall = max(cpu_seconds(self.process), self._cpu), time.monotonic()
         computed, waited = cpu - self._cpu, min(wall - self._wall, _LONGEST_TICK)
         self._cpu, self._wall, slept = cpu, wall, 0.0

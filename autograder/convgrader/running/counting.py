@@ -142,7 +142,7 @@ class LineCounter:
         return {Frame(*line): hits for line, hits in counts.items() if line in busiest}
 
     def _trace(self, frame: FrameType, event: str, argument: Any) -> _Follower | None:
-        """At each call; it picks what follows the new frame."""
+        """Return the function that counts a new frame's lines, or None. Python calls this."""
         if self._steps >= MOST_STEPS:
             sys.settrace(None)
             return None
@@ -175,7 +175,7 @@ class LineCounter:
         return follow
 
     def _new_library_follower(self, *function: object) -> _Follower:
-        """It stands for that function in the counts."""
+        """Return a new counter for one library function. It is also that function's key."""
 
         def follow(frame: FrameType, event: str, argument: Any) -> Any:
             if self._steps >= MOST_STEPS:

@@ -28,7 +28,11 @@ def driven(
     file: str = SCENARIOS,
     arrays: Arrays = "numpy",
 ) -> Callable[..., Any]:
-    """`answers` are the student's globals, or the reference's. The function takes `arrays`."""
+    """Return a function of a case's arguments, which calls the answer or its scenario.
+
+    `answers` are the student's globals, or the reference's. `arrays` is the kind of array that the
+    returned function takes.
+    """
     needed: dict[str, Any] = {each: answers.get(each) for each in driver.uses or [name]}
 
     def function(*arguments: Any) -> Any:
@@ -48,7 +52,7 @@ def driven(
 
 
 def _by_key(value: Any, keys: Sequence[str]) -> Any:
-    """A key that is missing costs only its own part."""
+    """Return a dict result as its parts. A key that is missing costs only its own part."""
     if not keys or value is None:
         return value
     if not isinstance(value, dict):
@@ -57,7 +61,7 @@ def _by_key(value: Any, keys: Sequence[str]) -> Any:
 
 
 def in_parts(value: Any, keys: Sequence[str]) -> Any:
-    """A dict of some of the parts becomes a tuple of all, with None for the others."""
+    """Return a dict of some of the parts as a tuple of all, with None for the others."""
     if not (keys and isinstance(value, dict) and value and value.keys() <= set(keys)):
         return value
     return tuple(map(value.get, keys)) if len(keys) > 1 else value[keys[0]]

@@ -32,7 +32,7 @@ class Process(Protocol):
         """Write what fits, and say how much that was. Raises OSError once the child is gone."""
 
     def read(self, timeout: float) -> bytes | None:
-        """What has arrived; None if nothing has yet, and no bytes once the child is gone."""
+        """Return the bytes that have arrived: None if none have yet, and b"" once it is gone."""
 
     def end(self) -> int:
         """Kill it if it still runs, remove its files, and give its exit code."""
@@ -50,7 +50,7 @@ def cpu_seconds(process: Process) -> float:
 
 
 def state_and_threads(process: Process) -> tuple[str, int]:
-    """The state is a letter as `ps` shows it; empty once it is gone, or where none is told."""
+    """Return the process's state as `ps` shows it, or "" if unknown, and its number of threads."""
     try:
         fields = Path(f"/proc/{process.pid}/stat").read_bytes().rpartition(b")")[2].split()
     except OSError:
@@ -59,7 +59,7 @@ def state_and_threads(process: Process) -> tuple[str, int]:
 
 
 def python_folders() -> list[Path]:
-    """The standard library and the installed packages, but no working or source folder."""
+    """Return the folders of the standard library and the installed packages, and no others."""
     standard = Path(os.__file__).parent
     # In a browser there is no folder for the user's own packages.
     installed = filter(None, [*site.getsitepackages(), site.getusersitepackages()])

@@ -38,7 +38,7 @@ def _framed(body: bytes) -> bytes:
 
 
 def read_trusted(stream: BinaryIO) -> Any:
-    """The grader's next message, or None once it has hung up."""
+    """Return the grader's next message, or None once it has hung up."""
     size = int.from_bytes(stream.read(HEADER), "big")
     return marshal.loads(stream.read(size)) if size else None
 
@@ -86,7 +86,7 @@ def read_reply(
 
 
 def read_question(message: dict[str, Any], tail: BytesIO) -> tuple[tuple[Any, ...], dict[str, Any]]:
-    """The arguments and options of a call of an earlier exercise. Raises WireError."""
+    """Return the arguments and options of a call of an earlier exercise. Raises WireError."""
     arguments, options = decode(message.get("arguments"), tail), message.get("options")
     if type(arguments) is not tuple or type(options) is not dict:
         raise WireError("malformed call")

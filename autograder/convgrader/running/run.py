@@ -74,7 +74,7 @@ class Run:
     def receive(
         self, channel: Channel, budgets: Sequence[Budget], program: Program, arguments: int = 0
     ) -> Reply:
-        """The child's next reply, once its calls of callees are answered. Raises Stopped."""
+        """Answer the child's calls of callees, and return its next reply. Raises Stopped."""
         try:
             while "ask" in (ask := channel.receive(*budgets)):
                 if not (callee := self.callees.get(name := str(ask["ask"]))):

@@ -56,7 +56,7 @@ class Runner:
         return run
 
     def restart(self) -> None:
-        """What runs next meets nothing that ran before."""
+        """Close the child if it has run student code, so that the next run gets a new one."""
         self._supervisor.close_if_used()
 
     def is_attempt(self, suite: Suite) -> bool:

@@ -19,7 +19,7 @@ class Scratch:
         os.utime(folder, ns=(0, 0))  # which confined code cannot do, so any new file shows
 
     def fill(self, data: Mapping[str, bytes]) -> None:
-        """The submission's own files do not count against the limits."""
+        """Write the submission's data files. They do not count against the limits."""
         for name, content in data.items():
             path = PureWindowsPath(name)
             if path.anchor or ".." in path.parts or not 0 < len(path.parts) <= 10:
@@ -63,7 +63,7 @@ class Scratch:
         return None
 
     def _deleted_but_held(self, pid: int) -> int:
-        """These still take up the disk, though no listing shows them."""
+        """Count the deleted files that the process still holds, and which still use the disk."""
         held = []
         with contextlib.suppress(OSError):
             held += Path(f"/proc/{pid}/maps").read_text(errors="replace").split("\n")
@@ -74,7 +74,7 @@ class Scratch:
 
 
 def empty(folder: str) -> None:
-    """Without recursion or long paths, so that no depth of folders can stop it."""
+    """Delete all that is in the folder, without recursion, so that no depth can stop it."""
     moved = 0
     while names := os.listdir(folder):
         for path in [os.path.join(folder, name) for name in names]:

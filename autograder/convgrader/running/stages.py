@@ -21,13 +21,14 @@ from .wire import pack
 
 
 class Parsing:
-    """No student code has run yet, so these replies are true."""
+    """Has a child parse cells. No student code has run yet, so its replies can be trusted."""
 
     def __init__(self, supervisor: Supervisor) -> None:
         self._supervisor, self._allowance = supervisor, Allowance(supervisor)
         self._allowance.budget.result_bytes = math.inf
 
     def outlines(self, cells: Sequence[Cell]) -> list[list[Outline] | Message]:
+        """Return the outlines of each cell's statements, or why the cell could not be parsed."""
         found: list[list[Outline] | Message] = []
         allowance, reason = self._allowance, message("limit.parsing")
         while (pending := cells[len(found) :]) and not allowance.is_spent:
@@ -54,7 +55,7 @@ class Execution:
         self._printed: set[Statement] = set()
 
     def execute(self, channel: Channel, run: Run, allowance: Allowance) -> bool:
-        """False if the child died on the way."""
+        """Have the child execute the run's plan. Return False if it died on the way."""
         if not channel.has_run_student_code:
             channel.scratch.fill(self._program.data)
             channel.has_run_student_code = True
@@ -121,7 +122,10 @@ def call_cases(
     allowance: Allowance,
     patience: Patience,
 ) -> None:
-    """Add their outcomes to `run`, as far as the child lives."""
+    """Have the child call the answer on each case, and add the outcomes to `run`.
+
+    If the child dies, the later criteria are left without outcomes.
+    """
     inputs = [[*map(pack, case.arguments)] for case in cases]
     request = {"do": "call", "name": run.exercise, "cases": inputs, "output": run.output.room}
     request["counts"] = bool(cases[0].criterion)  # further calls belong to no criterion
@@ -180,7 +184,10 @@ def _run_request(steps: Sequence[Step], run: Run, room: int) -> dict[str, Any]:
 
 
 def _lacking_a_name(steps: Sequence[Step], failures: Mapping[Statement, Outcome]) -> list[Step]:
-    """Those that may be run again, since no later step gives their names another value."""
+    """Return the steps that raised NameError and are safe to run again.
+
+    One is safe if no later step gives its names another value.
+    """
     if not failures:
         return []
     last = {(s.module, name): s for s in steps for name in s.statement.outline.binds}

@@ -21,7 +21,7 @@ class Supervisor:
         self._channel: Channel | None = None
 
     def channel(self) -> Channel:
-        """The present child's, or a new one's."""
+        """Return the channel to the running child. Start a new child if none is running."""
         while not (self._channel and self._channel.is_open):
             self._channel = Channel(self._start(), self.rules)
             try:
@@ -34,7 +34,7 @@ class Supervisor:
         return self._channel
 
     def ask(self, request: object, share: float) -> dict[str, Any]:
-        """The one reply to `request`. Raises Stopped once it is sure that none comes."""
+        """Send `request`, and return its one reply. Raises Stopped if none is going to come."""
         allowance = Allowance(self, share)
         while True:
             channel, budgets = self.channel(), allowance.begin(None, share)
@@ -81,12 +81,15 @@ class Allowance:
         return self.budget.spent or self._stops >= self._share * _MOST_STOPS
 
     def begin(self, request: Hashable, share: float) -> tuple[Budget, Budget]:
-        """The budgets for one request, which may take `share` of an exercise's time limit."""
+        """Return the budgets for one request, which may take `share` of an exercise's time."""
         self._request, self._before = request, (self.budget.cpu, self.budget.wall)
         return self.budget, Budget.of(self.rules, share, counts_sleep=True)
 
     def charge_or_refund(self, stop: Stopped, confirm: bool = True) -> bool:
-        """False for a refund, after which the request is to be tried again in a new child."""
+        """Return True if the stop counts against the student.
+
+        Otherwise give its time back. The caller then tries the request again in a new child.
+        """
         is_time_out = stop.ending == "out-of-time"
         if stop.from_outside:
             self._supervisor.count_interruption(stop)

@@ -80,7 +80,7 @@ def _tensor_of(array: NDArray[Any]) -> Any:
 
 
 def _converted(value: Any, is_wanted: Callable[[Any], bool], convert: Callable[[Any], Any]) -> Any:
-    """A list, tuple or dict that holds nothing to convert stays the same object."""
+    """Return the value with each wanted item in it converted, or itself if it has none."""
     if is_wanted(value):
         return convert(value)
     if type(value) not in (list, tuple, dict):

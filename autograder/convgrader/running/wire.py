@@ -38,7 +38,7 @@ class Opaque:
 
 
 def strided_view(array: NDArray[Any]) -> NDArray[Any]:
-    """The same values as a view that is contiguous in no order."""
+    """Return the same values as a view that is contiguous in no order."""
     spaced = np.full([2 * length for length in reversed(array.shape)], 77, array.dtype)
     view: NDArray[Any] = spaced[(slice(None, None, 2),) * array.ndim].T
     view[...] = array
@@ -46,7 +46,7 @@ def strided_view(array: NDArray[Any]) -> NDArray[Any]:
 
 
 def plain(value: Any) -> Any:
-    """A trusted value as it would arrive from student code."""
+    """Return a trusted value as it would arrive from student code."""
     for each in value if type(value) is tuple else [value]:
         if type(each) is not np.ndarray and not _is_itself(each):
             return decode(encode(value))
@@ -115,7 +115,7 @@ def encode_text(text: Any) -> Any:
 
 
 def decode_text(data: Any, limit: int = 400) -> Text:
-    """The inverse of `encode_text`. Safe on any JSON: it raises WireError or gives a text."""
+    """Undo `encode_text`. On any JSON, it returns a text or raises WireError."""
     if type(data) is str:
         return printable(data[:limit])[:limit]
     try:
@@ -194,7 +194,7 @@ def _encode(
 
 
 def decode(data: Any, tail: BytesIO | None = None, depth: int = 0) -> Any:
-    """The inverse of `encode`. Safe on any JSON: it raises WireError or gives plain data."""
+    """Undo `encode`. On any JSON, it returns plain data or raises WireError."""
     kind = type(data)
     if depth > _MAX_DEPTH + 1 or (kind is int and abs(data) >= _MAX_INTEGER):
         raise WireError("the value is too large")

@@ -39,12 +39,12 @@ def _walk(
 
 
 def files_in(folder: Path) -> Files:
-    """What grading would take if the whole folder were handed in."""
+    """Return the files that grading would read if the whole folder were handed in."""
     return collect(partial(_walk, folder, lambda name: True, lambda name: True), rules())
 
 
 def files_with(document: Document, folder: Path) -> Files:
-    """`document`, and what it names in `folder`, which may be a whole home folder or drive."""
+    """Return `document`, and only the files that it names, since `folder` may be a whole drive."""
     words = words_in(document.code)
 
     def wants(name: str) -> bool:

@@ -115,7 +115,10 @@ class _FrozenOracle:
         return list(self._records[case]["magnitudes"])
 
     def mistaken(self, variants: frozenset[int], case: Case) -> Outcome | None:
-        """Only single mistakes are stored. Several are known where each spoils its own part."""
+        """Return what code with these mistakes does, or None if that is not known.
+
+        Only single mistakes are stored. Several can be combined if each spoils its own part.
+        """
         record = self._records[case]
         if "mistaken" not in record:
             return None

@@ -14,6 +14,8 @@ PACKED = "language.mo"
 
 @dataclass(frozen=True)
 class Language:
+    """A language's code, and its translations."""
+
     code: str = "en"
     compiled: bytes = field(default=b"", repr=False)  # a gettext catalogue
 
@@ -32,7 +34,7 @@ class Language:
         return not self.compiled
 
     def template(self, key: str, text: str) -> str:
-        """Return its form of one of our messages, whose English is `text`."""
+        """Return the translation of our message `key`, or its English `text` if there is none."""
         return self._catalogue.pgettext(key, text)
 
     def counted_template(self, key: str, one: str, several: str, count: float) -> str:
@@ -40,19 +42,20 @@ class Language:
         return self._catalogue.npgettext(key, one, several, int(count) if count % 1 == 0 else 2)
 
     def passage(self, skeleton: str, kept: list[str], context: str = "") -> str | None:
-        """Return its form of a masked piece of a course's text, or None if it has none."""
+        """Return the translation of a masked piece of a course's text, or None if there is none."""
         return self._looked_up(context, skeleton) if self.has(context, skeleton) else None
 
     def has(self, context: str, skeleton: str) -> bool:
         return self._looked_up(context, skeleton) is not skeleton
 
     def _looked_up(self, context: str, skeleton: str) -> str:
-        """Return the very same string if there is no entry, as gettext does."""
+        """Return the translation, or the very same string object if there is none."""
         catalogue = self._catalogue
         return catalogue.pgettext(context, skeleton) if context else catalogue.gettext(skeleton)
 
 
 def _packed() -> Language:
+    """Return the language that was packed into this self-check, or else English."""
     try:
         compiled = pkgutil.get_data(__package__, PACKED) or b""
     except OSError:
@@ -66,6 +69,7 @@ _spoken = [_packed()]
 
 
 def spoken() -> Language:
+    """Return the language in which text is put into words at this moment."""
     return _spoken[-1]
 
 

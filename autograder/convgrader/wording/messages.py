@@ -63,11 +63,16 @@ Words = TypeVar("Words", bound=Text)
 
 
 def message(key: str, *values: object) -> Message:
-    """Return the entry `key(a, b) = text` as data. A list or a tuple is read as "a, b and c"."""
+    """Return the message `key` with its values, to be stored now and worded later.
+
+    The values are in the order of the entry `key(a, b) = text`. A list or a tuple is worded as "a,
+    b and c".
+    """
     return Message(key, dict(zip(MESSAGES[key][0], map(_storable, values))))
 
 
 def _storable(value: object) -> Any:
+    """Return the value as JSON can hold it, cut to a safe length."""
     if isinstance(value, Message):
         return value
     if isinstance(value, numbers.Integral):
@@ -82,7 +87,7 @@ def _storable(value: object) -> Any:
 
 
 def say(key: str, *values: object) -> str:
-    """Return the entry `key(a, b) = text` filled in, for text that is shown at once."""
+    """Return the message `key` as a finished sentence, in the language that is spoken now."""
     named = _with_translated_words(key, dict(zip(MESSAGES[key][0], values)))
     for name, value in named.items():
         if isinstance(value, list):
@@ -93,7 +98,11 @@ def say(key: str, *values: object) -> str:
 def worded(
     text: Text, as_template: Callable[[str], str] = str, as_value: Callable[[str], str] = str
 ) -> str:
-    """Return the sentence. A renderer can mark up our own words, and escape everyone else's."""
+    """Return a message as a sentence in the spoken language, or a string as it is.
+
+    `as_template` is applied to our own words, and `as_value` to everyone else's. So a renderer can
+    mark up the first and escape the second.
+    """
 
     def filled_in(value: Any) -> Any:
         if isinstance(value, tuple):
@@ -118,6 +127,8 @@ def _template(key: str, values: Mapping[str, Any]) -> str:
 
 
 def _with_translated_words(key: str, values: Mapping[str, Any]) -> dict[str, Any]:
+    """Return the values, with those that hold a course's own words translated."""
+
     def in_language(value: Any, context: str) -> Any:
         if isinstance(value, (list, tuple)):
             return type(value)([translated(each, context) for each in value])
@@ -147,6 +158,7 @@ def translated(text: Words, context: str = "") -> Words:
 
 
 def list_in_words(items: Sequence[str]) -> str:
+    """Return the items as "a, b and c", in the spoken language."""
     if len(items) < 2:
         return "".join(items)
     return say("list", series(items[:-1]), items[-1])

@@ -57,21 +57,24 @@ have it last time, so it may be an old copy or be meant anew.
 class RowKey(NamedTuple):
     """What a row is recognised by in a later run. `MarkFile.rows` stores these."""
 
-    student: str = ""
-    item: str = ""
-    digest: str = ""  # from `digest_of_row`
+    student: str
+    item: str
+    digest: str  # from `digest_of_row`
+
+
+_NO_ROW = RowKey("", "", "")
 
 
 @dataclass(frozen=True, eq=False)
 class MarkEntry:
-    """What one source says about one item of one submission."""
+    """A mark on its way to the store: one row of a file, or one value typed in formgrader."""
 
     standing: Standing
     item: str
     mark: Mark  # for the item `submission`, its comment is the decision
     source: str  # for a file, a digest of its path
     place: str  # where it was typed, in words for staff
-    key: RowKey = RowKey()
+    key: RowKey = _NO_ROW
     started_from: str = ""  # the digest of the mark that its author had before them
     replaces_all: bool = False  # what it leaves empty is taken away, and not left as it is
     is_removal: bool = False
@@ -81,11 +84,13 @@ class MarkEntry:
 
 
 def digest_of_row(mark: Mark, started_from: str) -> str:
+    """Return a digest of a row's mark, of the mark that it replaces, and of the marked work."""
     given_on = mark.basis and (mark.basis.work, mark.basis.out_of)
     return short_digest((mark_digest(mark), started_from, given_on))
 
 
 def refuse(problems: Sequence[str]) -> None:
+    """Raise one UsageError that lists the problems, if there are any."""
     if problems:
         error, more = UsageError("marks.refused"), len(problems) - _MOST_PROBLEMS
         for each in problems[:_MOST_PROBLEMS]:
@@ -110,6 +115,8 @@ def student_labels(standings: Mapping[str, Standing]) -> dict[str, str]:
 
 
 class EntryReader:
+    """Reads files of marks, and finds the student and the item that each row is about."""
+
     def __init__(
         self,
         assignment: Assignment,
@@ -117,7 +124,7 @@ class EntryReader:
         directory: Directory,
         earlier_rows: Container[tuple[str, str]] = (),
     ) -> None:
-        """`standings` are by folder. `heard` has the student and item of each earlier row."""
+        """`standings` are by folder. `earlier_rows` has the student and item of each old row."""
         self._assignment, self._standings, self._earlier_rows = assignment, standings, earlier_rows
         self._directory, self._labels = directory, student_labels(standings)
         self._exact, self._loose = defaultdict(list), defaultdict(list)
@@ -153,6 +160,7 @@ class EntryReader:
     def _entry(
         self, source: str, table: Table, record: Record, cells: Mapping[str, str]
     ) -> Iterator[MarkEntry]:
+        """Yield the row's entry, or nothing if the row is empty or as the sheet had it."""
         typed, comment = cells["points"].strip(), cells["comment"].strip()
         if not (typed or comment):
             return
@@ -212,9 +220,11 @@ class EntryReader:
             raise UsageError(key, typed, item, self._labels[folder], least, most)
 
     def _version(self, folder: str, item: str) -> Version:
+        """Return a `version` cell without a mark, to compare a row's own cell with."""
         return Version.of(self._assignment.id, folder, item, None, None)
 
     def _item(self, text: str) -> str:
+        """Return the item that a cell names. Raises UsageError if there is none."""
         if text.strip() in self._most:
             return text.strip()
         if item := self._items.get(plain(text)):
@@ -281,6 +291,7 @@ def _rows_of(table: Table) -> Iterator[tuple[Record, dict[str, str]]]:
 
 
 def _require_plain_cells(table: Table, typed: str, comment: str) -> None:
+    """Raise UsageError if a spreadsheet has damaged the cells, or the comment is too long."""
     if table.separator == "," and typed.lstrip("+-").isdigit() and comment.isdigit():
         raise UsageError("marks.decimal-comma", typed, comment)
     if re.fullmatch(r"#[A-Z/0]+[!?]|Err:\d+", comment):
@@ -306,7 +317,7 @@ def _tables(path: Path) -> list[Table]:
 
 
 def _points(typed: str) -> tuple[float, float | None]:
-    """With what they are out of, where that is written too."""
+    """Return the points and what they are out of: (3, 5) for "3/5", and (3, None) for "3"."""
     text = re.sub("[\u2212\u2013]", "-", unicodedata.normalize("NFKC", typed))
     if not (found := _POINTS.fullmatch(text)):
         is_date = re.fullmatch(r"\d+([-./])\w+\1\d+.*|\d+[- ][A-Za-z]{3}", text)

@@ -16,6 +16,8 @@ BasisOf = Callable[[Standing, str], Basis]
 
 
 class MarkMerger:
+    """Adds one run's entries to the stored marks."""
+
     def __init__(self, facts: Facts, run: int, basis_of: BasisOf) -> None:
         self._facts, self._run, self._basis_of = facts, run, basis_of
         self.notes: list[str] = []  # on what was replaced or passed over
@@ -61,7 +63,10 @@ class MarkMerger:
     def _new_entries(
         self, entries: Sequence[MarkEntry], old: Mark | None, now: Basis, about: str
     ) -> list[MarkEntry]:
-        """Return the entries that are new, and are not about work that is marked anew."""
+        """Return the entries that should change the stored mark, and note why the others do not.
+
+        `old` is the stored mark, and `now` is the work that staff could have seen.
+        """
         doubt, news = old.doubt(now) if old else None, []
         is_standing = any(_agrees(each.mark, old) for each in entries)
         for each in entries:
@@ -82,6 +87,7 @@ class MarkMerger:
         return [each for each in news if each not in stale]
 
     def _store(self, entry: MarkEntry, new: Mark, old: Mark | None, about: str) -> None:
+        """Add the mark to the attempt, and to each teammate's attempt with the same work."""
         if old and old.points not in (None, new.points):
             before, after = map(points_in_words, (old.points, new.points))
             self.notes.append(say("marks.changed", about, before, after))
@@ -117,6 +123,7 @@ def _on_the_right_adjustment(entry: MarkEntry) -> MarkEntry:
 
 
 def _agrees(mark: Mark, stored: Mark | None) -> bool:
+    """Return True if the stored mark already says all that `mark` says."""
     if not (mark and stored):
         return not (mark or stored)
     return mark.points in (None, stored.points) and mark.comment in stored.comment
@@ -133,6 +140,7 @@ def _has_seen(entry: MarkEntry, stored: GivenMark, now: Basis) -> bool:
 
 
 def _joined(comments: Sequence[str]) -> str:
+    """Return the comments as one text, without any that another one contains."""
     distinct = list(dict.fromkeys(filter(None, comments)))
     return "\n".join(c for c in distinct if not any(c in d and c != d for d in distinct))
 

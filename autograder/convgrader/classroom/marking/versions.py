@@ -17,6 +17,8 @@ def mark_digest(mark: Mark | None) -> str:
 
 
 class Version(NamedTuple):
+    """The parts of a `version` cell. `assignment` and `row` are digests too."""
+
     assignment: str
     row: str
     shown: str  # the digest of the mark that the row held
@@ -32,6 +34,7 @@ class Version(NamedTuple):
 
     @classmethod
     def read(cls, text: str) -> "Version | None":
+        """Return the parts of the cell's text, or None if it is not in our form."""
         if not (found := _FORM.fullmatch(text.strip())):
             return None
         basis = Basis(files=found[4], work=found[5], out_of=float(found[6])) if found[4] else None

@@ -89,7 +89,7 @@ class ResultImporter:
     def add_mark(
         self, attempt: Attempt, item: str, mark: Mark, is_a_groups: bool, **origin: str
     ) -> None:
-        """An adjustment that was given in a group applied to all of it, and goes on doing so."""
+        """Store an old mark. An adjustment that was given in a group stays the whole group's."""
         if is_a_groups and item == ADJUSTMENT:
             item = GROUP_ADJUSTMENT
         if not mark.basis:

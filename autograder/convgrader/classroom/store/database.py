@@ -103,7 +103,10 @@ class Store:
         return _adapter(kind).validate_json(row[0]) if row else None
 
     def set(self, name: str, value: object, is_news: bool = True) -> None:
-        """`is_news` is false for what only describes the exports, and makes no new revision."""
+        """Store a setting. With `is_news=False` it makes no new revision.
+
+        That is for a setting that only describes the exports.
+        """
         record = _as_json(value)
         known = "SELECT 1 FROM setting WHERE name = ? AND record = ?"
         if not self._db.execute(known, [name, record]).fetchone():

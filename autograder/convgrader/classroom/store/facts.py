@@ -60,7 +60,7 @@ class GivenMark:
 
 @dataclass(frozen=True, slots=True)
 class MarkFile:
-    """What a file of marks said, so that hearing it again is no news."""
+    """The rows that a file of marks had, so that giving them again changes nothing."""
 
     id: int
     source: str

@@ -31,7 +31,7 @@ _CENT = Decimal("0.01")
 
 @dataclass
 class Filled:
-    """The file to upload, and every student for whom it is not simply the score."""
+    """The file to upload, and the students whom staff must be warned about."""
 
     column: str
     maximum: float
@@ -52,6 +52,8 @@ class Filled:
 
 @dataclass(frozen=True)
 class _Change:
+    """A grade that is to be entered in one row of the gradebook."""
+
     entry: GradebookEntry
     row: Row
     cell: str  # what the export has in place of the grade
@@ -69,6 +71,8 @@ class _Change:
 
 
 class ExportedGradebook:
+    """A gradebook that was exported from an LMS as a table."""
+
     def __init__(self, layout: GradebookLayout, form: str, people: Sequence[Person]) -> None:
         """Check the export's rows. `form` is where the platform takes the filled file."""
         self.layout, self._form, self.upload = layout, form, f"upload/{layout.table.path.name}"
@@ -149,6 +153,10 @@ class ExportedGradebook:
         return timed
 
     def fill(self, run: ClassRun, replace_grades: bool) -> Receipt:
+        """Write the gradebook with our grades to `upload/`, and return what to tell staff.
+
+        The store keeps the grades that we entered, to tell them from those that a person typed.
+        """
         column = self.layout.table.header[self.layout.grade_column]
         uploads = run.output.store.setting(UPLOADED, dict[str, Uploaded]) or {}
         uploaded = uploads.setdefault(column, Uploaded())
@@ -275,6 +283,7 @@ class ExportedGradebook:
             filled.warned["gradebook.by-name"].append(change.student)
 
     def _content(self, changed: Mapping[Record, Sequence[str]]) -> bytes:
+        """Return the file to upload, in an encoding and with a separator that the LMS takes."""
         layout, table = self.layout, self.layout.table
         records = [each for each in table.records if each in changed or layout.uploaded is None]
         rows = [table.header, *(changed.get(each) or layout.unchanged(each) for each in records)]
@@ -288,6 +297,7 @@ class ExportedGradebook:
         )
 
     def _decimal_mark(self) -> str:
+        """Return the comma or the point, whichever the export's own grades use more."""
         marks = Counter(
             found[1]
             for record in self.layout.table.records
@@ -336,6 +346,7 @@ def _with_time(work: Submission, entries: Sequence[GradebookEntry]) -> Submissio
 
 
 def _scaled(row: Row, layout: GradebookLayout, decimal_mark: str) -> str:
+    """Return the score as the gradebook's cell takes it: out of that column's maximum."""
     ceiling = Decimal(str(layout.maximum))
     exact = Decimal(str(row.score)) * ceiling / Decimal(str(row.max_score))
     grade = exact.quantize(_CENT, ROUND_HALF_UP)

@@ -70,7 +70,7 @@ def _refusal(key: str) -> Callable[..., NoReturn]:
 
 
 def memory_limit(extra: int) -> int:
-    """The size of this process's address space, and `extra` bytes more. Linux only."""
+    """Return the size of this process's address space, plus `extra` bytes. Linux only."""
     with open("/proc/self/statm") as sizes:
         return int(sizes.read().split()[0]) * os.sysconf("SC_PAGE_SIZE") + extra
 

@@ -73,7 +73,10 @@ class StatementExecutor:
         return vars(self._modules["__main__"])
 
     def begin(self, helpers: list[str], exercises: list[str], callees: dict[str, Any]) -> None:
-        """`callees` are the exercises whose calls go to the grader: parameters, and header."""
+        """Start a plan afresh, with empty modules and reset random seeds.
+
+        `callees` has the parameters and header of each exercise whose calls go to the grader.
+        """
         for name, module in self._modules.items():
             if sys.modules.get(name) is module:
                 del sys.modules[name]

@@ -187,7 +187,7 @@ def serve(
 
 
 def main() -> None:
-    """A child that is started as a program of its own."""
+    """Serve the grader's requests, in a child that was started as a program and not forked."""
     settings = read_trusted(sys.stdin.buffer)
     environment.warm_up(settings)
     environment.prepare(settings)

@@ -63,7 +63,7 @@ class _Muter(ast.NodeTransformer):
 
 
 def _formatted(node: ast.expr) -> list[ast.expr]:
-    """The values that an expression turns into text; or itself, if it does something else."""
+    """Return the values that the expression turns into text, or itself if it does more."""
     match node:
         case ast.Constant(str()):
             return []

@@ -13,7 +13,10 @@ _SHOWS = frozenset(["print", "display", "plt", "draw"])
 
 
 def pruned(block: ast.stmt, wanted: Collection[str], suspects: Collection[str]) -> ast.stmt:
-    """Without what shows something or reads a suspect, unless it writes to a `wanted` name."""
+    """Return the block without the statements that show something or read a suspect name.
+
+    A statement stays if it writes to a `wanted` name, or to one that the rest reads.
+    """
     block = copy.deepcopy(block)
     simple = {node: outline_of(Parsed(node)) for node in _simple_statements(block)}
     tainted, dropped = {*suspects, *_SHOWS}, set()

@@ -147,7 +147,7 @@ class _Finder:
 
 
 def is_stub(value: object) -> bool:
-    """For something that draws or is forbidden."""
+    """Return True if the value is our stand-in for something that draws or is forbidden."""
     if isinstance(value, ModuleType):
         finder = value.__loader__
         return isinstance(finder, _Finder) and not value.__name__.startswith("tqdm")

@@ -59,7 +59,10 @@ class Tripwire:
         return self._real is not None and _is_within(caller.f_code.co_filename, self._libraries)
 
     def _is_named_by(self, caller: FrameType) -> bool:
-        """A library may use it by name. It may not call it for a student who passed it in."""
+        """Return True if the caller's own code names this function.
+
+        A library may use it by name. It may not call it for a student who passed it in.
+        """
         names = caller.f_code.co_names
         is_global = any(caller.f_globals.get(name) is self for name in names)
         return is_global or not self._spellings or not self._spellings.isdisjoint(names)

@@ -182,7 +182,10 @@ def _mark_maker(
 def _mark_writes(
     history: History, writes: Sequence[EntryWrite], maker: TracedStep | None
 ) -> LineMark:
-    """`maker` made the array. An earlier one of that name may have had writes of its own."""
+    """Mark the line that last wrote the entry. `maker` is the step that made the array.
+
+    An earlier array of that name may have had writes of its own.
+    """
     last = writes[-1]
     remark = message("trace.wrote", last.step.site.named(), last.entry)
     mark = LineMark(last.step, [remark], gave_the_entry=True)
