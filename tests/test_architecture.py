@@ -1,6 +1,7 @@
 """The code has the shape that docs/architecture.md gives it."""
 
 import ast
+import os
 import re
 import sys
 import zipfile
@@ -18,35 +19,69 @@ from convgrader.intake.folders import one_submission
 from convgrader.platforms import registry
 from convgrader.release.selfcheck import SHIPPED
 from support.course import CORRECT, FIRST, FLIPPED, ROOT, assignment, scores_in, write_files
+from support.marking import Desk
 
 TREES = {p.relative_to(PACKAGE): ast.parse(p.read_text()) for p in PACKAGE.rglob("*.py")}
+GUIDE = (ROOT / "docs" / "architecture.md").read_text()
 
 
-def walk_through():
-    """Each `file: function` of the guide's table, in order."""
-    section = (ROOT / "docs" / "architecture.md").read_text().split("\n## ")[1]
-    return re.findall(r"`([\w/]+\.py): ([\w.]+)`", section)
+def functions_in(text):
+    """Each `file: function` of the text, in order."""
+    return re.findall(r"`([\w/]+\.py): ([\w.]+)`", text)
+
+
+def walk_through(heading):
+    return functions_in(GUIDE.split(f"\n## {heading}")[1].split("\n## ")[0])
+
+
+def calls_during(action):
+    """The (file, function) of each call within the engine, in order."""
+    calls, prefix = [], f"{PACKAGE}{os.sep}"
+
+    def record(frame, event, argument):
+        if event == "call" and frame.f_code.co_filename.startswith(prefix):
+            file = frame.f_code.co_filename.removeprefix(prefix).replace(os.sep, "/")
+            calls.append((file, frame.f_code.co_qualname))
+
+    sys.setprofile(record)
+    try:
+        action()
+    finally:
+        sys.setprofile(None)
+    return calls
+
+
+def test_every_function_in_the_guide_exists():
+    for file, name in functions_in(GUIDE):
+        node = TREES[Path(file)]
+        for part in name.split("."):
+            node = next((each for each in node.body if getattr(each, "name", "") == part), None)
+            assert node, f"{file}: {name}"
 
 
 def test_the_walk_through_is_the_order_of_a_real_run(tmp_path):
-    first_calls = {}
-
-    def record(frame, event, argument):
-        if event == "call" and frame.f_code.co_filename.startswith(str(PACKAGE)):
-            file = Path(frame.f_code.co_filename).relative_to(PACKAGE).as_posix()
-            first_calls.setdefault((file, frame.f_code.co_qualname))
-
     write_files(tmp_path, {"in/a.py": CORRECT + "\ndef corr1d(x, k): return x[: 1 - len(k)]"})
-    sys.setprofile(record)
-    try:
-        GradeRun(FIRST, [tmp_path / "in"], tmp_path / "out", None).grade(unconfined=True)
-    finally:
-        sys.setprofile(None)
-    in_the_grader = [step for step in walk_through() if "/child/" not in step[0]]
+    paths, out = [tmp_path / "in"], tmp_path / "out"
+    calls = calls_during(lambda: GradeRun(FIRST, paths, out, None).grade(unconfined=True))
+    first_calls = dict.fromkeys(calls)
+    in_the_grader = [step for step in walk_through("One submission") if "/child/" not in step[0]]
     assert len(in_the_grader) > 20
     assert [call for call in first_calls if call in in_the_grader] == in_the_grader
-    for file, name in set(walk_through()) - set(in_the_grader):
-        assert f"def {name.split('.')[-1]}(" in (PACKAGE / file).read_text()
+
+
+def test_a_mark_takes_the_way_that_the_guide_describes(tmp_path):
+    desk = Desk(tmp_path, None)
+    desk.write({"class/1001.py": FLIPPED})
+    desk.grade()
+    book = desk.export({"1001": ""})
+    calls = calls_during(lambda: desk.mark("1001,adjustment,2,\n", paths=(), book=book))
+    assert ("grading/grader.py", "SubmissionGrader.grade") not in calls
+    steps = walk_through("One mark")
+    assert len(steps) > 5
+    # Some are also called earlier, so each is looked for only after the one before it.
+    for step in steps:
+        assert step in calls
+        calls = calls[calls.index(step) + 1 :]
 
 
 def test_what_ships_imports_only_itself_and_numpy():
