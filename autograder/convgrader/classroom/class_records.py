@@ -13,8 +13,8 @@ from convgrader.classroom.history import on_the_marked_attempt, with_history
 from convgrader.classroom.lateness import OutsidePolicy
 from convgrader.classroom.marking.decisions import take_decision
 from convgrader.classroom.marking.entries import EntryReader, MarkEntry, refuse
-from convgrader.classroom.marking.hearing import hear
 from convgrader.classroom.marking.merging import MarkMerger
+from convgrader.classroom.marking.repeats import note_repeats
 from convgrader.classroom.migrations.digests import NOT_KEPT, EarlierWork, with_present_digests
 from convgrader.classroom.people.directory import Directory
 from convgrader.classroom.standings import ClassView, Standing, for_every_attempt
@@ -77,7 +77,10 @@ class ClassRecords:
 
     @cached_property
     def language(self) -> Language:
-        """That of the feedback. One chosen for this folder lasts until the course's changes."""
+        """The language of the feedback.
+
+        One that `--language` chose for this folder lasts until the course's language changes.
+        """
         course = self.assignment.course
         chosen, instead_of = self.store.setting(_LANGUAGE, tuple[str, str]) or ("", "")
         is_chosen = instead_of == course.spec.language
@@ -147,6 +150,7 @@ class ClassRecords:
         return [ids[each] for each in last_ones]
 
     def _stored(self, submission: Submission, rules: Rules, earlier: EarlierWork) -> Arrival:
+        """Read the submission's files into the store, and return a summary of them."""
         work, documents = gather(submission, rules)
         self.store.add_work(work)
         arrival = Arrival(
@@ -167,15 +171,15 @@ class ClassRecords:
         if not paths:
             return []
         facts = self.store.facts
-        heard = {row[:2] for each in facts.mark_files.values() for row in each.rows}
-        files = EntryReader(self.assignment, standings, self.directory(), heard).read(paths)
-        entries = [each for path, own in files.items() for each in hear(facts, path, own)]
+        earlier_rows = {row[:2] for each in facts.mark_files.values() for row in each.rows}
+        files = EntryReader(self.assignment, standings, self.directory(), earlier_rows).read(paths)
+        entries = [each for path, own in files.items() for each in note_repeats(facts, path, own)]
         if self.terms.counts_best:
             entries = list(map(on_the_marked_attempt, entries))
         # Staff give all their files each time, and do not mean the old ones to overrule.
-        is_insistent = len(files) == 1 and all(each.heard for each in entries)
+        is_insistent = len(files) == 1 and all(each.repeat for each in entries)
         return [
-            replace(each, overrules=overrule and (is_insistent or each.heard != "before"))
+            replace(each, overrules=overrule and (is_insistent or each.repeat != "as before"))
             for each in entries
         ]
 
@@ -190,9 +194,14 @@ class ClassRecords:
             for e in self._earlier_attempts.values()
             if e.submission.may_be_a_groups
         }
-        unclear = [e for e in entries if e.said[0] in earlier and not (e.mark.basis or e.heard)]
+        unclear = [
+            e for e in entries if e.key.student in earlier and not (e.mark.basis or e.repeat)
+        ]
         refuse(
-            [say("about", each.place, say("marks.id-of-a-group", each.said[0])) for each in unclear]
+            [
+                say("about", each.place, say("marks.id-of-a-group", each.key.student))
+                for each in unclear
+            ]
         )
 
     def is_from_format_1(self, attempt: Attempt) -> bool:
@@ -219,6 +228,7 @@ class ClassRecords:
 
     @cached_property
     def _earlier_standings(self) -> dict[tuple[str, int], Standing]:
+        """The standings from before this run's work arrived, by student and number."""
         now, then, attempts = self.store.facts, self._earlier_terms, self._earlier_attempts
         marks = {n: each for n, each in now.marks.items() if each.attempt in attempts}
         terms = now.terms
@@ -242,6 +252,7 @@ class ClassRecords:
         return self._earlier_standings.get((standing.student, standing.number), standing)
 
     def _basis_as_seen(self, standing: Standing, item: str) -> Basis:
+        """Return the work behind the item, as staff could have seen it before this run."""
         out_of = self.assignment.points_of(item)
         if item == QUIZ:
             return quiz_basis(out_of)
@@ -251,7 +262,7 @@ class ClassRecords:
         return Basis(files=seen.digest, work=seen.digest, out_of=out_of)
 
     def note_what_was_marked(self, standing: Standing, marks: Mapping[str, Mark]) -> None:
-        """Keep what grading has shown of the work behind each mark. `marks` are its result's."""
+        """Update the basis of each stored mark from `marks`, which are those of its result."""
         stored = self.store.facts.marks
         for item, mark in marks.items():
             given = standing.marks[item]

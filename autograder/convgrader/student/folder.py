@@ -39,12 +39,12 @@ def _walk(
 
 
 def files_in(folder: Path) -> Files:
-    """What grading would take if the whole folder were handed in."""
+    """Return the files that grading would read if the whole folder were handed in."""
     return collect(partial(_walk, folder, lambda name: True, lambda name: True), rules())
 
 
 def files_with(document: Document, folder: Path) -> Files:
-    """`document`, and what it names in `folder`, which may be a whole home folder or drive."""
+    """Return `document`, and only the files that it names, since `folder` may be a whole drive."""
     words = words_in(document.code)
 
     def wants(name: str) -> bool:
@@ -83,7 +83,7 @@ def try_exercise(runner: Runner, name: str) -> Verdict:
         called = [each for each in runner.rules.exercises if each in used]
     right = [each for each in called if best_run(runner, public_suite(each)).is_right]
     inquiry = Inquiry(runner, judged, right)
-    inquiry.name()
+    inquiry.name_mistakes()
     verdict = inquiry.explain([judged.judge(criterion) for criterion in suite.criteria])
     wrong = [each for each in called if each not in right and each in runner.rules.may_call[name]]
     if wrong and verdict.result.status in ("wrong", "crashed", "out-of-time"):

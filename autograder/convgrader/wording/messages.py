@@ -5,7 +5,6 @@ import pkgutil
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import reduce
 from typing import Any, TypeVar, Union, cast
 
 from .language import spoken
@@ -64,11 +63,16 @@ Words = TypeVar("Words", bound=Text)
 
 
 def message(key: str, *values: object) -> Message:
-    """Return the entry `key(a, b) = text` as data. A list or a tuple is read as "a, b and c"."""
+    """Return the message `key` with its values, to be stored now and worded later.
+
+    The values are in the order of the entry `key(a, b) = text`. A list or a tuple is worded as "a,
+    b and c".
+    """
     return Message(key, dict(zip(MESSAGES[key][0], map(_storable, values))))
 
 
 def _storable(value: object) -> Any:
+    """Return the value as JSON can hold it, cut to a safe length."""
     if isinstance(value, Message):
         return value
     if isinstance(value, numbers.Integral):
@@ -83,7 +87,7 @@ def _storable(value: object) -> Any:
 
 
 def say(key: str, *values: object) -> str:
-    """Return the entry `key(a, b) = text` filled in, for text that is shown at once."""
+    """Return the message `key` as a finished sentence, in the language that is spoken now."""
     named = _with_translated_words(key, dict(zip(MESSAGES[key][0], values)))
     for name, value in named.items():
         if isinstance(value, list):
@@ -94,7 +98,11 @@ def say(key: str, *values: object) -> str:
 def worded(
     text: Text, as_template: Callable[[str], str] = str, as_value: Callable[[str], str] = str
 ) -> str:
-    """Return the sentence. A renderer can mark up our own words, and escape everyone else's."""
+    """Return a message as a sentence in the spoken language, or a string as it is.
+
+    `as_template` is applied to our own words, and `as_value` to everyone else's. So a renderer can
+    mark up the first and escape the second.
+    """
 
     def filled_in(value: Any) -> Any:
         if isinstance(value, tuple):
@@ -119,6 +127,8 @@ def _template(key: str, values: Mapping[str, Any]) -> str:
 
 
 def _with_translated_words(key: str, values: Mapping[str, Any]) -> dict[str, Any]:
+    """Return the values, with those that hold a course's own words translated."""
+
     def in_language(value: Any, context: str) -> Any:
         if isinstance(value, (list, tuple)):
             return type(value)([translated(each, context) for each in value])
@@ -143,10 +153,12 @@ def translated(text: Words, context: str = "") -> Words:
     found = spoken().passage(skeleton, kept, context) if has_words(skeleton) else None
     if found is None:
         return text
-    return cast(Words, unmasked(found, kept, say("thousands")[1:-3]))
+    separator = say("thousands")[1:-3]  # the message is how the language writes 1,000
+    return cast(Words, unmasked(found, kept, separator))
 
 
 def list_in_words(items: Sequence[str]) -> str:
+    """Return the items as "a, b and c", in the spoken language."""
     if len(items) < 2:
         return "".join(items)
     return say("list", series(items[:-1]), items[-1])
@@ -154,5 +166,7 @@ def list_in_words(items: Sequence[str]) -> str:
 
 def series(items: Iterable[str]) -> str:
     """Return the items with the language's comma between them, such as "a, b, c"."""
-    first, *rest = [*items] or [""]
-    return reduce(lambda start, item: say("list.more", start, item), rest, first)
+    text, *rest = list(items) or [""]
+    for item in rest:
+        text = say("list.more", text, item)
+    return text

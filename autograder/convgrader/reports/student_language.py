@@ -14,11 +14,14 @@ Made = TypeVar("Made")
 def in_the_students_language(
     render: Callable[Concatenate[Result, Others], Made],
 ) -> Callable[Concatenate[Result, Others], Made]:
-    """Decorates a function whose first argument is a result, and which returns finished text."""
+    """Make `render` run in the language of its first argument, which is a result.
+
+    It must return finished text. A message that is worded after it returns is in English again.
+    """
 
     @wraps(render)
     def speak(result: Result, /, *arguments: Others.args, **options: Others.kwargs) -> Made:
-        with speaking(result.speech):
+        with speaking(result.student_language):
             return render(result, *arguments, **options)
 
     return speak
