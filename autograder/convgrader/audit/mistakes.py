@@ -94,7 +94,7 @@ def _fault_of(task: Task, variant: int, judgement: Judgement, seed: int) -> Find
     if (named := judgement.diagnosis.mistakes) != [mistake]:
         errors = [trial.outcome.errors for trial in judgement.trials]
         key = "variant-misnamed" if named else "variant-unnamed"
-        remedy = say("mend-raising", min(errors)[0]) if all(errors) else say("mend-misnamed")
+        remedy = say("mend-raising", errors[0][0]) if all(errors) else say("mend-misnamed")
         return Finding(say(key, task.name, label, seed, joined(named)), remedy)
     score = total(judgement.criteria)
     if variant not in judgement.suite.unshared and score < _least_share(task) - _ROUNDING:

@@ -3,7 +3,7 @@
 import ast
 from dataclasses import dataclass, field
 from functools import cache, cached_property
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from ...places import place_in_words
 from ...wording import Message, message
@@ -111,8 +111,10 @@ def _copied(node: _Node) -> _Node:
 class _Copier(ast.NodeTransformer):
     """A transformer that leaves the student's tree as it is, since the report describes that."""
 
-    def generic_visit(self, node: _Node) -> Any:
-        return super().generic_visit(_copied(node))
+    def generic_visit(self, node: _Node) -> _Node:
+        copy = _copied(node)
+        super().generic_visit(copy)
+        return copy
 
 
 def traced(statement: ast.stmt, place: str) -> ast.stmt:
