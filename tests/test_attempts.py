@@ -44,6 +44,7 @@ def test_the_rule_picks_among_scores_after_their_penalties(tmp_path, rule, secon
     assert "It was handed in at 2025-03-01 09:00." in pages[1].read_text()
 
 
+@pytest.mark.slow
 def test_a_new_rule_or_rubric_grades_the_earlier_attempts_too(tmp_path):
     school = school_where(tmp_path, "latest")
     hand_in(school, CORRECT, ON_TIME)

@@ -40,6 +40,7 @@ def test_a_course_with_points_for_the_question_passes(tmp_path):
     assert [finding for check in checks if check.binding for finding in check.findings] == []
 
 
+@pytest.mark.slow
 def test_planted_faults_are_found_with_their_remedies(course):
     add_assignment(assignment(FIRST, course).course, "new")
     hidden, spec = course / "solutions" / "new", course / "assignments" / "new" / "assignment.yaml"

@@ -28,6 +28,7 @@ HANDOUT = f"assignments/{FIRST}/handout.md"
 REFERENCE = f"solutions/{FIRST}/reference.py"
 
 
+@pytest.mark.slow
 def test_a_new_assignment_passes_audit_and_overwrites_nothing(course):
     for name in ("06-one", "07-two"):
         convgrader("new", name, cwd=course)

@@ -49,6 +49,7 @@ def test_a_data_set_does_not_crowd_out_the_file_that_an_answer_reads(grade):
     assert grade(zipped(files | {"a.py": answer.encode()}), name="a.zip").score == 100
 
 
+@pytest.mark.slow
 def test_printed_output_costs_nothing(grade):
     printed = {"output_type": "stream", "name": "stdout", "text": ['[1, "2"],\n' * 99] * 60_000}
     cell_of(book := notebook(FLIPPED), "corr2d")["outputs"] = [printed]

@@ -100,6 +100,7 @@ def test_layout_and_code_stay_as_they_are():
         )
 
 
+@pytest.mark.slow
 def test_an_edited_number_reaches_the_translation_and_an_edited_sentence_is_reported(course):
     in_language(course, "pt-BR")
     edit(course / HANDOUT, "each of 1,000 units", "each of 4,096 units")
@@ -113,6 +114,7 @@ def test_an_edited_number_reaches_the_translation_and_an_edited_sentence_is_repo
     assert stale.id.startswith("A convolution mends both with") and "convolução" in stale.string
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("code", ["en", "pt-BR"])
 def test_a_course_can_reword_a_message(course, tmp_path, code):
     in_language(course, code)
@@ -125,6 +127,7 @@ def test_a_course_can_reword_a_message(course, tmp_path, code):
     assert "Start here!" in (course / "grades" / FIRST / "ana" / "feedback.html").read_text()
 
 
+@pytest.mark.slow
 def test_a_teacher_adds_a_language_without_python(course):
     assert "0 are translated" in convgrader("translate", "es", cwd=course).stdout
     path = catalogue_file(course, "es")

@@ -32,6 +32,7 @@ def grades(out):
         return list(csv.DictReader(file))
 
 
+@pytest.mark.slow
 def test_files_and_exit_codes(tmp_path):
     write_files(tmp_path, {"a.py": FLIPPED})
     command = ["grade", FIRST, "a.py", "--out", "out", "--seed", "123", "--fail-under"]
@@ -112,6 +113,7 @@ def test_plain_pytest(tmp_path, source, options, code, line):
     assert line in done.stdout + done.stderr and "Traceback" not in done.stdout + done.stderr
 
 
+@pytest.mark.slow
 def test_a_mixed_batch_changes_no_honest_score_and_leaves_nothing(tmp_path, impatient):
     ids = [
         "00123",
@@ -180,6 +182,7 @@ Participant 9,Absent Student,No submission,,10.00,Yes,-,-
     assert (tmp_path / "out" / "upload" / "moodle-feedback.zip").exists()
 
 
+@pytest.mark.slow
 def test_the_demo_says_which_pages_to_open(course):
     shown = convgrader("demo", cwd=course).stdout
     assert "flipped-kernel" in shown and "Line 5 wrote `y[0, 0]`" in shown

@@ -4,6 +4,7 @@ import csv
 import re
 import shutil
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -84,6 +85,7 @@ def test_a_large_ring_in_a_large_class_is_listed_once():
     assert sorted([ring.one, ring.other, *ring.more]) == list(range(600, 625))
 
 
+@pytest.mark.slow
 def test_grade_lists_copies_for_staff_alone_and_changes_no_grade(tmp_path, course):
     shutil.rmtree(course / "solutions" / FIRST / "samples")  # which stand for students' work here
     desk = Desk(tmp_path, course)

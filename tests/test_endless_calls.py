@@ -37,6 +37,7 @@ def test_it_and_its_callers_get_the_full_time_only_once(grade, impatient, waits,
     assert waits[:2] == [0.2, 0.2] and max(waits[2:]) < 0.2
 
 
+@pytest.mark.slow
 def test_one_that_hangs_on_one_kind_of_case_keeps_the_other_criteria(grade):
     hangs = f"""
 def corr2d(x, k, right=corr2d):

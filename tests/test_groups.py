@@ -39,6 +39,7 @@ def test_the_work_is_graded_once_and_the_groups_are_remembered(desk, monkeypatch
     assert desk.grade() == scores and desk.files() == files
 
 
+@pytest.mark.slow
 def test_a_mark_on_the_work_is_the_groups_whichever_member_it_names(tmp_path):
     desk = Desk(tmp_path, course_with_a_question(tmp_path / "course"))
     desk.write({"class/b.py": answering("Locality is lost.", FLIPPED)})

@@ -151,6 +151,7 @@ def test_an_extension_may_use_another_id_of_the_gradebook(desk):
     assert desk.grade(book="b.csv", **options) == desk.grade() == {"1001": 100}
 
 
+@pytest.mark.slow
 def test_moodle_holds_a_draft_and_work_that_is_newer_than_the_download(desk):
     def worksheet(status, day):
         head = "Identifier,Full name,Status,Grade,Maximum Grade,Grade can be changed,"
@@ -219,6 +220,7 @@ def test_one_students_copies_are_no_class(desk):
     assert desk.grade(paths=["a.zip"]) == {"a": 100}
 
 
+@pytest.mark.slow
 def test_junit_says_that_a_held_grade_is_not_final(desk):
     desk.write({"class/a.rar": b"Rar!", "class/b.py": CORRECT})
     options = "--out", "out", "--junit", "j.xml", "--course", ROOT, *UNCONFINED

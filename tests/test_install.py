@@ -20,6 +20,7 @@ def install(wheel, folder):
     return folder / "bin" / "convgrader", site
 
 
+@pytest.mark.slow
 @needs_landlock
 def test_the_wheel_grades_with_its_own_course_and_hides_it(tmp_path):
     run(sys.executable, "-m", "build", "--wheel", "--no-isolation", "--outdir", tmp_path)
@@ -37,6 +38,7 @@ def test_the_wheel_grades_with_its_own_course_and_hides_it(tmp_path):
     assert "from 0.2.0" in run(command, "upgrade", cwd=old).stdout
 
 
+@pytest.mark.slow
 @needs_landlock
 @pytest.mark.parametrize("course, code", [(["--course", ROOT], 0), ([], 2)])
 def test_the_engine_alone_needs_a_course(tmp_path, course, code):

@@ -112,6 +112,7 @@ def test_the_release_has_the_guide_and_no_model_answer(taught):
     assert "The kernel is flipped" in catalogue and guide.split("\n")[2][:40] not in catalogue
 
 
+@pytest.mark.slow
 @pytest.mark.xdist_group("taught")
 def test_a_class_gets_feedback_and_a_quiz_in_it_and_staff_get_english(taught, tmp_path):
     released, code = taught / "release" / FIRST / f"{FIRST}.ipynb", Course(taught).language.code
@@ -151,6 +152,7 @@ def test_a_class_gets_feedback_and_a_quiz_in_it_and_staff_get_english(taught, tm
     assert "The dense network" not in said and ("localidade" in said or "局部性" in said)
 
 
+@pytest.mark.slow
 def test_another_language_is_had_without_running_any_code(course, tmp_path):
     convgrader("grade", FIRST, write_files(tmp_path / "in", {"ana.py": FLIPPED}), cwd=course)
     folder = course / "grades" / FIRST / "ana"
@@ -218,6 +220,7 @@ def test_a_full_width_space_is_named(grade):
     assert "full-width space" in " ".join([*exercise(result, "corr1d").notes, *result.notes])
 
 
+@pytest.mark.slow
 def test_an_own_assignment_may_be_in_one_language_with_accented_keys(course, tmp_path):
     add_assignment(assignment(FIRST, in_language(course, "pt-BR")).course, "somas")
     spec, hidden = course / "assignments" / "somas" / "assignment.yaml", course / "solutions"

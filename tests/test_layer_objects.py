@@ -123,6 +123,7 @@ def test_a_methods_sum_is_read_back(grade):
     assert "use_layer(x, w, b, dy" in feedback_page(result)
 
 
+@pytest.mark.slow
 def test_the_self_check_agrees_with_the_grader(grade, tmp_path):
     flawed = sample("flawed/loops-and-forgets", OBJECTS)
     for path in released(OBJECTS).parent.glob("*.py*"):

@@ -244,6 +244,7 @@ def test_moodles_times_outlast_a_run_without_the_worksheet(desk):
     assert "It is a draft" in desk.result("11").flags[0]
 
 
+@pytest.mark.slow
 def test_a_moodle_groups_id_is_never_a_participants(desk):
     students = {n: (group, "-", "") for n, group in enumerate(["Red", "Red", "Std.", "Std."], 11)}
     folders = {"Red_13": FLIPPED, "Std._11": CORRECT}

@@ -86,6 +86,7 @@ def test_endless_killing_is_our_fault_and_no_mark(tmp_path, monkeypatch):
     assert result.raw_score is None and "from outside" in result.fault
 
 
+@pytest.mark.slow
 def test_a_stopped_child_is_waited_for(grade, impatient, monkeypatch):
     wakers = []
 
@@ -122,6 +123,7 @@ def test_closing_the_pipe_is_not_taken_for_a_kill(grade, impatient):
     assert "closed the grader's pipe" in str(grade(source, impatient))
 
 
+@pytest.mark.slow
 def test_force_grades_what_has_not_changed(tmp_path):
     arguments = ["grade", FIRST, write_files(tmp_path / "in", {"a.py": CORRECT}), "--out", "out"]
     convgrader(*arguments, cwd=tmp_path)
@@ -143,6 +145,7 @@ finally:
 """
 
 
+@pytest.mark.slow
 def test_code_that_explodes_in_the_compiler_is_bounded(tmp_path):
     files = {"unused.py": CORRECT + NESTED, "used.py": with_corr1d("cleanup(int)") + NESTED}
     arguments = ["grade", FIRST, write_files(tmp_path / "in", files), "--out", tmp_path / "out"]

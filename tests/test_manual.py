@@ -207,6 +207,7 @@ def test_the_first_assignment_ends_in_an_upload_and_totals(tmp_path):
     assert "The kernel is flipped" in feedback and "Say why the dense network" in feedback
 
 
+@pytest.mark.slow
 def test_samples_never_join_a_folder_of_real_work(tmp_path):
     write_files(tmp_path, {"submissions/1001.py": CORRECT})
     done = convgrader("samples", FIRST, "submissions", cwd=tmp_path, expect=2)

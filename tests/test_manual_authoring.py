@@ -69,6 +69,7 @@ def with_corr1d(body):
     return f"{CORRECT}\ndef corr1d(x, k):\n    {body}\n"
 
 
+@pytest.mark.slow
 def test_changing_the_points_the_exercises_and_the_question(author, grade):
     author.follow("authoring.md", "Change the points")
     assert author.load().points_of("corr2d") == 5
@@ -123,6 +124,7 @@ def test_an_assignment_of_your_own_with_a_mistake_and_without_loops(author, grad
     assert graded("[(e := np.exp(row - row.max())) / e.sum() for row in scores]").score == 80
 
 
+@pytest.mark.slow
 def test_a_forward_and_a_backward_pass(author, grade):
     author.follow("authoring.md", "Grade a forward and a backward pass")
     assert "look" in author.printed and "x >= 0" in author.printed
@@ -222,6 +224,7 @@ def test_a_conflict_in_an_upgrade(last_terms_course):
     assert "up to date" in reader.printed
 
 
+@pytest.mark.slow
 @needs_landlock
 def test_grading_git_repositories(author, tmp_path, monkeypatch):
     # git reads the manual's addresses as these local folders.
@@ -242,6 +245,7 @@ def test_grading_git_repositories(author, tmp_path, monkeypatch):
     assert scores_in(results) == {"s1": 100, "s2": 90}
 
 
+@pytest.mark.slow
 def test_the_files_for_github_gitlab_and_gradescope(author):
     sections = ["1. Give students a repository to start from", "2. List their repositories"]
     author.follow("ci.md", *sections, "Let GitHub or GitLab do the grading", "Gradescope")

@@ -155,6 +155,7 @@ def test_canvas_and_a_grade_changed_there(course):
     assert you.uploaded("new-export.csv", "ID") == {"1001": 10}
 
 
+@pytest.mark.slow
 def test_moodle_with_late_work_an_extension_and_an_email(course):
     you = Instructor("lms.md", course, moodle_files() | {"email/1003.ipynb": notebook()})
     you.do("Moodle", {"1001": 10, "1002": 8.6}, you.in_moodle)
@@ -166,6 +167,7 @@ def test_moodle_with_late_work_an_extension_and_an_email(course):
     assert "send their feedback.html yourself: 1003" in you.printed
 
 
+@pytest.mark.slow
 def test_blackboard_and_several_uploads(course):
     uploads = [(1001, 2, "hw.py", CORRECT), (1002, 2, "hw.py", FLIPPED)]
     you = Instructor("lms.md", course, blackboard_files(uploads))
@@ -193,6 +195,7 @@ def test_brightspace(course):
     assert (course / RESULTS / "upload/brightspace-feedback.zip").is_file()
 
 
+@pytest.mark.slow
 def test_groups(course):
     you = Instructor("lms.md", course, canvas_files())
     you.do("A group hands in one file", {"1002": 86, "1003": 86})
@@ -200,6 +203,7 @@ def test_groups(course):
     you.do("One member did not take part", {"1002": 88, "1003": 58})
 
 
+@pytest.mark.slow
 def test_marking(course):
     files = {
         "submissions/1001.ipynb": with_answer("The convolutional network does worse."),
@@ -215,6 +219,7 @@ def test_marking(course):
     you.do("A student hands in again after you marked", {"1001": 110})
 
 
+@pytest.mark.slow
 def test_one_mark_for_low_scores_that_are_alike(course):
     wrong = f"{CORRECT}\n\ndef convolve2d(x, k):\n    return corr2d(x * x, k[::-1] + 1)\n"
     files = {f"more-submissions/{student}.ipynb": notebook(wrong) for student in (1004, 1005)}
@@ -230,6 +235,7 @@ def test_one_mark_for_low_scores_that_are_alike(course):
     you.do("Giving the sheet back", {"1004": 88, "1005": 92})
 
 
+@pytest.mark.slow
 def test_held_grades(course):
     files = {
         "submissions/1001.ipynb": notebook(),
@@ -245,6 +251,7 @@ def test_held_grades(course):
     you.do("A student replaces good work with the wrong file", {"1001": 100})
 
 
+@pytest.mark.slow
 def test_a_time_for_late_work_on_canvas(course):
     you = Instructor("held.md", course, {"submissions.zip": canvas_download(WORK, late=[TWO])})
     you.do("Canvas says that the work is late", {"1002": 68.8})
@@ -285,6 +292,7 @@ def test_a_whole_term(tmp_path):
     you.do("A student has extra time for every assignment", {"1002": 100})
 
 
+@pytest.mark.slow
 def test_the_quiz(course):
     files = {
         "submissions/1001.ipynb": notebook(),
@@ -304,6 +312,7 @@ def test_the_quiz(course):
     assert not (course / RESULTS / "quiz/earlier-1").exists()
 
 
+@pytest.mark.slow
 def test_similar_work(course):
     corpus = (ROOT / "benchmarks/planted_copies" / f"{FIRST}.txt").read_text("utf-8")
     _, *pieces = re.split(r"(?m)^# === (\S+)\n", corpus)

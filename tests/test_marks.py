@@ -264,6 +264,7 @@ def test_moodle_gets_no_page_for_a_grade_that_waits_and_none_above_its_maximum(d
     assert "Above the maximum" in capsys.readouterr().out
 
 
+@pytest.mark.slow
 def test_a_class_of_thirty_from_grading_to_upload(tmp_path):
     desk = Desk(tmp_path, course_with_a_question(tmp_path / "course"))
     students = [f"{number:04}" for number in range(1, 31)]

@@ -181,6 +181,7 @@ def exported(desk):
     return {row["student_id"]: float(row["score"]) for row in rows}
 
 
+@pytest.mark.slow
 @needs_landlock
 @pytest.mark.parametrize("release", ["first-release", "second-release"])
 @pytest.mark.parametrize("begin_with", ["nbgrader", "grade"])

@@ -69,6 +69,7 @@ def test_a_short_solution_is_listed_only_if_it_is_our_very_file(tmp_path, course
     assert listed(desk) == [["a", "solutions/own/reference.py"]]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "assignment_id",
     [FIRST, *(pytest.param(each, marks=pytest.mark.slow) for each in (CHANNELS, BACKPROP))],
@@ -80,6 +81,7 @@ def test_honest_work_is_like_no_solution(tmp_path, assignment_id):
     assert "solutions/" not in str(listed(desk))
 
 
+@pytest.mark.slow
 def test_last_years_work_is_compared_and_remembered_and_never_graded(tmp_path, monkeypatch, capsys):
     desk, works = Desk(tmp_path, ROOT), independent()
     desk.write({f"class/{n}.py": code for n, code in enumerate(works[:8])})
@@ -122,6 +124,7 @@ def test_a_path_that_is_no_other_class_is_refused_before_anything_is_written(tmp
     assert not desk.out.exists()
 
 
+@pytest.mark.slow
 def test_a_ring_is_one_group_also_where_some_renamed_their_copy(tmp_path):
     desk, works = Desk(tmp_path, ROOT), independent()
     desk.write({f"class/{n}.py": code for n, code in enumerate(works[:24])})

@@ -77,6 +77,7 @@ def test_a_students_ci_shows_the_score(made, tmp_path, platform):
     assert "Self-check score: 66 / 100" in (summary if platform == "github" else log)
 
 
+@pytest.mark.slow
 @needs_landlock
 @pytest.mark.parametrize("platform", ["github", "gitlab"])
 def test_the_staffs_ci_grades_a_roster(made, tmp_path, platform):
@@ -126,6 +127,7 @@ def test_dockers_results_belong_to_the_folders_owner(tmp_path):
     assert owners == {"out": 1234, "grades.csv": 1234, "link": 1234, "old": 0}
 
 
+@pytest.mark.slow
 @needs_landlock
 @pytest.mark.parametrize(
     "files, deadline, score, output",

@@ -99,6 +99,7 @@ def test_the_worked_sum_is_of_the_wrong_entry_and_comes_only_on_request():
     assert f"= {right}\n" in explained and "x[0, 1]*k[0, 0]" in chosen
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("assignment_id", IDS)
 def test_every_problem_takes_its_answer_names_its_mistakes_and_works_out(assignment_id):
     every = problems_of(assignment_id)
@@ -121,6 +122,7 @@ def test_every_problem_takes_its_answer_names_its_mistakes_and_works_out(assignm
         assert sentence in flat(shown), call
 
 
+@pytest.mark.slow
 def test_sizes_gradients_and_pooling_are_explained_in_their_own_terms():
     [size] = practise('practice("output_size", explain=True)', on=SHAPES)
     [gradient] = practise('practice("corr2d_backward", 1000, explain=True)', on=BACKPROP)
@@ -167,6 +169,7 @@ def test_what_is_no_answer_is_refused(typed):
         read_answer(typed)
 
 
+@pytest.mark.slow
 def test_it_works_at_the_end_of_the_script_and_changes_no_grade(tmp_path, grade):
     folder = shutil.copytree(released().parent, tmp_path / "work")
     script = folder / f"{FIRST}.py"

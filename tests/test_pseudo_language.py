@@ -102,6 +102,7 @@ def same_in_both(languages, assignment_id, files, tmp_path):
     return english
 
 
+@pytest.mark.slow
 def test_written_answers_are_found_whichever_language_released_and_grades(languages, tmp_path):
     course, environment = languages[1]
     convgrader("release", FIRST, "--course", course, env=environment, cwd=tmp_path)
@@ -134,6 +135,7 @@ def wrong_answers(assignment_id, every):
     return {f"s{number}.py": source for number, source in enumerate(sources)}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "assignment_id, every",
     [

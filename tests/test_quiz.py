@@ -59,6 +59,7 @@ def graded_class(tmp_path, assignment_id, copies):
     return desk
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "assignment_id", [IDS[0], *(pytest.param(each, marks=pytest.mark.slow) for each in IDS[1:])]
 )
@@ -89,6 +90,7 @@ def test_each_page_is_as_hard_has_its_own_numbers_and_the_right_key(tmp_path, as
         assert len(work) == 1
 
 
+@pytest.mark.slow
 def test_the_same_command_gives_the_same_quiz_and_a_resit_or_another_class_does_not(desk):
     assert "another problem by hand" in make_quiz(desk)
     first, quiz = files_of(desk.out / "quiz"), desk.out / "quiz"
@@ -103,6 +105,7 @@ def test_the_same_command_gives_the_same_quiz_and_a_resit_or_another_class_does_
     assert len(set(map(repr, draws))) == 3
 
 
+@pytest.mark.slow
 def test_a_latecomer_changes_no_other_page_and_new_code_keeps_the_printed_key(desk):
     make_quiz(desk)
     quiz, before = desk.out / "quiz", questions_in(desk.out / "quiz")
@@ -122,6 +125,7 @@ def test_a_latecomer_changes_no_other_page_and_new_code_keeps_the_printed_key(de
     assert "Our logo" in (quiz / "earlier-2" / "sheets.html").read_text()
 
 
+@pytest.mark.slow
 def test_each_member_has_a_page_and_the_sheets_hold_only_text_and_no_answer(tmp_path):
     desk = Desk(tmp_path, ROOT)
     hostile = CORRECT + "\ndef corr2d(x, k, right=corr2d, s='</li><script>'):\n    y = x[:2, 1:]\n"
@@ -152,6 +156,7 @@ def test_a_page_has_the_name_that_the_gradebook_gave(tmp_path):
     assert [each["name"] for each in sheets] == ["N", "bb"]
 
 
+@pytest.mark.slow
 def test_in_a_course_neither_command_needs_a_folder(course):
     write_files(course, {"in/a.py": CORRECT})
     refused = convgrader("quiz", FIRST, *UNCONFINED, cwd=course, expect=2).stderr

@@ -49,6 +49,7 @@ def test_the_mark_outlives_a_resubmission_and_no_late_penalty_touches_it(desk):
     assert "paper quiz are not reduced" in desk.page("2")
 
 
+@pytest.mark.slow
 def test_other_points_need_another_look_and_none_need_no_mark(desk):
     desk.mark("1,quiz,8,")
     set_quiz_points(desk.course, 20, before=10)

@@ -64,6 +64,7 @@ main()
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("step", ["Store.add_earned", "exports.write_student"])
 @pytest.mark.parametrize("stop, workers", [("SIGINT", 1), ("SIGINT", 2), ("SIGKILL", 2)])
 def test_the_same_command_finishes_an_interrupted_run(tmp_path, clean, stop, workers, step):
@@ -111,6 +112,7 @@ def test_the_same_command_finishes_after_a_full_disk(tmp_path, clean, monkeypatc
     assert everything_in(tmp_path / "out") == clean
 
 
+@pytest.mark.slow
 def test_only_what_changed_is_graded_anew(tmp_path, course, capsys, monkeypatch):
     def report():
         assert grade_here(tmp_path, course) == 0

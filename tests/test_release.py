@@ -194,6 +194,7 @@ def test_the_self_check_names_what_the_grader_names(tmp_path, grade, assignment_
     assert titles and [title for title in titles if title not in report] == []
 
 
+@pytest.mark.slow
 def test_running_the_py_file_needs_numpy_alone(tmp_path):
     folder = shutil.copytree(released(SHAPES).parent, tmp_path / "desk")
     (tmp_path / "only").mkdir()

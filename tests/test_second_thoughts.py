@@ -44,6 +44,7 @@ def test_repeating_a_command_gives_no_earlier_file_its_time(desk):
     assert "no file without a time" in refusal(lambda: desk.grade(submitted_at="2027-03-01 09:00"))
 
 
+@pytest.mark.slow
 def test_a_decision_that_reads_like_an_earlier_one_is_never_ignored_in_silence(desk, capsys):
     desk.write({"class/a.py": CORRECT, "one/a.py": FLIPPED, "two/a.py": FLIPPED + "# again"})
     desk.write(dict.fromkeys(["march.csv", "april.csv"], HEADER + "a,submission,remove,"))

@@ -181,6 +181,7 @@ def test_the_first_cell_finds_the_file_among_others(desk, name):
     assert run(sys.executable, "-S", "-c", code, cwd=desk, env=WITHOUT_US).stdout == f"{name}\n"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", [[f"{FIRST}.py"], ["-m", "pytest"]], ids=["script", "pytest"])
 def test_the_py_file_and_pytest_find_it_or_say_that_it_is_missing(tmp_path, command):
     desk = shutil.copytree(released().parent, tmp_path / "desk")

@@ -318,6 +318,7 @@ def try_stories(count):
     run_state_machine_as_test(StaffWork, settings=limits)
 
 
+@pytest.mark.slow
 def test_a_few_stories():
     try_stories(2)
 

@@ -140,6 +140,7 @@ def test_a_second_run_waits_and_then_gives_up(desk, monkeypatch, capsys):
     assert desk.grade("marks.csv")["a"] == 87
 
 
+@pytest.mark.slow
 def test_marks_and_uploads_need_no_sandbox(desk):
     def on_a_mac(*words):
         command = [sys.executable, "-c", ON_A_MAC, "grade", FIRST, "--out", "out", *words]

@@ -279,6 +279,7 @@ def test_a_mistake_stays_only_if_the_same_student_makes_it_again():
     assert mistake.counts == {"x": 1, "y": 1, "z": 1} and mistake.again == [(rows[0], ["x", "z"])]
 
 
+@pytest.mark.slow
 def test_the_page_can_be_searched_and_leads_to_the_work(school):
     school.term()
     with chromium() as browser, visit(browser, (school.root / "grades/term.html").as_uri()) as page:

@@ -105,6 +105,7 @@ def test_lines_that_never_ran_are_told_apart(grade):
     assert lines_that_are("never-ran", corr1d(grade, "range(size)", "range(size, 0)")) == [6, 7]
 
 
+@pytest.mark.slow
 def test_a_loop_that_never_ends_is_marked(grade):
     endless = CORR1D.replace(INNER, WHILE.replace("k[u] *", "total(k) *"))
     helper = "def total(k):\n    for each in k:\n        pass\n    return each"
@@ -261,6 +262,7 @@ def test_code_that_fails_otherwise_when_it_is_traced_shows_no_values(grade):
     assert graded.causes[0].run is None and graded.source
 
 
+@pytest.mark.slow
 def test_the_self_check_marks_the_same_line(tmp_path):
     script, pyz = released(suffix=".py"), released().with_name("selfcheck.pyz")
     answers = CORRECT + CORR1D.replace("y[i] +=", "y[i] =")

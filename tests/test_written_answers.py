@@ -258,6 +258,7 @@ def test_whatever_is_headed_as_an_answer_counts(find, short):
 PNG = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAIAAACQd1PeAAAADElEQVR4nGP4z8AAAAMBAQDJ/pLvAAAAAElFTkSuQmCC"
 
 
+@pytest.mark.slow
 def test_the_marker_sees_each_picture(tmp_path):
     attached = text_cell("![a](attachment:a.png)") | {"attachments": {"a.png": {"image/png": PNG}}}
     cells = {"jupyter": attached, "colab": text_cell(f"![a](data:image/png;base64,{PNG})")}
