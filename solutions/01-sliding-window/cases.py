@@ -36,8 +36,11 @@ def signals(*sizes: tuple[int, int], **storage: Any) -> list[Shape]:
 
 
 def any_signal(rng: Rng) -> Shape:
-    sizes = {"length": between(rng, 6, 9), "taps": between(rng, 2, 5)}
-    return {**sizes, **one_of(rng, {}, {"view": True, "dtype": "uint8"})}
+    return {"length": between(rng, 6, 9), "taps": between(rng, 2, 5)}
+
+
+def any_view(rng: Rng) -> Shape:
+    return {**any_signal(rng), "view": True, "dtype": one_of(rng, "float64", "uint8")}
 
 
 def counts(values: Values, plane: tuple[int, int], depths: tuple[int, int]) -> tuple[int, ...]:
@@ -84,7 +87,8 @@ EXERCISES = {
         sums=True,
         criteria={
             "worked-example": Examples([(STEP, DIFFERENCE)]),
-            "baseline": Shapes(signals((4, 3), (5, 3), (9, 5))),
+            # Only the quiz draws from it, for its questions about a student's own code.
+            "baseline": Shapes(signals((4, 3), (5, 3), (9, 5)), any_signal, count=0),
             "even-kernel": Shapes(signals((3, 2), (7, 4))),
             "kernel-extremes": Shapes(signals((3, 3), (3, 1), (1, 1))),
             "integer-image": Shapes(
@@ -92,7 +96,7 @@ EXERCISES = {
             ),
             "mixed": Shapes(
                 signals((4, 2), (8, 5), view=True, dtype="uint8") + signals((7, 3), view=True),
-                any_signal,
+                any_view,
                 count=1,
             ),
         },
