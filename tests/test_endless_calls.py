@@ -69,4 +69,4 @@ def corr1d(x, k, right=corr1d, pauses=[0.2]):
 """
     criteria = {each.name: each for each in exercise(grade(CORRECT + slow), "corr1d").criteria}
     assert criteria["baseline"].status == "correct"
-    assert criteria["even-kernel"].summary.endswith("more were not run.")
+    assert criteria["even-kernel"].summary.endswith("1 more was not run.")

@@ -13,15 +13,17 @@ import pytest
 from convgrader.classroom import student_folder
 from convgrader.cli.grade import GradeRun
 from convgrader.course.task import Task
+from convgrader.course.worksheet import rules_of
 from convgrader.diagnosis import showing
-from convgrader.errors import UsageError
+from convgrader.errors import GraderError, UsageError
 from convgrader.grading.grader import Settings, SubmissionGrader
 from convgrader.intake import watchdog
 from convgrader.intake.folders import one_submission
 from convgrader.judging import credit
 from convgrader.loading import program
 from convgrader.running.channel import Channel
-from convgrader.running.processes import start_python
+from convgrader.running.processes import Spawned, child_settings, python_folders, start_python
+from convgrader.running.supervisor import Supervisor
 from convgrader.sandbox import launch
 from support.course import (
     CORRECT,
@@ -256,3 +258,16 @@ def test_a_sandbox_that_dies_at_its_start_says_what_to_do(monkeypatch):
 
 def started_as(module, _, settings, **options):
     return start_python(module, settings, **options)
+
+
+@pytest.mark.parametrize("failures, is_a_fault", [(1, False), (2, True)])
+def test_a_child_that_fails_to_start_gets_a_second_try(failures, is_a_fault):
+    rules = rules_of(assignment())
+    working = child_settings(rules, python_folders())
+    settings = iter([{}] * failures + [working])
+    with closing(Supervisor(lambda: Spawned(next(settings)), rules)) as supervisor:
+        if is_a_fault:
+            with pytest.raises(GraderError):
+                supervisor.channel()
+        else:
+            assert supervisor.channel().is_open

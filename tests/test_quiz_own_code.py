@@ -121,7 +121,7 @@ def answer_from_the_page(question, seed):
     return len(seen) if question["asks"] == "runs" else list(*{each.shape for each in seen})
 
 
-pytestmark = pytest.mark.xdist_group("own-code")
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("own-code")]
 
 
 @pytest.mark.parametrize("student", [*ANSWERS, "cells"])

@@ -22,15 +22,19 @@ class Supervisor:
 
     def channel(self) -> Channel:
         """Return the channel to the running child. Start a new child if none is running."""
+        has_failed = False
         while not (self._channel and self._channel.is_open):
             self._channel = Channel(self._start(), self.rules)
             try:
                 cpu, wall = time_limits.START_CPU_SECONDS, time_limits.START_WALL_SECONDS
                 self._channel.receive(Budget(cpu, wall, math.inf))
             except Stopped as stop:
-                if not stop.from_outside:  # no student code has run yet, so this is ours
+                if stop.from_outside:
+                    self.count_interruption(stop)
+                elif has_failed:  # no student code has run yet, so this is ours
                     raise GraderError("child-failed", stop) from None
-                self.count_interruption(stop)
+                else:
+                    has_failed = True  # like any other stop, it counts only if it happens again
         return self._channel
 
     def ask(self, request: object, share: float) -> dict[str, Any]:
