@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from benchmarks.measuring import Cost, measure
 from benchmarks.sample_class import sources, write_class
-from benchmarks.stock_nbgrader import drop_last_check, drop_training, make_course
+from benchmarks.stock_nbgrader import drop_unfair_cells, make_course
 from convgrader.course.assignment import Assignment
 from convgrader.course.layout import shipped_course
 from convgrader.course.worksheet import rules_of
@@ -30,9 +30,7 @@ class Benchmark:
     def __init__(self, assignment: Assignment, root: Path, keeps_training: bool) -> None:
         self.assignment, self.root = assignment, root
         self.released = build_release(assignment, root) / f"{assignment.id}.ipynb"
-        drop_last_check(self.released)
-        if not keeps_training:
-            drop_training(self.released)
+        drop_unfair_cells(self.released, keeps_training)
 
     def _class_of(self, count: int, habit: str = "") -> Path:
         """Return the folder of a class of `count` students, and make it if it is missing.

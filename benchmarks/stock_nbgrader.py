@@ -29,19 +29,14 @@ for arguments, expected in pickle.load(open("cases.pickle", "rb"))["{name}"]:
 ### END HIDDEN TESTS"""
 
 
-def drop_last_check(released: Path) -> None:
-    """Remove the cell that calls `check()` from the released notebook."""
-    # nbgrader would run our whole self-check, which a plain course does not have.
+def drop_unfair_cells(released: Path, keeps_training: bool) -> None:
+    """Remove the cells on which nbgrader would spend time that says nothing about grading."""
     notebook = nbformat.read(released, 4)
+    # It would run our whole self-check, which a plain course does not have.
     notebook.cells = [cell for cell in notebook.cells if cell.source != "check()"]
-    nbformat.write(notebook, released)
-
-
-def drop_training(released: Path) -> None:
-    """Remove any figure that trains a network for as long as a clock allows."""
-    # nbgrader would run it and we would not, so it would say nothing about grading.
-    notebook = nbformat.read(released, 4)
-    notebook.cells = [cell for cell in notebook.cells if "perf_counter" not in cell.source]
+    if not keeps_training:
+        # Such a figure trains a network for as long as a clock allows, and we would skip it.
+        notebook.cells = [cell for cell in notebook.cells if "perf_counter" not in cell.source]
     nbformat.write(notebook, released)
 
 

@@ -31,24 +31,7 @@ SPEC = f"assignments/{FIRST}/assignment.yaml"
 
 
 class Editor(Reader):
-    """A reader who also edits files in place. Two more kinds of block say how:
-
-    ```diff edit=FILE             its `-` lines are replaced by its `+` lines
-    ```markdown part-of=FILE      replaces all from its own first line to its own last line
-    """
-
-    def _do(self, block):
-        lines = block.text.splitlines(keepends=True)
-        if "edit" in block.options:
-            old = "".join(line[1:] for line in lines if line[0] in " -")
-            new = "".join(line[1:] for line in lines if line[0] in " +")
-            edit(self.folder / block.options["edit"], old, new)
-        elif "part-of" in block.options:
-            path = self.folder / block.options["part-of"]
-            old = re.search(f"(?s){re.escape(lines[0])}.*?{re.escape(lines[-1])}", path.read_text())
-            edit(path, old[0], block.text)
-        else:
-            super()._do(block)
+    """A reader who edits a course, which the tests then look at."""
 
     def load(self, assignment_id=FIRST):
         return Assignment(Course(self.folder), assignment_id)

@@ -2,7 +2,6 @@
 
 import json
 import re
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -41,17 +40,11 @@ NUMBERS = {each: each.canvas_id for each in CLASS}
 
 
 class Instructor(Reader):
-    """Someone who follows one page in a course. A block marked `sh refused` must exit with 2."""
+    """Someone who follows one page in a course."""
 
     def __init__(self, page, course, files=None):
         super().__init__(write_files(course, files or {}))
         self.page = page
-
-    def _do(self, block):
-        if "refused" in block.options:
-            expecting = f"{block.text.strip()} && exit 1 || test $? = 2"
-            block = replace(block, text=expecting)
-        super()._do(block)
 
     def do(self, heading, grades=None, found=None):
         """Follow a section. It must state the `grades`, and they must be among those `found`."""

@@ -131,7 +131,7 @@ def test_only_what_changed_is_graded_anew(tmp_path, course, capsys, monkeypatch)
         "channels * units + units",
     )
     assert "Score moved, a: 66 -> 70.8\nScore moved, b: 100 -> 88" in report()
-    monkeypatch.setattr(grader, "_grader_version", lambda: "another")
+    monkeypatch.setattr(grader, "grader_version", lambda: "another")
     assert "2 graded." in report()
 
 

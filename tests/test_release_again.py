@@ -10,7 +10,7 @@ from convgrader.course.assignment import Assignment
 from convgrader.course.layout import Course
 from convgrader.course.scaffold import add_assignment
 from convgrader.errors import UsageError
-from convgrader.grading import grader
+from convgrader.release import selfcheck
 from convgrader.release.build import build_release
 from convgrader.release.selfcheck import SelfCheck
 from support.course import FIRST, ROOT, copy_course, edit, write_files
@@ -83,7 +83,7 @@ def test_a_changed_translation_gives_a_new_self_check(course, monkeypatch):
 
 
 def test_another_engine_gives_a_new_self_check(course, marking_new_archives, monkeypatch):
-    monkeypatch.setattr(grader, "_grader_version", lambda: "another")
+    monkeypatch.setattr(selfcheck, "grader_version", lambda: "another")
     assert release(course)["selfcheck.pyz"] == b"new"
 
 

@@ -4,9 +4,12 @@ What a fenced block is for follows from the words after its opening fence, which
 
     ```sh                         is run, and must succeed
     ```sh not-run                 needs something that the tests lack, such as a live service
+    ```sh refused                 is run, and must exit with 2
     ```text output                each line must be in what the last command printed
     ```csv file=marks.csv         is saved under that name
     ```yaml append=course.yaml    is added to the end of that file
+    ```diff edit=FILE             its `-` lines are replaced by its `+` lines
+    ```markdown part-of=FILE      replaces all from its own first line to its own last line
 """
 
 import re
@@ -15,7 +18,8 @@ import textwrap
 from dataclasses import dataclass
 from pathlib import Path
 
-ROOT = Path(__file__).parents[2]
+from support.course import ROOT, edit, write_files
+
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 _BLOCK_OR_HEADING = re.compile(
@@ -72,15 +76,24 @@ class Reader:
         self.folder = Path(folder.strip())
 
     def _do(self, block):
-        if block.language == "sh" and "not-run" not in block.options:
+        lines = block.text.splitlines(keepends=True)
+        if "refused" in block.options:
+            self.run(f"{block.text.strip()} && exit 1 || test $? = 2")
+        elif block.language == "sh" and "not-run" not in block.options:
             self.run(block.text)
         elif "output" in block.options:
-            for line in block.text.splitlines():
+            for line in lines:
                 assert " ".join(line.split()) in " ".join(self.printed.split())
         elif "file" in block.options:
-            path = self.folder / block.options["file"]
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_text(block.text, "utf-8")
+            write_files(self.folder, {block.options["file"]: block.text})
         elif "append" in block.options:
             with (self.folder / block.options["append"]).open("a", encoding="utf-8") as file:
                 file.write(block.text)
+        elif "edit" in block.options:
+            old = "".join(line[1:] for line in lines if line[0] in " -")
+            new = "".join(line[1:] for line in lines if line[0] in " +")
+            edit(self.folder / block.options["edit"], old, new)
+        elif "part-of" in block.options:
+            path = self.folder / block.options["part-of"]
+            old = re.search(f"(?s){re.escape(lines[0])}.*?{re.escape(lines[-1])}", path.read_text())
+            edit(path, old[0], block.text)

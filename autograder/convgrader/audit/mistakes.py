@@ -10,7 +10,7 @@ from convgrader.course.assignment import Assignment
 from convgrader.course.task import Task
 from convgrader.judging.compare import split
 from convgrader.judging.credit import Judgement
-from convgrader.judging.scoring import total, trials_of
+from convgrader.judging.scoring import Trial, total, trials_of
 from convgrader.records import ARGUMENTS_UNCHANGED, Case, Outcome, Suite
 from convgrader.wording import joined, say
 
@@ -32,7 +32,7 @@ def check_mistakes(assignment: Assignment, seeds: Sequence[int]) -> list[Check]:
         for seed in seeds:
             suite = task.suite(seed)
             for variant, seen in enumerate(scores):
-                judgement = _judged_variant(task, variant, suite)
+                judgement = Judgement(suite, trials_of_variant(task, variant, suite))
                 seen.setdefault(total(judgement.criteria), seed)
                 if fault := _fault_of(task, variant, judgement, seed):
                     faults.setdefault(variant, fault)
@@ -80,10 +80,11 @@ def _default_call_findings(task: Task) -> Iterator[Finding]:
         yield Finding(say("default-cheap", task.name, cost, task.spec.points), say("mend-default"))
 
 
-def _judged_variant(task: Task, variant: int, suite: Suite) -> Judgement:
+def trials_of_variant(task: Task, variant: int, suite: Suite) -> list[Trial]:
+    """Return what one known mistake does on each of the suite's cases."""
     with np.errstate(all="ignore"):
         outcomes = [task.oracle.mistaken(frozenset([variant]), case) for case in suite.cases]
-    return _judged(suite, outcomes)
+    return trials_of(suite, suite.cases, outcomes)
 
 
 def _fault_of(task: Task, variant: int, judgement: Judgement, seed: int) -> Finding | None:

@@ -3,15 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
-import numpy as np
-
 from convgrader.audit import Check, Finding
+from convgrader.audit.mistakes import trials_of_variant
 from convgrader.audit.mutants import mix_ups, mutants
 from convgrader.audit.mutation import runner_for, trials_by
 from convgrader.authoring import Shapes
 from convgrader.course.task import Task
 from convgrader.grading.grader import SubmissionGrader
-from convgrader.judging.scoring import Trial, trials_of
+from convgrader.judging.scoring import Trial
 from convgrader.records import Case
 from convgrader.wording import say
 
@@ -59,9 +58,7 @@ def _wrong_runs(grader: SubmissionGrader, task: Task) -> Iterator[list[Trial]]:
     """Yield what each known mistake does, and each mutant of the reference or of a sample."""
     suite, hidden = task.sample_suite, grader.assignment.hidden
     for variant in range(len(task.oracle.labels)):
-        with np.errstate(all="ignore"):
-            outcomes = [task.oracle.mistaken(frozenset([variant]), case) for case in suite.cases]
-        yield trials_of(suite, suite.cases, outcomes)
+        yield trials_of_variant(task, variant, suite)
     for path in [hidden / "reference.py", *sorted(grader.assignment.samples.glob("*.py"))]:
         source = path.read_text("utf-8-sig")
         for mutant in [*mutants(source, task.name), *mix_ups(source, task.name)]:

@@ -8,7 +8,7 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from convgrader.files import digest_of, move_aside, short_digest, write_atomically
-from convgrader.grading.grader import Settings
+from convgrader.grading.grader import grader_version
 from convgrader.intake.work import Work
 from convgrader.reports.student_report import feedback_page
 from convgrader.reports.templating import digest_of_templates
@@ -62,7 +62,7 @@ def folder_digest(folder: Path, result: Result, work: Work) -> str:
 @cache
 def _digest_of_layout(language: Language) -> str:
     """Return a digest of the code, the templates and the words that make a result into pages."""
-    engine, templates = Settings("none").fingerprint, digest_of_templates("convgrader.reports")
+    engine, templates = grader_version(), digest_of_templates("convgrader.reports")
     return short_digest((engine, templates, digest_of(language.compiled)), 32)
 
 

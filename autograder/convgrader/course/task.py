@@ -201,7 +201,7 @@ class Task:
         for number, shape in enumerate(kind.fixed, 1):
             repeats = criterion.name == self._baseline and number == len(kind.fixed)
             draw = self._signed_case if number == 1 and self.exercise.sums else self.case_of
-            yield draw(criterion.name, Values(rng, simple=False, repeats=repeats), shape)
+            yield draw(criterion.name, replace(real, repeats=repeats), shape)
         self._has_been_sent.add(criterion.name)
         for _ in range(kind.count):
             if kind.draw:

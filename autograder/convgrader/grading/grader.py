@@ -58,11 +58,12 @@ class Settings:
     @property
     def fingerprint(self) -> str:
         """A digest of all that a result depends on, but for the work and the rubric."""
-        return short_digest((_grader_version(), self.confinement, self.seed), 32)
+        return short_digest((grader_version(), self.confinement, self.seed), 32)
 
 
 @cache
-def _grader_version() -> str:
+def grader_version() -> str:
+    """Return a digest of the engine's code and messages, and of Python's and NumPy's versions."""
     digest = hashlib.sha256(f"{sys.version_info[:2]} {np.__version__}".encode())
     for path in sorted([*PACKAGE.rglob("*.py"), *PACKAGE.glob("wording/*.txt")]):
         digest.update(path.read_bytes())

@@ -17,7 +17,7 @@ from convgrader.course.task import PUBLIC_SEED, Task
 from convgrader.course.texts import feedback_texts
 from convgrader.course.worksheet import rules_of
 from convgrader.files import digest_of, short_digest, zipped
-from convgrader.grading.grader import Settings
+from convgrader.grading.grader import grader_version
 from convgrader.judging.compare import as_array, split
 from convgrader.records import Case, Formula, Outcome
 from convgrader.release.practice import frozen_problems
@@ -63,7 +63,7 @@ class SelfCheck:
             needed = language_of(assignment.course.root, spoken().code, feedback_texts(assignment))
             self._files[f"selfcheck/wording/{PACKED}"] = needed.compiled
         # The course's files count as they were when it was loaded, since that is what is frozen.
-        course, engine = assignment.edition, Settings("none").fingerprint
+        course, engine = assignment.edition, grader_version()
         files = {name: digest_of(content) for name, content in sorted(self._files.items())}
         self.made_from = short_digest((course, engine, digest_of(spoken().compiled), files), 64)
 
